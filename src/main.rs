@@ -1,1 +1,10 @@
+//! A batch grader for programming problems. `docs/architecture.md` maps the modules.
+#![allow(dead_code, unused_imports)]
+
+mod diagnostic;
+mod digest;
+mod model;
+mod text;
+mod units;
+
 fn main() {}

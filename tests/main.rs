@@ -1,1 +1,4 @@
 //! Tests through the real binary.
+#![allow(clippy::unwrap_used, dead_code)]
+
+mod support;

@@ -1,0 +1,67 @@
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Note,
+}
+
+/// Something to say about a problem or about the run itself. `docs/findings.md` lists the codes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub problem: Option<String>,
+    pub level: Level,
+    pub code: String,
+    /// Relative to the problem's folder where there is a problem.
+    pub path: Option<String>,
+    pub line: Option<usize>,
+    /// One line: what is wrong, and the remedy.
+    pub message: String,
+    /// Preformatted evidence: a source excerpt, a compiler's message.
+    pub detail: Option<String>,
+}
+
+impl Finding {
+    pub fn new(level: Level, code: &str, message: impl Into<String>) -> Self {
+        Self {
+            problem: None,
+            level,
+            code: code.to_owned(),
+            path: None,
+            line: None,
+            message: message.into(),
+            detail: None,
+        }
+    }
+
+    pub fn error(code: &str, message: impl Into<String>) -> Self {
+        Self::new(Level::Error, code, message)
+    }
+
+    pub fn warning(code: &str, message: impl Into<String>) -> Self {
+        Self::new(Level::Warning, code, message)
+    }
+
+    pub fn note(code: &str, message: impl Into<String>) -> Self {
+        Self::new(Level::Note, code, message)
+    }
+
+    pub fn of(mut self, problem: &str) -> Self {
+        self.problem = Some(problem.to_owned());
+        self
+    }
+
+    pub fn at(mut self, path: impl AsRef<Path>) -> Self {
+        self.path = Some(path.as_ref().to_string_lossy().into_owned());
+        self
+    }
+
+    pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
+        self.detail = Some(detail.into()).filter(|text| !text.trim().is_empty());
+        self
+    }
+}

@@ -1,0 +1,135 @@
+//! The JSON report, which holds all that any other report shows.
+//!
+//! Fields may be added, never removed or retyped. Strings hold contestants' text as it came:
+//! each report escapes them for its own medium.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Verdict};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Results {
+    pub schema: u32,
+    /// `none` also when the command ran no program.
+    pub sandbox: String,
+    pub problems: Vec<ProblemSummary>,
+    pub results: Vec<SubmissionResult>,
+    pub findings: Vec<Finding>,
+}
+
+impl Default for Results {
+    fn default() -> Self {
+        Self {
+            schema: 1,
+            sandbox: "none".to_owned(),
+            problems: Vec::new(),
+            results: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub title: String,
+    pub path: String,
+    pub format: String,
+    pub tests: usize,
+    pub time_limit_ms: Option<u64>,
+    pub memory_limit_kib: u64,
+    pub output_limit_kib: u64,
+    /// In words: `tokens`, `checker (testlib)`.
+    pub comparison: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub problem: String,
+    pub submission: String,
+    pub contestant: Option<String>,
+    pub language: Option<String>,
+    pub verdict: Verdict,
+    /// `None` on `JE`.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// Whether a jury's solution earned what it is declared to.
+    pub as_expected: Option<bool>,
+    /// The deciding test and its message; the compiler's words on `CE`.
+    pub message: String,
+    /// A shell command that shows the failure again.
+    pub reproduce: Option<String>,
+    pub groups: Vec<GroupResult>,
+    /// Every selected test, in test order. All are `SKIP` when the build failed.
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: Option<f64>,
+    pub wall_ms: Option<f64>,
+    pub memory_kib: Option<u64>,
+    pub cached: bool,
+    pub message: String,
+    /// The share of the test that was earned, from 0 to 1. `None` on `JE` and `SKIP`.
+    pub share: Option<f64>,
+    /// The lines around the first difference.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffLine>,
+    /// The start of the program's standard error, kept when the test failed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// A shell command that runs this test alone, given when it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproduce: Option<String>,
+}
+
+impl TestResult {
+    /// A result with no measurements yet.
+    pub fn new(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: None,
+            wall_ms: None,
+            memory_kib: None,
+            cached: false,
+            message: message.into(),
+            share: match verdict {
+                Verdict::Ac => Some(1.0),
+                Verdict::Je | Verdict::Skip => None,
+                _ => Some(0.0),
+            },
+            diff: Vec::new(),
+            stderr: String::new(),
+            reproduce: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DiffSide {
+    Both,
+    Expected,
+    Output,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub side: DiffSide,
+    /// The line's number in the answer for `Expected`, else in the output.
+    pub line: u64,
+    /// Shortened, with anything unprintable escaped.
+    pub text: String,
+}

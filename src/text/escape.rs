@@ -1,0 +1,110 @@
+//! Untrusted bytes as text that a terminal only displays.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Controls, and the characters that hide or reorder their neighbours.
+fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character,
+            '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn push_escaped(text: &mut String, character: char) {
+    match character {
+        '\n' | '\r' | '\t' | '\0' => text.extend(character.escape_debug()),
+        '\0'..='\x7f' if is_unprintable(character) => push_byte(text, character as u8),
+        _ if is_unprintable(character) => text.extend(character.escape_unicode()),
+        _ => text.push(character),
+    }
+}
+
+fn push_byte(text: &mut String, byte: u8) {
+    let _ = write!(text, "\\x{byte:02x}");
+}
+
+/// One line, with everything unprintable escaped, line ends too.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.chars().any(is_unprintable) {
+        Cow::Owned(excerpt(text.as_bytes(), usize::MAX))
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+/// The lines of a text, each printable, with tabs as spaces.
+pub fn printable_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(|line| printable(&line.replace('\t', "    ")).into_owned())
+}
+
+/// One printable line of the first `most` characters, with `…` where more follows.
+pub fn excerpt(bytes: &[u8], most: usize) -> String {
+    let units = bytes.utf8_chunks().flat_map(|chunk| {
+        chunk.valid().chars().map(Ok).chain(chunk.invalid().iter().copied().map(Err))
+    });
+    let mut text = String::new();
+    for (index, unit) in units.enumerate() {
+        match unit {
+            _ if index == most => return text + "…",
+            Ok(character) => push_escaped(&mut text, character),
+            Err(byte) => push_byte(&mut text, byte),
+        }
+    }
+    text
+}
+
+/// A printable word that a shell reads back as `word`.
+pub fn shell_word(word: &str) -> String {
+    let plain = |character: char| character.is_alphanumeric() || "_-./+:,@".contains(character);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.to_owned();
+    }
+    if !word.chars().any(is_unprintable) {
+        return format!("'{}'", word.replace('\'', r"'\''"));
+    }
+    let mut quoted = String::from("$'");
+    for character in word.chars() {
+        if is_unprintable(character) || "'\\".contains(character) {
+            character.to_string().bytes().for_each(|byte| push_byte(&mut quoted, byte));
+        } else {
+            quoted.push(character);
+        }
+    }
+    quoted + "'"
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn escapes_what_a_terminal_would_obey() {
+        assert_eq!(excerpt(b"\x1b[2J\0\xff\n", 99), r"\x1b[2J\0\xff\n");
+        assert_eq!(excerpt("李李李".as_bytes(), 2), "李李…");
+        assert_eq!(printable("a\u{202e}b"), r"a\u{202e}b");
+    }
+
+    #[test]
+    fn bash_reads_a_quoted_word_back() {
+        for word in ["plain", "", "O'Neil (1).py", "$(id) `id` !x", "a\nb\x1b'\\", "~", "*"] {
+            let script = format!("printf %s {}", shell_word(word));
+            let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
+            assert_eq!(output.stdout, word.as_bytes());
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn an_excerpt_is_printable_and_bounded(bytes: Vec<u8>, most in 0..20_usize) {
+            let text = excerpt(&bytes, most);
+            prop_assert!(!text.chars().any(is_unprintable));
+            prop_assert!(text.chars().count() <= most * 8 + 1);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Ordering, matching and passing over the names of files and keys.
+
+use std::cmp::Ordering;
+
+/// Whether a system or an editor left this file or folder, not a person.
+pub fn is_litter(name: &str) -> bool {
+    const NAMES: [&str; 5] = ["__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"];
+    const ENDINGS: [&str; 7] = ["~", ".bak", ".orig", ".swp", ".swo", ".tmp", ":zone.identifier"];
+    let name = name.to_ascii_lowercase();
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || (name.starts_with('#') && name.ends_with('#'))
+        || NAMES.contains(&name.as_str())
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Orders runs of digits by their value, so that 2 comes before 10.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        runs.map(|run| match run[0] {
+            b'0'..=b'9' => {
+                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+                (b'0', digits.len(), digits)
+            }
+            other => (other, 0, &[][..]),
+        })
+    }
+    pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
+}
+
+/// The known name that `typed` most likely stands for, if any is close.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    known
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness > 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_sort_by_value() {
+        let mut names = ["a10", "10", "2", "a2", "02", "1b", "99999999999999999999999", "a"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["1b", "02", "2", "10", "99999999999999999999999", "a", "a2", "a10"]);
+    }
+}
