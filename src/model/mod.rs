@@ -2,6 +2,7 @@
 
 mod event;
 mod finding;
+mod language;
 mod problem;
 mod program;
 mod results;
@@ -9,6 +10,7 @@ mod verdict;
 
 pub use event::{Event, Sink};
 pub use finding::{Finding, Level};
+pub use language::LanguageSpec;
 pub use problem::{CompareMode, Comparison, Group, Io, Limits, Problem, Recipe, Scoring, Test};
 pub use program::{Expectation, JuryProgram, Program, Protocol, Solution};
 pub use results::{
