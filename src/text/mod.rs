@@ -1,7 +1,9 @@
 //! Text as people save it, and as it is safe to show.
 
+mod decode;
 mod escape;
 mod names;
 
+pub use decode::{Quirks, normalize, quirks, read_text};
 pub use escape::{excerpt, printable, printable_lines, shell_word};
 pub use names::{is_litter, natural_order, nearest};
