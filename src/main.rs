@@ -1,6 +1,7 @@
 //! A batch grader for programming problems. `docs/architecture.md` maps the modules.
 #![allow(dead_code, unused_imports)]
 
+mod compare;
 mod diagnostic;
 mod digest;
 mod model;

@@ -1,0 +1,63 @@
+//! Compares an output with an answer in bounded memory, and explains the first difference.
+//!
+//! `scan` decides, and knows only byte offsets. Lines, excerpts and hints are worked out
+//! afterwards by seeking back, so an accepted output never pays for them.
+
+mod align;
+mod cursor;
+mod decimal;
+mod diff;
+mod message;
+mod place;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod tolerance;
+mod window;
+
+use std::io::{self, Read, Seek};
+
+use self::cursor::Cursor;
+use crate::model::{Comparison, DiffLine};
+
+const BLOCK: usize = 64 * 1024;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mismatch {
+    /// One printable line.
+    pub message: String,
+    pub diff: Vec<DiffLine>,
+}
+
+/// `None` when the output is accepted. Both are read from their start, wherever they stand.
+pub fn compare(
+    comparison: &Comparison,
+    output: impl Read + Seek,
+    answer: impl Read + Seek,
+) -> io::Result<Option<Mismatch>> {
+    compare_in_blocks(comparison, output, answer, BLOCK)
+}
+
+fn compare_in_blocks(
+    comparison: &Comparison,
+    mut output: impl Read + Seek,
+    mut answer: impl Read + Seek,
+    block: usize,
+) -> io::Result<Option<Mismatch>> {
+    let output = &mut Cursor::new(&mut output, block)?;
+    let answer = &mut Cursor::new(&mut answer, block)?;
+    let Some(difference) = scan::first_difference(comparison, output, answer)? else {
+        return Ok(None);
+    };
+    let place = place::locate(difference, output, answer)?;
+    Ok(Some(Mismatch {
+        message: message::describe(comparison, &place, output, answer)?,
+        diff: diff::around(comparison, &place, output, answer)?,
+    }))
+}
+
+/// As C's `isspace`; Rust's `is_ascii_whitespace` leaves out VT.
+#[inline]
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
