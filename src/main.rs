@@ -5,6 +5,7 @@ mod compare;
 mod diagnostic;
 mod digest;
 mod model;
+mod report;
 mod text;
 mod units;
 

@@ -1,0 +1,232 @@
+//! Where each report goes, and getting it there whole.
+
+use std::fs::{self, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Component, Path, PathBuf};
+
+use rustix::fs::Access;
+use tempfile::NamedTempFile;
+
+use super::console::send;
+use super::{junit, markdown};
+use crate::model::Results;
+use crate::text::printable;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Junit,
+    Markdown,
+}
+
+impl Format {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Json => "JSON",
+            Self::Junit => "JUnit",
+            Self::Markdown => "Markdown",
+        }
+    }
+
+    fn render(self, results: &Results) -> io::Result<String> {
+        match self {
+            Self::Json => Ok(serde_json::to_string_pretty(results)? + "\n"),
+            Self::Junit => junit::render(results).map_err(io::Error::other),
+            Self::Markdown => Ok(markdown::render(results)),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    #[error("cannot write the {} report to {}: {cause}", format.name(), describe(path))]
+    File { format: Format, path: PathBuf, cause: io::Error },
+    #[error(
+        "the {} and {} reports would both go to {}; give each its own file",
+        first.name(), second.name(), describe(path)
+    )]
+    Clash { first: Format, second: Format, path: PathBuf },
+    #[error("cannot print the results: {0}")]
+    Print(io::Error),
+}
+
+fn describe(path: &Path) -> String {
+    match path.to_str() {
+        Some("-") => "standard output".to_owned(),
+        _ => printable(&path.to_string_lossy()).into_owned(),
+    }
+}
+
+#[derive(Debug, PartialEq)]
+enum Destination {
+    Nowhere,
+    Stdout,
+    Stderr,
+    /// A pipe, a device or an inherited descriptor: written to, never replaced.
+    Stream(PathBuf),
+    /// Absolute, with links resolved.
+    File(PathBuf),
+}
+
+impl Destination {
+    fn of(path: &Path) -> io::Result<Self> {
+        let folder = || io::Error::other("that is a folder; name a file in it");
+        match path.to_str() {
+            Some("-") => return Ok(Self::Stdout),
+            Some("/dev/null") => return Ok(Self::Nowhere),
+            Some(name) if name.ends_with('/') => return Err(folder()),
+            _ => {}
+        }
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => Err(folder()),
+            Ok(found) if is_open_as(&found, io::stdout()) => Ok(Self::Stdout),
+            Ok(found) if is_open_as(&found, io::stderr()) => Ok(Self::Stderr),
+            Ok(found) if !found.is_file() || path.starts_with("/dev/fd") => {
+                Ok(Self::Stream(path.to_owned()))
+            }
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+            _ => Ok(Self::File(resolve(&std::path::absolute(path)?, MOST_LINKS))),
+        }
+    }
+
+    fn clashes_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Nowhere, _) => false,
+            (Self::File(one), Self::File(other)) => {
+                one.starts_with(other) || other.starts_with(one)
+            }
+            _ => self == other,
+        }
+    }
+
+    /// Tries what writing will need, and leaves nothing behind.
+    fn probe(&self) -> io::Result<()> {
+        match self {
+            Self::Nowhere | Self::Stdout | Self::Stderr => Ok(()),
+            Self::File(path) if !path.exists() => {
+                let folder = path.ancestors().find(|folder| folder.exists());
+                temporary_in(folder.unwrap_or(path)).map(drop)
+            }
+            Self::Stream(path) | Self::File(path) => {
+                Ok(rustix::fs::access(path, Access::WRITE_OK)?)
+            }
+        }
+    }
+
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Nowhere => Ok(()),
+            Self::Stdout => send(io::stdout().lock(), bytes),
+            Self::Stderr => send(io::stderr().lock(), bytes),
+            Self::Stream(path) => send(OpenOptions::new().append(true).open(path)?, bytes),
+            Self::File(path) => match replace(path, bytes) {
+                // A file that is mounted into a container, or lies in a folder that is not ours.
+                Err(error) if CANNOT_REPLACE.contains(&error.kind()) => fs::write(path, bytes),
+                outcome => outcome,
+            },
+        }
+    }
+}
+
+const MOST_LINKS: usize = 40;
+const CANNOT_REPLACE: [ErrorKind; 3] =
+    [ErrorKind::ResourceBusy, ErrorKind::PermissionDenied, ErrorKind::ReadOnlyFilesystem];
+
+fn is_open_as(file: &Metadata, stream: impl AsFd) -> bool {
+    let open = stream.as_fd().try_clone_to_owned().and_then(|it| fs::File::from(it).metadata());
+    open.is_ok_and(|open| (open.dev(), open.ino()) == (file.dev(), file.ino()))
+}
+
+/// Like `canonicalize`, for a path whose end may not exist yet.
+fn resolve(path: &Path, links_left: usize) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            resolved.pop();
+            continue;
+        }
+        let next = resolved.join(component);
+        resolved = match fs::read_link(&next) {
+            Ok(target) if links_left > 0 => resolve(&resolved.join(target), links_left - 1),
+            _ => next,
+        };
+    }
+    resolved
+}
+
+fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
+    // Opened here, so that an error does not name a file that the user never heard of.
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    tempfile::Builder::new().prefix(".judge-").make_in(folder, create)
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut temporary = temporary_in(folder)?;
+    if let Ok(old) = fs::metadata(path) {
+        // Some file systems have no modes.
+        let _ = temporary.as_file().set_permissions(old.permissions());
+    }
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    matches!(Destination::of(path), Ok(Destination::Stdout))
+}
+
+pub fn check(files: &[(Format, PathBuf)]) -> Result<(), WriteError> {
+    let mut taken: Vec<(Format, Destination)> = Vec::new();
+    for (format, path) in files.iter().cloned() {
+        let failed = |cause| WriteError::File { format, path: path.clone(), cause };
+        let destination = Destination::of(&path).map_err(failed)?;
+        destination.probe().map_err(failed)?;
+        if let Some(&(first, _)) = taken.iter().find(|(_, it)| it.clashes_with(&destination)) {
+            return Err(WriteError::Clash { first, second: format, path });
+        }
+        taken.push((format, destination));
+    }
+    Ok(())
+}
+
+pub fn write(format: Format, path: &Path, results: &Results) -> Result<(), WriteError> {
+    let written = format.render(results).and_then(|it| Destination::of(path)?.write(it.as_bytes()));
+    written.map_err(|cause| WriteError::File { format, path: path.to_owned(), cause })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::Permissions;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn one_file_under_two_names_is_a_clash() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        symlink("out/a", at("link")).unwrap();
+        let check = |other| check(&[(Format::Json, at("out/a")), (Format::Junit, at(other))]);
+        for other in ["out/a", "out/./b/../a", "link", "out", "out/a/b"] {
+            assert!(matches!(check(other), Err(WriteError::Clash { .. })), "{other}");
+        }
+        check("out/ab").unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_replaced_file_keeps_its_link_and_its_mode() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        fs::write(&file, "old").unwrap();
+        fs::set_permissions(&file, Permissions::from_mode(0o640)).unwrap();
+        symlink("file", &link).unwrap();
+        write(Format::Json, &link, &Results::default()).unwrap();
+        assert!(link.is_symlink());
+        assert!(fs::read_to_string(&file).unwrap().contains("\"schema\": 1"));
+        assert_eq!(fs::metadata(&file).unwrap().mode() & 0o777, 0o640);
+    }
+}

@@ -1,0 +1,62 @@
+//! Events in; the terminal, JSON, JUnit and Markdown out.
+//!
+//! [`Reporter`] folds events into `Results`, and every file report is a pure function of those.
+//! Their strings are untrusted: a `Line` escapes what it is given, and each format does the rest.
+
+mod console;
+mod evidence;
+mod files;
+#[cfg(test)]
+mod fixtures;
+mod junit;
+mod line;
+mod markdown;
+mod progress;
+mod reporter;
+mod statement;
+mod summary;
+mod table;
+mod terminal;
+
+use std::path::PathBuf;
+
+pub use files::{Format, WriteError};
+pub use reporter::{Reporter, print_findings};
+pub use statement::{Sample, show};
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub view: View,
+    pub verbosity: Verbosity,
+    /// The path `-` is standard output; the output for people then goes to standard error.
+    pub files: Vec<(Format, PathBuf)>,
+}
+
+impl Options {
+    /// Refuses reports that could not be written, before any work is spent on them.
+    pub fn check(&self) -> Result<(), WriteError> {
+        files::check(&self.files)
+    }
+}
+
+/// What the terminal shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    /// A table of the problems.
+    List,
+    /// A line per program, then each that was not accepted.
+    Run,
+    /// A line per solution, then each that did not earn what it is declared to.
+    Verify,
+    /// The files written.
+    Regen,
+    /// Findings alone.
+    Plain,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}

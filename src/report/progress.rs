@@ -1,0 +1,66 @@
+//! The progress bar on standard error.
+
+use std::io::{self, IsTerminal};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+const TICK: Duration = Duration::from_millis(120);
+const COLOURED: &str = "{spinner:.cyan} {msg:.bold} {bar:24.cyan/dim} {pos}/{len} {elapsed:.dim}";
+const UNCOLOURED: &str = "{spinner} {msg} {bar:24} {pos}/{len} {elapsed}";
+
+pub struct Progress {
+    shown: bool,
+    /// Made by the first stage, so that a command without stages draws nothing.
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Progress {
+    pub fn new(wanted: bool) -> Self {
+        Self { shown: wanted && io::stderr().is_terminal(), bar: OnceLock::new() }
+    }
+
+    pub fn stage(&self, name: &'static str, steps: usize) {
+        if self.shown {
+            let bar = self.bar.get_or_init(new_bar);
+            bar.update(|state| {
+                state.set_pos(0);
+                state.set_len(steps as u64);
+            });
+            bar.set_message(name);
+        }
+    }
+
+    pub fn step(&self) {
+        if let Some(bar) = self.bar.get() {
+            bar.inc(1);
+        }
+    }
+
+    /// Takes the bar off the screen while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        match self.bar.get() {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    pub fn clear(self) {
+        if let Some(bar) = self.bar.get() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+fn new_bar() -> ProgressBar {
+    let uncoloured = AutoStream::choice(&io::stderr()) == ColorChoice::Never;
+    let style = ProgressStyle::with_template(if uncoloured { UNCOLOURED } else { COLOURED })
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .progress_chars("━╸─")
+        .tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ ");
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(TICK);
+    bar
+}

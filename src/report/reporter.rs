@@ -1,0 +1,88 @@
+//! The one sink that feeds every report.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use super::console::Stream;
+use super::files::{self, Format, WriteError};
+use super::progress::Progress;
+use super::terminal::{self, Terminal};
+use super::{Options, Verbosity};
+use crate::model::{Event, Finding, Results, Sink};
+
+pub struct Reporter {
+    files: Vec<(Format, PathBuf)>,
+    /// Where the output for people goes.
+    stream: Stream,
+    /// Outside the lock, since every worker counts its steps.
+    progress: Progress,
+    state: Mutex<State>,
+}
+
+struct State {
+    results: Results,
+    terminal: Terminal,
+    print_error: Option<io::Error>,
+}
+
+impl Reporter {
+    pub fn new(options: Options) -> Self {
+        let Options { view, verbosity, files } = options;
+        let stdout_is_taken = files.iter().any(|(_, path)| files::is_stdout(path));
+        let stream = if stdout_is_taken { Stream::Stderr } else { Stream::Stdout };
+        let terminal = Terminal::new(view, verbosity, stream.page());
+        Self {
+            files,
+            stream,
+            progress: Progress::new(verbosity != Verbosity::Quiet),
+            state: Mutex::new(State { results: Results::default(), terminal, print_error: None }),
+        }
+    }
+
+    /// Prints the closing part, and writes every file that can be written.
+    pub fn finish(self) -> (Results, Vec<WriteError>) {
+        self.progress.clear();
+        let State { results, terminal, print_error } =
+            self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let closing = terminal.closing(&results);
+        let printed = self.stream.print(&closing.report).and(Stream::Stderr.print(&closing.aside));
+        let print_error = print_error.or(printed.err()).map(WriteError::Print);
+        let written = self.files.iter().map(|(format, path)| files::write(*format, path, &results));
+        let errors = print_error.into_iter().chain(written.filter_map(Result::err)).collect();
+        (results, errors)
+    }
+}
+
+impl Sink for Reporter {
+    fn emit(&self, event: Event) {
+        // A worker's panic must not cost the results so far.
+        let state = || self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        match event {
+            Event::Stage { name, steps } => self.progress.stage(name, steps),
+            Event::Step => self.progress.step(),
+            Event::Problem(problem) => state().results.problems.push(problem),
+            Event::Finding(finding) => state().results.findings.push(finding),
+            Event::Sandbox(tier) => {
+                let mut state = state();
+                state.results.sandbox = tier.to_owned();
+                state.terminal.sandbox = Some(tier);
+            }
+            Event::Result(result) => {
+                let State { results, terminal, print_error } = &mut *state();
+                let lines = terminal.result(&results.problems, &result);
+                if let Err(error) = self.progress.suspend(|| self.stream.print(&lines)) {
+                    print_error.get_or_insert(error);
+                }
+                results.results.push(result);
+            }
+        }
+    }
+}
+
+/// Prints to standard error, for commands that have no [`Reporter`].
+pub fn print_findings(findings: &[Finding]) {
+    let lines = terminal::findings(findings, Verbosity::Normal, Stream::Stderr.page());
+    // There is nowhere left to say that standard error failed.
+    let _ = Stream::Stderr.print(&lines);
+}

@@ -1,0 +1,228 @@
+//! What counts as a failure, and the words for it. Every report asks here, so none can disagree.
+
+use super::View;
+use crate::model::{Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict};
+use crate::units::{KIB, count, format_decimal, format_millis, format_size};
+
+pub const INTERRUPTED: &str = "interrupted";
+pub const WRITTEN: &str = "written";
+const DRIFT: &str = "drift";
+const UNEXPECTED_VERDICT: &str = "unexpected-verdict";
+
+/// A failure that a jury's solution is declared to earn is none.
+pub fn falls_short(result: &SubmissionResult) -> bool {
+    result.verdict == Verdict::Je || !result.as_expected.unwrap_or(result.verdict == Verdict::Ac)
+}
+
+/// A result that falls short, with the findings that say what was expected of it.
+pub struct Failure<'a> {
+    pub result: &'a SubmissionResult,
+    pub reasons: Vec<&'a Finding>,
+}
+
+/// The failures, and the findings that belong to none of them.
+pub fn failures(results: &Results) -> (Vec<Failure<'_>>, Vec<&Finding>) {
+    let short = results.results.iter().filter(|result| falls_short(result));
+    let mut failures: Vec<_> = short.map(|result| Failure { result, reasons: vec![] }).collect();
+    let mut others = Vec::new();
+    for finding in &results.findings {
+        let concerns = |failure: &&mut Failure| {
+            finding.problem.as_ref() == Some(&failure.result.problem)
+                && finding.path.as_ref() == Some(&failure.result.submission)
+        };
+        let is_reason = finding.code == UNEXPECTED_VERDICT;
+        match is_reason.then(|| failures.iter_mut().find(concerns)).flatten() {
+            Some(failure) => failure.reasons.push(finding),
+            None => others.push(finding),
+        }
+    }
+    (failures, others)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Good,
+    Warned,
+    Bad,
+}
+
+pub struct Summary {
+    pub standing: Standing,
+    /// Made of counts alone, so it is safe in any medium.
+    pub text: String,
+}
+
+/// The view that saved results most likely came from.
+pub fn view_of(results: &Results) -> View {
+    if results.results.iter().any(|result| result.as_expected.is_some()) {
+        View::Verify
+    } else if !results.results.is_empty() {
+        View::Run
+    } else if results.findings.iter().any(|it| [WRITTEN, DRIFT].contains(&it.code.as_str())) {
+        View::Regen
+    } else {
+        View::List
+    }
+}
+
+pub fn summarise(results: &Results, view: View) -> Summary {
+    let (failures, findings) = failures(results);
+    let coded = |code: &str| findings.iter().filter(|it| it.code == code).count();
+    let at_level = |level| {
+        let counted_apart = |it: &Finding| [INTERRUPTED, DRIFT].contains(&it.code.as_str());
+        findings.iter().filter(|it| it.level == level && !counted_apart(it)).count()
+    };
+    let (errors, warnings) = (at_level(Level::Error), at_level(Level::Warning));
+    let (interrupted, drifted) = (coded(INTERRUPTED) > 0, coded(DRIFT));
+    let unjudged = failures.iter().filter(|it| it.result.verdict == Verdict::Je).count();
+    let bad = interrupted || !failures.is_empty() || errors + drifted > 0;
+
+    let (total, problems) = (results.results.len(), count(results.problems.len(), "problem"));
+    let share = |noun| match total - failures.len() {
+        good if good == total => count(total, noun),
+        good => format!("{good} of {}", count(total, noun)),
+    };
+    let work = match view {
+        View::Run if total == 0 => Some("nothing was judged".to_owned()),
+        View::Run => Some(format!("{} accepted", share("program"))),
+        View::Verify if total == 0 => Some(format!("{problems}, no solution judged")),
+        View::Verify => Some(format!("{problems}, {} as expected", share("solution"))),
+        View::Regen => match coded(WRITTEN) {
+            0 if drifted > 0 => None,
+            0 if bad => Some("no file written".to_owned()),
+            0 => Some("everything is up to date".to_owned()),
+            written => Some(format!("{} written", count(written, "file"))),
+        },
+        View::List | View::Plain => Some(problems),
+    };
+    let parts = [
+        work,
+        (drifted > 0).then(|| format!("{} out of date", count(drifted, "file"))),
+        (unjudged > 0).then(|| format!("{unjudged} could not be judged")),
+        (errors > 0).then(|| count(errors, "error")),
+        (warnings > 0).then(|| count(warnings, "warning")),
+    ];
+    let text = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    Summary {
+        standing: match (bad, warnings) {
+            (true, _) => Standing::Bad,
+            (false, 0) => Standing::Good,
+            (false, _) => Standing::Warned,
+        },
+        text: if interrupted { format!("interrupted; so far {text}") } else { text },
+    }
+}
+
+pub fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        Level::Note => "note",
+    }
+}
+
+/// `problem/path:line`, or as much of it as is known.
+pub fn place(finding: &Finding) -> String {
+    match (&finding.problem, &finding.path) {
+        (problem, None) => problem.clone().unwrap_or_default(),
+        (problem, Some(path)) => {
+            let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+            match problem {
+                Some(problem) if path.is_empty() => problem.clone(),
+                Some(problem) if !path.starts_with('/') => format!("{problem}/{path}{line}"),
+                _ => format!("{path}{line}"),
+            }
+        }
+    }
+}
+
+pub fn time_limit(problem: &ProblemSummary) -> String {
+    problem.time_limit_ms.map_or_else(|| "auto".to_owned(), |limit| format_millis(limit as f64))
+}
+
+pub fn memory_limit(problem: &ProblemSummary) -> String {
+    format_size(problem.memory_limit_kib.saturating_mul(KIB))
+}
+
+/// The test count and the limits.
+pub fn terms(problem: &ProblemSummary) -> String {
+    format!(
+        "{} · {} · {}",
+        count(problem.tests, "test"),
+        time_limit(problem),
+        memory_limit(problem)
+    )
+}
+
+/// A measured time in at most six columns, up to 1000 s; empty where there is none.
+pub fn time(millis: Option<f64>) -> String {
+    match millis {
+        None => String::new(),
+        Some(millis @ ..9.95) => format!("{millis:.1} ms"),
+        Some(millis @ ..999.5) => format!("{millis:.0} ms"),
+        Some(millis @ ..9995.0) => format!("{:.2} s", millis / 1000.0),
+        Some(millis @ ..99950.0) => format!("{:.1} s", millis / 1000.0),
+        Some(millis) => format!("{:.0} s", millis / 1000.0),
+    }
+}
+
+/// Measured memory in at most seven columns; empty where there is none.
+pub fn memory(kib: Option<u64>) -> String {
+    match kib.map(|kib| kib as f64 / 1024.0) {
+        None => String::new(),
+        Some(mib @ ..9.95) => format!("{mib:.1} MiB"),
+        Some(mib @ ..999.5) => format!("{mib:.0} MiB"),
+        Some(mib @ ..10188.0) => format!("{:.1} GiB", mib / 1024.0),
+        Some(mib) => format!("{:.0} GiB", mib / 1024.0),
+    }
+}
+
+pub fn slowest(result: &SubmissionResult) -> String {
+    time(result.tests.iter().filter_map(|test| test.cpu_ms).max_by(f64::total_cmp))
+}
+
+pub fn peak_memory(result: &SubmissionResult) -> String {
+    memory(result.tests.iter().filter_map(|test| test.memory_kib).max())
+}
+
+/// `60/100`. Only a full score is ever rounded to the maximum.
+pub fn score(result: &SubmissionResult) -> Option<String> {
+    let (score, most) = (result.score?, format_decimal(result.max_score, 2));
+    let rounded = format_decimal(score, 2);
+    let hides_a_loss = rounded == most && result.max_score - score > 1e-9;
+    Some(format!("{}/{most}", if hides_a_loss { format_decimal(score, 9) } else { rounded }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::fixtures::{result, results};
+
+    #[test]
+    fn an_interrupted_run_never_claims_success() {
+        let mut results = results(vec![result("a.py", "..")]);
+        assert_eq!(summarise(&results, View::Run).standing, Standing::Good);
+        results.findings.push(Finding::note(INTERRUPTED, "stopped"));
+        for view in [View::Run, View::Verify, View::Regen] {
+            let Summary { standing, text } = summarise(&results, view);
+            assert_eq!(standing, Standing::Bad);
+            assert!(text.starts_with("interrupted") && !text.contains("up to date"), "{text}");
+        }
+    }
+
+    #[test]
+    fn regen_is_up_to_date_only_without_errors() {
+        let text = |findings| summarise(&Results { findings, ..results(vec![]) }, View::Regen).text;
+        assert_eq!(text(vec![]), "everything is up to date");
+        assert_eq!(text(vec![Finding::note(WRITTEN, ""); 2]), "2 files written");
+        assert_eq!(text(vec![Finding::error(DRIFT, "")]), "1 file out of date");
+        assert_eq!(text(vec![Finding::error("solver", "")]), "no file written, 1 error");
+    }
+
+    #[test]
+    fn a_lost_point_is_not_rounded_away() {
+        let scored = |it| score(&SubmissionResult { score: Some(it), ..result("a.py", "W") });
+        assert_eq!(scored(200.0 / 3.0).unwrap(), "66.67/100");
+        assert_eq!(scored(99.999).unwrap(), "99.999/100");
+    }
+}

@@ -1,0 +1,60 @@
+//! Findings, with the long tail of each code folded away.
+
+use std::collections::HashMap;
+
+use crate::model::{Finding, Level};
+use crate::report::Verbosity;
+use crate::report::console::Page;
+use crate::report::evidence::{Evidence, first_lines};
+use crate::report::line::{BOLD, CYAN, DIM, Line, PLAIN, RED, YELLOW};
+use crate::report::summary::{INTERRUPTED, level_name, place};
+
+const MOST_OF_A_CODE: usize = 10;
+
+pub fn findings<'a>(
+    findings: impl IntoIterator<Item = &'a Finding>,
+    verbosity: Verbosity,
+    page: Page,
+) -> Vec<Line> {
+    let wanted = |it: &&Finding| {
+        verbosity != Verbosity::Quiet || it.level == Level::Error || it.code == INTERRUPTED
+    };
+    let findings: Vec<_> = findings.into_iter().filter(wanted).collect();
+    let kind = |finding: &'a Finding| (level_name(finding.level), finding.code.as_str());
+    let mut totals = HashMap::new();
+    for finding in &findings {
+        *totals.entry(kind(finding)).or_insert(0) += 1;
+    }
+
+    let evidence = Evidence { page, in_full: verbosity == Verbosity::Verbose };
+    let (mut lines, mut seen) = (Vec::new(), HashMap::new());
+    for finding in findings {
+        let total = totals[&kind(finding)];
+        let before = seen.entry(kind(finding)).or_insert(0);
+        if evidence.in_full || *before < MOST_OF_A_CODE || total == MOST_OF_A_CODE + 1 {
+            lines.extend(one(finding, evidence));
+        } else if *before == MOST_OF_A_CODE {
+            let others = format!(" … {} more; -v shows all", total - MOST_OF_A_CODE);
+            lines.push(label(finding).with(DIM, others));
+        }
+        *before += 1;
+    }
+    lines
+}
+
+fn label(finding: &Finding) -> Line {
+    let colour = match finding.level {
+        Level::Error => RED,
+        Level::Warning => YELLOW,
+        Level::Note => CYAN,
+    };
+    Line::new(colour.bold(), level_name(finding.level)).with(colour, format!("[{}]", finding.code))
+}
+
+fn one(finding: &Finding, evidence: Evidence) -> Vec<Line> {
+    let lead = label(finding).with(PLAIN, " ").with(BOLD, place(finding)).trimmed_end();
+    let mut lines = evidence.message(lead, &finding.message);
+    let detail = first_lines(finding.detail.as_deref().unwrap_or_default(), evidence.most_lines());
+    lines.extend(detail.into_iter().map(|line| line.indented(4).trimmed_end()));
+    lines
+}

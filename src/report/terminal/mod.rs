@@ -1,0 +1,160 @@
+//! The output for people, as lines. Nothing here prints.
+
+mod findings;
+mod marks;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+pub use findings::findings;
+
+use super::console::Page;
+use super::evidence::{Evidence, verdict_style};
+use super::line::{BOLD, DIM, GREEN, Line, PLAIN, RED, YELLOW};
+use super::summary::{self, Failure, Standing, WRITTEN};
+use super::{Verbosity, View};
+use crate::model::{Finding, ProblemSummary, Results, SubmissionResult};
+
+pub struct Terminal {
+    view: View,
+    verbosity: Verbosity,
+    page: Page,
+    pub sandbox: Option<&'static str>,
+    /// How many of the problems have had their heading.
+    headed: usize,
+    /// The problem of the last row.
+    current: Option<String>,
+}
+
+/// What is printed at the end.
+#[derive(Default)]
+pub struct Closing {
+    pub report: Vec<Line>,
+    /// For standard error: findings that are not part of what the command is asked for.
+    pub aside: Vec<Line>,
+}
+
+impl Terminal {
+    pub fn new(view: View, verbosity: Verbosity, page: Page) -> Self {
+        Self { view, verbosity, page, sandbox: None, headed: 0, current: None }
+    }
+
+    fn shows_rows(&self) -> bool {
+        matches!(self.view, View::Run | View::Verify) && self.verbosity != Verbosity::Quiet
+    }
+
+    /// A program's row, below its problem's heading if it is the first.
+    pub fn result(&mut self, problems: &[ProblemSummary], result: &SubmissionResult) -> Vec<Line> {
+        let mut lines = Vec::new();
+        if !self.shows_rows() {
+            return lines;
+        }
+        if self.current.as_ref() != Some(&result.problem) {
+            if self.current.replace(result.problem.clone()).is_some() {
+                lines.push(Line::default());
+            }
+            let waiting = &problems[self.headed..];
+            if let Some(index) = waiting.iter().position(|it| it.name == result.problem) {
+                for passed_over in &waiting[..index] {
+                    lines.extend(self.unjudged(passed_over));
+                    lines.push(Line::default());
+                }
+                lines.extend(rows::heading(&waiting[index], self.page));
+                self.headed += index + 1;
+            } else {
+                lines.push(Line::new(BOLD, &result.problem));
+            }
+        }
+        lines.extend(rows::program(result, self.view, self.page));
+        if self.verbosity == Verbosity::Verbose {
+            lines.extend(rows::tests(result, self.page));
+        }
+        lines
+    }
+
+    fn unjudged(&self, problem: &ProblemSummary) -> Vec<Line> {
+        let mut lines = rows::heading(problem, self.page);
+        lines.push(Line::new(DIM, "  nothing was judged"));
+        lines
+    }
+
+    pub fn closing(&self, results: &Results) -> Closing {
+        let never_began = results.problems.is_empty() && results.results.is_empty();
+        let report = match self.view {
+            View::Regen => return Closing { report: self.outcome(results), aside: Vec::new() },
+            View::Run | View::Verify if !never_began => {
+                return Closing { report: self.outcome(results), aside: Vec::new() };
+            }
+            View::List => rows::problems(&results.problems, self.page),
+            View::Run | View::Verify | View::Plain => Vec::new(),
+        };
+        Closing { report, aside: findings(&results.findings, self.verbosity, self.page) }
+    }
+
+    /// Failures, findings and the summary, with blank lines between.
+    fn outcome(&self, results: &Results) -> Vec<Line> {
+        let quiet = self.verbosity == Verbosity::Quiet;
+        let (failures, others) = summary::failures(results);
+        let (written, others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|finding| finding.code == WRITTEN);
+        let mut blocks = Vec::new();
+        if self.shows_rows() && self.view == View::Verify {
+            blocks.extend(results.problems[self.headed..].iter().map(|it| self.unjudged(it)));
+        }
+        let name_problems = quiet || results.problems.len() > 1;
+        blocks.extend(failures.iter().map(|failure| self.failure(failure, name_problems)));
+        if !quiet {
+            blocks.push(written.into_iter().map(written_file).collect());
+        }
+        blocks.push(findings(others, self.verbosity, self.page));
+        let summary = summary::summarise(results, self.view);
+        if !quiet || summary.standing == Standing::Bad {
+            let mut line = sign(summary.standing).with(BOLD, summary.text);
+            if let Some(tier) = self.sandbox {
+                line.push(DIM, format!(" · sandbox: {tier}"));
+            }
+            blocks.push(self.page.paragraph(&line, 0, 2));
+        }
+
+        let mut lines = Vec::new();
+        for block in blocks.into_iter().filter(|block| !block.is_empty()) {
+            if self.current.is_some() || !lines.is_empty() {
+                lines.push(Line::default());
+            }
+            lines.extend(block);
+        }
+        lines
+    }
+
+    fn failure(&self, failure: &Failure, name_problem: bool) -> Vec<Line> {
+        let result = failure.result;
+        let mut title = sign(Standing::Bad).with(BOLD, &result.submission);
+        if name_problem {
+            title = title.with(PLAIN, " on ").with(BOLD, &result.problem);
+        }
+        title =
+            title.with(PLAIN, ": ").with(verdict_style(result.verdict), result.verdict.meaning());
+        if result.as_expected == Some(false) {
+            title.push(PLAIN, ", not as expected");
+        }
+        let page = Page { width: self.page.width - 2, ..self.page };
+        let evidence = Evidence { page, in_full: self.verbosity == Verbosity::Verbose };
+        let mut lines = self.page.paragraph(&title, 0, 2);
+        lines.extend(
+            evidence.of_failure(failure).into_iter().map(|it| it.indented(2).trimmed_end()),
+        );
+        lines
+    }
+}
+
+fn sign(standing: Standing) -> Line {
+    match standing {
+        Standing::Good => Line::new(GREEN.bold(), "✓ "),
+        Standing::Warned => Line::new(YELLOW.bold(), "! "),
+        Standing::Bad => Line::new(RED.bold(), "✗ "),
+    }
+}
+
+fn written_file(finding: &Finding) -> Line {
+    Line::new(GREEN, "wrote ").with(PLAIN, summary::place(finding))
+}
