@@ -4,6 +4,7 @@
 mod compare;
 mod diagnostic;
 mod digest;
+mod format;
 mod model;
 mod report;
 mod text;

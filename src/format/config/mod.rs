@@ -1,0 +1,15 @@
+//! problem.toml and judge.toml. They are read key by key, so that one pass lists every mistake.
+
+mod keys;
+#[cfg(test)]
+mod properties;
+mod reader;
+mod resolve;
+mod set_file;
+mod settings;
+mod source;
+
+pub use resolve::Resolved;
+pub use set_file::SetFile;
+pub use settings::{Generated, Settings};
+pub use source::Place;

@@ -1,0 +1,90 @@
+//! A problem's settings laid over the set's defaults, key by key.
+
+use std::collections::BTreeMap;
+
+use super::settings::{Compare, Generated, Settings};
+use crate::format::package::Package;
+use crate::model::{CompareMode, Comparison, Io, Level, Limits, Protocol, Scoring};
+
+pub struct Resolved<'a> {
+    pub title: Option<String>,
+    pub limits: Limits,
+    pub scoring: Scoring,
+    pub raw: bool,
+    pub comparison: Comparison,
+    pub checker_protocol: Protocol,
+    pub validator_protocol: Protocol,
+    pub io: Io,
+    pub generate: BTreeMap<&'a str, &'a Generated>,
+}
+
+impl<'a> Resolved<'a> {
+    /// Reports the values that are sound alone and wrong together.
+    pub fn new(package: &mut Package, own: &'a Settings, defaults: &'a Settings) -> Self {
+        let usual = Limits::default();
+        let generate = defaults.generate.iter().chain(&own.generate);
+        let title = own.title.as_ref().or(defaults.title.as_ref());
+        Self {
+            title: title.filter(|title| !title.is_empty()).cloned(),
+            limits: Limits {
+                time: own.time_limit.or(defaults.time_limit).unwrap_or(usual.time),
+                memory: own.memory_limit.or(defaults.memory_limit).unwrap_or(usual.memory),
+                output: own.output_limit.or(defaults.output_limit).unwrap_or(usual.output),
+            },
+            scoring: own.scoring.or(defaults.scoring).unwrap_or_default(),
+            raw: own.raw.or(defaults.raw).unwrap_or_default(),
+            comparison: comparison(package, &own.compare, &defaults.compare),
+            checker_protocol: own
+                .checker
+                .protocol
+                .or(defaults.checker.protocol)
+                .unwrap_or_default(),
+            validator_protocol: own
+                .validator
+                .protocol
+                .or(defaults.validator.protocol)
+                .unwrap_or_default(),
+            io: io(package, own, defaults),
+            generate: generate.map(|(name, generated)| (name.as_str(), generated)).collect(),
+        }
+    }
+}
+
+fn comparison(package: &mut Package, own: &Compare, defaults: &Compare) -> Comparison {
+    let mode = own.mode.or(defaults.mode).unwrap_or_default();
+    // TOML can't unset a key, so a problem that picks another mode sheds the set's tolerances.
+    let inherits = own.mode.is_none_or(|mode| mode == CompareMode::Tokens);
+    let absolute = own.absolute.as_ref().or(defaults.absolute.as_ref().filter(|_| inherits));
+    let relative = own.relative.as_ref().or(defaults.relative.as_ref().filter(|_| inherits));
+
+    let mut tolerances: Vec<_> = absolute.into_iter().chain(relative).collect();
+    tolerances.dedup_by_key(|(value, place)| (*value, place.span.clone()));
+    for (value, place) in tolerances {
+        if mode != CompareMode::Tokens {
+            let message = "a tolerance works only with `mode = \"tokens\"`; set that, or remove it";
+            package.report_at(Level::Error, "bad-config", place, message);
+        } else if *value >= 1.0 {
+            let meant = if *value >= 10.0 { 1.0 / value } else { 1e-6 };
+            let message = format!(
+                "a tolerance of {value:e} accepts numbers that are far off; did you mean {meant:.0e}?"
+            );
+            package.report_at(Level::Warning, "large-tolerance", place, &message);
+        }
+    }
+    Comparison {
+        mode,
+        ignore_case: own.ignore_case.or(defaults.ignore_case).unwrap_or_default(),
+        absolute_tolerance: absolute.map(|(value, _)| *value),
+        relative_tolerance: relative.map(|(value, _)| *value),
+    }
+}
+
+fn io(package: &mut Package, own: &Settings, defaults: &Settings) -> Io {
+    let input = own.input.as_ref().or(defaults.input.as_ref()).and_then(|it| it.file.clone());
+    let output = own.output.as_ref().or(defaults.output.as_ref());
+    if let Some(output) = output.filter(|output| input.is_some() && output.file == input) {
+        let message = "the input and the output are the same file; give them different names";
+        package.report_at(Level::Error, "bad-config", &output.place, message);
+    }
+    Io { input, output: output.and_then(|it| it.file.clone()) }
+}

@@ -1,0 +1,230 @@
+//! The keys of problem.toml, which `[defaults]` in judge.toml takes too.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::keys::{FileKind, home_of};
+use super::reader::{Item, Reader, brief};
+use super::source::{Place, Source};
+use crate::diagnostic::Diagnostic;
+use crate::format::walk::DEEPEST;
+use crate::model::{CompareMode, Protocol, Scoring};
+use crate::text::is_litter;
+use crate::units::{parse_duration, parse_size};
+
+/// Leaves room for an extension within what file systems allow.
+const LONGEST_NAME: usize = 240;
+
+const MODES: [(&str, CompareMode); 3] =
+    [("exact", CompareMode::Exact), ("lines", CompareMode::Lines), ("tokens", CompareMode::Tokens)];
+const PROTOCOLS: [(&str, Protocol); 3] =
+    [("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis), ("cms", Protocol::Cms)];
+const SCORINGS: [(&str, Scoring); 3] =
+    [("all", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
+
+/// What one file says. `None` is a key that it leaves out.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub title: Option<String>,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub output_limit: Option<u64>,
+    pub scoring: Option<Scoring>,
+    pub raw: Option<bool>,
+    pub compare: Compare,
+    pub checker: Role,
+    pub validator: Role,
+    pub input: Option<Stream>,
+    pub output: Option<Stream>,
+    /// By test name.
+    pub generate: BTreeMap<String, Generated>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Compare {
+    pub declared: Option<Place>,
+    pub mode: Option<CompareMode>,
+    pub ignore_case: Option<bool>,
+    pub absolute: Option<(f64, Place)>,
+    pub relative: Option<(f64, Place)>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Role {
+    pub declared: Option<Place>,
+    pub protocol: Option<Protocol>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Stream {
+    /// `None` is the standard stream.
+    pub file: Option<String>,
+    pub place: Place,
+}
+
+#[derive(Debug, Clone)]
+pub struct Generated {
+    pub generator: String,
+    pub args: Vec<String>,
+    pub place: Place,
+}
+
+impl Settings {
+    /// Reads a problem.toml: what is sound in it, and what is not.
+    pub fn read(path: &Path) -> (Self, Vec<Diagnostic>) {
+        Source::read(path).map_or_else(|faults| (Self::default(), faults), |it| Self::parse(&it))
+    }
+
+    pub(super) fn parse(source: &Arc<Source>) -> (Self, Vec<Diagnostic>) {
+        let mut settings = Self::default();
+        let faults =
+            Reader::run(FileKind::Problem, source, |reader, items| settings.fill(reader, items));
+        (settings, faults)
+    }
+
+    pub(super) fn fill(&mut self, reader: &mut Reader, items: &[Item]) {
+        for item in items {
+            let text = item.value.get_ref().as_str().unwrap_or_default().trim();
+            match item.key {
+                "title" => self.title = reader.text(item).map(|title| title.trim().to_owned()),
+                "time_limit" if text.eq_ignore_ascii_case("auto") => {
+                    let message = "`time_limit = \"auto\"` is not supported yet";
+                    reader.fault(item.value.span(), message, "state a time, such as \"2s\"");
+                }
+                "time_limit" => self.time_limit = reader.quantity(item, "2s", parse_duration),
+                "memory_limit" => self.memory_limit = reader.quantity(item, "512MiB", parse_size),
+                "output_limit" => self.output_limit = reader.quantity(item, "64MiB", parse_size),
+                "scoring" => self.scoring = reader.choice(item, &SCORINGS),
+                "raw" => self.raw = reader.boolean(item),
+                "compare" => self.compare = compare(reader, item),
+                "checker" => self.checker = role(reader, item),
+                "validator" => self.validator = role(reader, item),
+                "io" => self.fill_io(reader, item),
+                "generate" => {
+                    let tests = reader.table(item, "\"secret/big\" = \"random 100\"");
+                    let test = |item: &Item| Some((item.key.to_owned(), generated(reader, item)?));
+                    self.generate = tests.iter().filter_map(test).collect();
+                }
+                "group" => {
+                    let help = "remove it, and use `scoring` to share out the 100 points";
+                    reader.fault(item.key_span.clone(), "[[group]] is not supported yet", help);
+                }
+                "interactor" => {
+                    let help = "interactive problems can't be judged";
+                    reader.fault(item.key_span.clone(), "[interactor] is not supported yet", help);
+                }
+                _ => reader.unknown(item),
+            }
+        }
+    }
+
+    fn fill_io(&mut self, reader: &mut Reader, table: &Item) {
+        for item in &reader.table(table, "input = \"input.txt\"") {
+            match item.key {
+                "input" => self.input = stream(reader, item, "stdin"),
+                "output" => self.output = stream(reader, item, "stdout"),
+                _ => reader.unknown(item),
+            }
+        }
+    }
+}
+
+fn compare(reader: &mut Reader, table: &Item) -> Compare {
+    let declared = Some(reader.place(table.key_span.clone()));
+    let mut compare = Compare { declared, ..Compare::default() };
+    let mut both = None;
+    for item in &reader.table(table, "mode = \"tokens\"") {
+        match item.key {
+            "mode" => compare.mode = reader.choice(item, &MODES),
+            "ignore_case" => compare.ignore_case = reader.boolean(item),
+            "float_tolerance" => both = tolerance(reader, item),
+            "absolute_tolerance" => compare.absolute = tolerance(reader, item),
+            "relative_tolerance" => compare.relative = tolerance(reader, item),
+            _ => reader.unknown(item),
+        }
+    }
+    compare.absolute = compare.absolute.or_else(|| both.clone());
+    compare.relative = compare.relative.or(both);
+    compare
+}
+
+fn tolerance(reader: &mut Reader, item: &Item) -> Option<(f64, Place)> {
+    let value = reader.number(item)?;
+    if !(value.is_finite() && value >= 0.0) {
+        return reader.bad_value(item, "a tolerance is a finite number from 0 up, such as 1e-6");
+    }
+    Some((value, reader.place(item.value.span())))
+}
+
+fn role(reader: &mut Reader, table: &Item) -> Role {
+    let mut role = Role { declared: Some(reader.place(table.key_span.clone())), protocol: None };
+    for item in &reader.table(table, "protocol = \"testlib\"") {
+        match item.key {
+            "protocol" => role.protocol = reader.choice(item, &PROTOCOLS),
+            _ => reader.unknown(item),
+        }
+    }
+    role
+}
+
+fn is_plain_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..")
+        && name.len() <= LONGEST_NAME
+        && name.trim() == name
+        && !name.contains(|it: char| it == '/' || it == '\\' || it.is_control())
+}
+
+fn stream(reader: &mut Reader, item: &Item, standard: &str) -> Option<Stream> {
+    let name = reader.text(item)?.trim();
+    if !is_plain_name(name) {
+        let help = format!("write a plain file name with no folder, such as \"{}.txt\"", item.key);
+        return reader.bad_value(item, &help);
+    }
+    let file = (!name.eq_ignore_ascii_case(standard)).then(|| name.to_owned());
+    Some(Stream { file, place: reader.place(item.value.span()) })
+}
+
+/// Why a generated test can't have this name.
+fn name_fault(name: &str) -> Option<&'static str> {
+    let parts = || name.split('/');
+    if !parts().all(is_plain_name) {
+        Some("write a path that stays inside the tests folder, such as \"secret/big\"")
+    } else if parts().any(is_litter) {
+        Some("hidden files and backups are passed over, so choose another")
+    } else if parts().count() > DEEPEST + 1 {
+        Some("it is nested too deep")
+    } else if name.to_ascii_lowercase().ends_with(".in") {
+        Some("leave out the `.in`")
+    } else {
+        None
+    }
+}
+
+fn generated(reader: &mut Reader, item: &Item) -> Option<Generated> {
+    if let Some(help) = name_fault(item.key) {
+        let message = format!("`{}` can't be a test's name", brief(item.key));
+        reader.fault(item.key_span.clone(), &message, help);
+        return None;
+    }
+    let Some(command) = item.value.get_ref().as_str() else {
+        let help = match home_of(reader.file, item.key) {
+            Some(home) => format!("as a setting it belongs {home}"),
+            None => "write both sides in quotes: \"secret/big\" = \"random 100\"".to_owned(),
+        };
+        return reader.wrong_type(item, "a generator and its arguments", &help);
+    };
+    // A shell would drop the rest of the line in silence.
+    if command.split_whitespace().any(|word| word.starts_with('#')) {
+        return reader.bad_value(item, "put an argument that holds # in single quotes");
+    }
+    let Some(words) = shlex::split(command).filter(|_| !command.contains('\0')) else {
+        return reader.bad_value(item, "close every quote in the arguments, and use no NUL");
+    };
+    let mut words = words.into_iter();
+    let Some(generator) = words.next() else {
+        return reader.bad_value(item, "name a generator, as in \"random 100\"");
+    };
+    Some(Generated { generator, args: words.collect(), place: reader.place(item.value.span()) })
+}

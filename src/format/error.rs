@@ -1,0 +1,53 @@
+use std::fmt;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::{Finding, Level};
+use crate::text::printable;
+
+/// Why a set or a problem can't be used. Every finding is an error, and there is at least one.
+#[derive(Debug, Clone)]
+pub struct LoadError {
+    pub findings: Vec<Finding>,
+}
+
+impl From<Finding> for LoadError {
+    fn from(finding: Finding) -> Self {
+        Self { findings: vec![finding] }
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = Vec::new();
+        for finding in &self.findings {
+            let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+            let place = finding.path.as_ref().map(|path| format!("{path}{line}"));
+            let parts = [finding.problem.clone(), place, Some(finding.message.clone())];
+            let parts: Vec<_> = parts.into_iter().flatten().collect();
+            lines.push(printable(&parts.join(": ")).into_owned());
+            lines.extend(finding.detail.clone());
+        }
+        out.write_str(&lines.join("\n"))
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+pub(super) fn finding_from(level: Level, code: &str, diagnostic: Diagnostic) -> Finding {
+    let finding = Finding::new(level, code, diagnostic.summary()).at(&diagnostic.path);
+    Finding { line: diagnostic.line, detail: diagnostic.snippet, ..finding }
+}
+
+/// `a`, `a and b`, `a, b and c`, with a long list cut short.
+pub(super) fn listing(items: impl IntoIterator<Item = impl ToString>, joint: &str) -> String {
+    const MOST: usize = 10;
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > MOST {
+        let more = format!("{} more", items.len() - MOST);
+        items.splice(MOST.., [more]);
+    }
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {joint} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

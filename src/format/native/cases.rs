@@ -1,0 +1,173 @@
+//! The tests: inputs paired with answers, and those that generators make.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::format::config::Generated;
+use crate::format::error::listing;
+use crate::format::groups::sort_tests;
+use crate::format::package::{Entry, Kind, Package};
+use crate::format::walk::{Found, walk};
+use crate::model::{Level, Program, Recipe, Test};
+use crate::text::{excerpt, natural_order, nearest};
+
+/// All that bears one test's name.
+#[derive(Default)]
+struct Parts<'a> {
+    inputs: Vec<&'a Entry>,
+    answers: Vec<&'a Entry>,
+    generated: Option<&'a Generated>,
+}
+
+/// In test order, with their groups yet to be set.
+pub fn load(
+    package: &mut Package,
+    entries: &[Entry],
+    generate: &BTreeMap<&str, &Generated>,
+    generators: &[Program],
+) -> Vec<Test> {
+    let folder = package.named(entries, "tests", Kind::Folder);
+    let found = folder.as_ref().map(|top| walk(package, top, |_| false)).unwrap_or_default();
+    let folder = folder.unwrap_or_else(|| package.root.join("tests"));
+
+    let mut by_name = sort_files(package, &found);
+    let folders: HashSet<&str> = found.iter().map(|it| it.prefix.as_str()).collect();
+    let spellings: HashMap<_, _> =
+        found.iter().map(|it| (it.prefix.to_lowercase(), it.prefix.as_str())).collect();
+    for (name, generated) in generate {
+        // `sample/1` belongs in an existing `Sample/`, not in a second folder beside it.
+        let (prefix, stem) = name.split_at(name.rfind('/').map_or(0, |index| index + 1));
+        let on_disk = folders.get(prefix).or(spellings.get(&prefix.to_lowercase()));
+        let parts = by_name.entry(format!("{}{stem}", on_disk.unwrap_or(&prefix))).or_default();
+        if parts.generated.replace(generated).is_some() {
+            let message = "this test is generated twice, in different letter case; keep one";
+            package.report_at(Level::Error, "bad-config", &generated.place, message);
+        }
+    }
+    let mut tests: Vec<_> = by_name
+        .into_iter()
+        .filter_map(|(name, parts)| assemble(package, &folder, name, &parts, generators))
+        .collect();
+    sort_tests(&mut tests, natural_order);
+
+    if tests.is_empty() {
+        let has_files = found.iter().any(|it| it.kind == Kind::File);
+        let remedy = if has_files { "name the files" } else { "add files named" };
+        let message = format!("there are no tests; {remedy} like tests/1.in and tests/1.ans");
+        package.error("no-tests", &folder, message);
+    }
+    warn_of_empty_groups(package, &found, &tests);
+    tests
+}
+
+fn sort_files<'a>(package: &mut Package, found: &'a [Found]) -> BTreeMap<String, Parts<'a>> {
+    let mut by_name = BTreeMap::<String, Parts>::new();
+    for Found { prefix, entry, kind } in found {
+        let (stem, extension) = entry.split_name();
+        let name = format!("{prefix}{stem}");
+        match (kind, extension.as_str()) {
+            (Kind::Folder, "in" | "ans") => {
+                let message = "this is a folder with the name of a test's file; rename it";
+                package.error("bad-file", &entry.path, message);
+            }
+            (Kind::Folder, _) => {}
+            (Kind::File, "in") => by_name.entry(name).or_default().inputs.push(entry),
+            (Kind::File, "ans") => by_name.entry(name).or_default().answers.push(entry),
+            (Kind::File, _) if stem.eq_ignore_ascii_case("readme") => {}
+            (Kind::File, _) => {
+                package.warn("stray-file", &entry.path, stray_message(stem, &extension))
+            }
+        }
+    }
+    by_name
+}
+
+fn stray_message(stem: &str, extension: &str) -> String {
+    let has_test_ending = [".in", ".ans"].iter().any(|end| stem.to_lowercase().ends_with(end));
+    let remedy = match extension {
+        "out" | "output" | "a" | "sol" | "ok" | "expected" | "answer" => {
+            format!("if it is an answer, rename it to {stem}.ans")
+        }
+        _ if has_test_ending => format!("if it is part of a test, rename it to {stem}"),
+        _ => "name it NAME.in or NAME.ans, or move it out of the tests folder".to_owned(),
+    };
+    format!("no test uses this file; {remedy}")
+}
+
+fn assemble(
+    package: &mut Package,
+    folder: &Path,
+    name: String,
+    parts: &Parts,
+    generators: &[Program],
+) -> Option<Test> {
+    let path = |entry: &Entry| entry.path.clone();
+    let input = package.only("the test's input", &parts.inputs).map(path);
+    let answer = package.only("the test's answer", &parts.answers).map(path);
+    let input: PathBuf = match (input, parts.generated) {
+        (Some(input), _) => input,
+        (None, Some(_)) => folder.join(format!("{name}.in")),
+        (None, None) => {
+            let message = format!("this answer has no input; add {name}.in, or remove it");
+            package.warn("stray-file", &answer?, message);
+            return None;
+        }
+    };
+    let top = name.split_once('/').unwrap_or_default().0;
+    Some(Test {
+        sample: top.eq_ignore_ascii_case("sample") || top.eq_ignore_ascii_case("samples"),
+        group: 0,
+        recipe: parts.generated.and_then(|generated| recipe(package, generated, generators)),
+        answer: answer.unwrap_or_else(|| input.with_extension("ans")),
+        input,
+        name,
+    })
+}
+
+fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) -> Option<Recipe> {
+    fn file_name(program: &Program) -> &str {
+        program.name.rsplit('/').next().unwrap_or_default()
+    }
+    fn stem(program: &Program) -> &str {
+        file_name(program).rsplit_once('.').map_or(file_name(program), |(stem, _)| stem)
+    }
+    let typed = generated.generator.as_str();
+    let matching = |fits: &dyn Fn(&Program) -> bool| -> Vec<usize> {
+        (0..generators.len()).filter(|&index| fits(&generators[index])).collect()
+    };
+    let mut matches = matching(&|it| file_name(it) == typed || it.name == typed);
+    if matches.is_empty() {
+        matches = matching(&|it| {
+            [stem(it), file_name(it)].iter().any(|it| it.eq_ignore_ascii_case(typed))
+        });
+    }
+    let typed = excerpt(typed.as_bytes(), 60);
+    let (code, message) = match matches[..] {
+        [generator] => return Some(Recipe { generator, args: generated.args.clone() }),
+        [] => {
+            let help = match nearest(&typed, generators.iter().map(stem)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "add it to the generators folder".to_owned(),
+            };
+            ("unknown-generator", format!("there is no generator `{typed}`; {help}"))
+        }
+        _ => {
+            let names = listing(matches.iter().map(|&index| &generators[index].name), "and");
+            ("ambiguous-file", format!("{names} could each be `{typed}`; add the extension"))
+        }
+    };
+    package.report_at(Level::Error, code, &generated.place, &message);
+    None
+}
+
+fn warn_of_empty_groups(package: &mut Package, found: &[Found], tests: &[Test]) {
+    let names = tests.iter().map(|test| &test.name);
+    let used: HashSet<&str> =
+        names.flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end])).collect();
+    for folder in found.iter().filter(|it| it.kind == Kind::Folder) {
+        if !used.contains(format!("{}{}", folder.prefix, folder.entry.name).as_str()) {
+            let message = "this folder holds no tests; add some, or remove it";
+            package.warn("empty-group", &folder.entry.path, message);
+        }
+    }
+}

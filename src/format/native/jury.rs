@@ -1,0 +1,90 @@
+//! The checker, validator, generators and solutions.
+
+use crate::format::config::{Place, Resolved, Settings};
+use crate::format::package::{Entry, Kind, Package};
+use crate::format::programs::{has_role, is_header, program, program_for, programs_among};
+use crate::format::solutions::{VerdictFolder, sorted_solutions};
+use crate::model::{JuryProgram, Level, Program, Solution, Verdict};
+
+const REFERENCE: VerdictFolder = VerdictFolder::new("reference", &[]);
+const FOLDERS: [VerdictFolder; 7] = [
+    VerdictFolder::new("accepted", &[]),
+    VerdictFolder::new("wrong_answer", &[Verdict::Wa]),
+    VerdictFolder::new("time_limit_exceeded", &[Verdict::Tle]),
+    VerdictFolder::new("memory_limit_exceeded", &[Verdict::Mle]),
+    VerdictFolder::new("output_limit_exceeded", &[Verdict::Ole]),
+    VerdictFolder::new("run_time_error", &[Verdict::Rte]),
+    VerdictFolder::new("rejected", &Verdict::FAILURES),
+];
+
+pub struct Jury {
+    pub checker: Option<JuryProgram>,
+    pub validator: Option<JuryProgram>,
+    pub generators: Vec<Program>,
+    pub reference: Option<Program>,
+    pub solutions: Vec<Solution>,
+}
+
+/// `entries` are those of the problem's folder, and `own` is its problem.toml alone.
+pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: &Resolved) -> Jury {
+    // Programs may include these, so their links must be sound.
+    for header in entries.iter().filter(|entry| is_header(entry)) {
+        package.kind(header);
+    }
+    if let Some(interactor) = program_for(package, entries, "interactor") {
+        let message = "interactive problems are not supported yet; remove this if it is unused";
+        package.error("unsupported", &interactor.path, message);
+    }
+    let checker = declared(package, entries, "checker", "missing-checker", &own.checker.declared);
+    let validator =
+        declared(package, entries, "validator", "missing-validator", &own.validator.declared);
+    if let (Some(checker), Some(place)) = (&checker, &own.compare.declared) {
+        let message =
+            format!("[compare] has no effect, since {} decides; remove one", checker.name);
+        package.report_at(Level::Warning, "unused-compare", place, &message);
+    }
+
+    let generators = inside(package, entries, "generators");
+    let generators = programs_among(package, &generators);
+
+    let mut others = inside(package, entries, "solutions");
+    let reference = program_for(package, &others, REFERENCE.name);
+    others.retain(|entry| !has_role(entry, REFERENCE.name));
+    let as_solution = |program| Solution { program, expectations: vec![REFERENCE.expectation()] };
+    let mut solutions = Vec::from_iter(reference.clone().map(as_solution));
+    solutions.extend(sorted_solutions(package, &others, &FOLDERS));
+
+    Jury {
+        checker: checker
+            .map(|program| JuryProgram { program, protocol: settings.checker_protocol }),
+        validator: validator
+            .map(|program| JuryProgram { program, protocol: settings.validator_protocol }),
+        generators: generators.into_iter().map(|entry| program(package, entry)).collect(),
+        reference,
+        solutions,
+    }
+}
+
+fn inside(package: &mut Package, entries: &[Entry], name: &str) -> Vec<Entry> {
+    let folder = package.named(entries, name, Kind::Folder);
+    folder.map(|folder| package.list(&folder)).unwrap_or_default()
+}
+
+/// The program for a role, which must exist if problem.toml has a table for it.
+fn declared(
+    package: &mut Package,
+    entries: &[Entry],
+    role: &str,
+    code: &'static str,
+    table: &Option<Place>,
+) -> Option<Program> {
+    let program = program_for(package, entries, role);
+    if let (None, Some(place)) = (&program, table) {
+        let message = format!(
+            "[{role}] is declared, but there is no {role}; add {role}.rs, {role}.cpp or the like \
+             beside problem.toml, or remove the table"
+        );
+        package.report_at(Level::Error, code, place, &message);
+    }
+    program
+}

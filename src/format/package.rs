@@ -1,0 +1,210 @@
+//! A problem's folder while it loads: checked access to its files, and what was found wrong.
+
+use std::collections::BTreeMap;
+use std::fs::{self, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::config::Place;
+use super::error::{LoadError, finding_from, listing};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Finding, Level, Problem};
+use crate::text::{is_litter, natural_order};
+
+/// Findings of one code past this many are only counted.
+const MOST_ALIKE: usize = 50;
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub name: String,
+    pub path: PathBuf,
+    /// Of the link itself, where it is one.
+    pub file_type: FileType,
+}
+
+impl Entry {
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    /// The name without its last extension, and that extension in lower case.
+    pub fn split_name(&self) -> (&str, String) {
+        let (stem, extension) = self.name.rsplit_once('.').unwrap_or((&self.name, ""));
+        (stem, extension.to_ascii_lowercase())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+}
+
+/// A folder's entries but for litter, in no order.
+pub fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if !is_litter(&name) {
+            entries.push(Entry { name, path: entry.path(), file_type: entry.file_type()? });
+        }
+    }
+    Ok(entries)
+}
+
+/// Where a link ends, or why it may not be followed.
+pub fn follow_link(link: &Path, boundary: &Path) -> Result<PathBuf, String> {
+    let fault = match fs::canonicalize(link) {
+        Ok(end) if end.starts_with(boundary) => return Ok(end),
+        Ok(_) => format!(
+            "leads out of the set at {}; copy its target in, or put a judge.toml in a folder \
+             that holds both",
+            boundary.display()
+        ),
+        Err(error) if error.raw_os_error() == Some(libc::ELOOP) => {
+            "is part of a loop; point it at a real file".to_owned()
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            "leads nowhere; restore its target or remove it".to_owned()
+        }
+        Err(error) => format!("can't be followed: {error}"),
+    };
+    Err(format!("the link to `{}` {fault}", fs::read_link(link).unwrap_or_default().display()))
+}
+
+pub struct Package {
+    pub name: String,
+    /// As messages show it. Every path of the problem starts with it.
+    pub root: PathBuf,
+    /// Canonical. No link may lead out of it.
+    pub boundary: PathBuf,
+    findings: Vec<Finding>,
+    counts: BTreeMap<(Level, &'static str), usize>,
+}
+
+impl Package {
+    pub fn new(name: &str, root: &Path, boundary: &Path) -> Self {
+        Self {
+            name: name.to_owned(),
+            root: root.to_owned(),
+            boundary: boundary.to_owned(),
+            findings: Vec::new(),
+            counts: BTreeMap::new(),
+        }
+    }
+
+    /// A path as seen from the problem's folder.
+    pub fn relative(&self, path: &Path) -> String {
+        if let Ok(inside) = path.strip_prefix(&self.root)
+            && !inside.as_os_str().is_empty()
+        {
+            return inside.to_string_lossy().into_owned();
+        }
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let (root, path) = (absolute(&self.root), absolute(path));
+        let shared = root.iter().zip(&path).take_while(|(left, right)| left == right).count();
+        let up = root.iter().skip(shared).map(|_| "..".as_ref());
+        let route: PathBuf = up.chain(path.iter().skip(shared)).collect();
+        if route.as_os_str().is_empty() { ".".to_owned() } else { route.display().to_string() }
+    }
+
+    /// `describe` is called only for a finding that will be shown.
+    fn record(&mut self, level: Level, code: &'static str, describe: impl FnOnce() -> Diagnostic) {
+        let count = self.counts.entry((level, code)).or_default();
+        *count += 1;
+        if *count <= MOST_ALIKE {
+            let diagnostic = describe();
+            let path = self.relative(&diagnostic.path);
+            self.findings.push(finding_from(level, code, diagnostic).of(&self.name).at(path));
+        }
+    }
+
+    pub fn report(&mut self, level: Level, code: &'static str, diagnostic: Diagnostic) {
+        self.record(level, code, || diagnostic);
+    }
+
+    /// Reports on a place in a config file.
+    pub fn report_at(&mut self, level: Level, code: &'static str, place: &Place, message: &str) {
+        self.record(level, code, || place.diagnostic(message));
+    }
+
+    pub fn error(&mut self, code: &'static str, path: &Path, message: impl Into<String>) {
+        self.report(Level::Error, code, Diagnostic::new(path, message));
+    }
+
+    pub fn warn(&mut self, code: &'static str, path: &Path, message: impl Into<String>) {
+        self.report(Level::Warning, code, Diagnostic::new(path, message));
+    }
+
+    /// A folder's entries but for litter, in natural order. [`Self::kind`] checks each before use.
+    pub fn list(&mut self, folder: &Path) -> Vec<Entry> {
+        let mut entries = entries(folder).unwrap_or_else(|error| {
+            self.error("unreadable", folder, format!("can't read this folder: {error}"));
+            Vec::new()
+        });
+        entries.sort_by(|left, right| natural_order(&left.name, &right.name));
+        entries
+    }
+
+    /// What an entry is, at the end of its links. `None`, and an error, if it is unsafe to open.
+    pub fn kind(&mut self, entry: &Entry) -> Option<Kind> {
+        let mut file_type = entry.file_type;
+        if file_type.is_symlink() {
+            let end = follow_link(&entry.path, &self.boundary)
+                .and_then(|end| fs::metadata(end).map_err(|error| error.to_string()));
+            file_type =
+                end.map_err(|why| self.error("bad-link", &entry.path, why)).ok()?.file_type();
+        }
+        if file_type.is_file() {
+            Some(Kind::File)
+        } else if file_type.is_dir() {
+            Some(Kind::Folder)
+        } else {
+            let message = "this is a pipe, socket or device; replace it with an ordinary file";
+            self.error("bad-file", &entry.path, message);
+            None
+        }
+    }
+
+    /// The entry of this name, in any letter case.
+    pub fn named(&mut self, entries: &[Entry], name: &str, kind: Kind) -> Option<PathBuf> {
+        let matches: Vec<_> = entries.iter().filter(|entry| entry.is_named(name)).collect();
+        let entry = self.only(name, &matches)?;
+        if self.kind(entry)? != kind {
+            let wanted = if kind == Kind::File { "file" } else { "folder" };
+            self.error("bad-file", &entry.path, format!("{name} must be a {wanted}; rename this"));
+            return None;
+        }
+        Some(entry.path.clone())
+    }
+
+    /// The first candidate for a role, with an error if there are more.
+    pub fn only<'a>(&mut self, role: &str, candidates: &[&'a Entry]) -> Option<&'a Entry> {
+        if let [first, _, ..] = candidates {
+            let names = listing(candidates.iter().map(|entry| self.relative(&entry.path)), "and");
+            self.error(
+                "ambiguous-file",
+                &first.path,
+                format!("{names} could each be {role}; keep one"),
+            );
+        }
+        candidates.first().copied()
+    }
+
+    pub fn finish(mut self, problem: Problem) -> Result<Problem, LoadError> {
+        for ((level, code), count) in self.counts {
+            if count > MOST_ALIKE {
+                let message = format!("and {} more of this kind", count - MOST_ALIKE);
+                self.findings.push(Finding::new(level, code, message).of(&self.name));
+            }
+        }
+        let (errors, findings): (Vec<_>, _) =
+            self.findings.into_iter().partition(|finding| finding.level == Level::Error);
+        if errors.is_empty() {
+            Ok(Problem { findings, ..problem })
+        } else {
+            Err(LoadError { findings: errors })
+        }
+    }
+}

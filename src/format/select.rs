@@ -1,0 +1,187 @@
+//! From the names and paths that a user types to problem folders with unique names.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::discover::{Candidate, discover, enclosing};
+use super::error::{LoadError, listing};
+use super::groups::path_order;
+use super::set::ProblemSet;
+use crate::model::Finding;
+use crate::text::{excerpt, natural_order, nearest};
+
+const LAYOUT: &str =
+    "a problem is a folder with a problem.toml, or with tests such as tests/1.in and tests/1.ans";
+
+/// A problem that is found and not yet loaded.
+#[derive(Debug, Clone)]
+pub struct Located {
+    /// Unique among the problems of one [`ProblemSet::find`].
+    pub name: String,
+    /// The problem's folder, relative to the current one where it lies below it.
+    pub path: PathBuf,
+    pub(super) found: Candidate,
+    /// What links may not leave, where the problem has no judge.toml above it.
+    pub(super) boundary: PathBuf,
+}
+
+#[derive(Default)]
+struct Selection {
+    problems: Vec<Located>,
+    errors: Vec<LoadError>,
+}
+
+impl From<LoadError> for Selection {
+    fn from(error: LoadError) -> Self {
+        Self { problems: Vec::new(), errors: vec![error] }
+    }
+}
+
+impl Selection {
+    fn is_empty(&self) -> bool {
+        self.problems.is_empty() && self.errors.is_empty()
+    }
+
+    fn tidy(mut self) -> Self {
+        let mut seen = HashSet::new();
+        self.problems.retain(|problem| seen.insert(problem.found.folder.clone()));
+        self.problems.sort_by(|left, right| {
+            let [left, right] = [left, right].map(|it| it.found.route.to_string_lossy());
+            path_order(&left, &right, natural_order)
+        });
+        name_uniquely(&mut self.problems);
+        let mut seen = HashSet::new();
+        self.errors.retain(|error| seen.insert(error.to_string()));
+        self
+    }
+}
+
+impl ProblemSet {
+    /// The errors, then the problems in the natural order of their paths. Never empty.
+    pub fn find(&self, selectors: &[String]) -> Vec<Result<Located, LoadError>> {
+        let mut all = if selectors.is_empty() { self.whole_set() } else { Selection::default() };
+        // A path needs no search of the set, whose root may be a home folder.
+        let whole_set = OnceCell::new();
+        for selector in selectors {
+            let path =
+                fs::canonicalize(self.cwd.join(selector)).ok().filter(|_| !selector.is_empty());
+            let folder = path.as_ref().filter(|path| path.is_dir());
+            let mut selected = folder.map(|folder| self.below(folder)).unwrap_or_default();
+            if selected.is_empty() {
+                let known = &whole_set.get_or_init(|| self.whole_set().tidy()).problems;
+                match self.by_name(selector, path.as_deref(), known) {
+                    Ok(problem) => selected.problems.push(problem),
+                    Err(error) => selected.errors.push(error),
+                }
+            }
+            all.problems.append(&mut selected.problems);
+            all.errors.append(&mut selected.errors);
+        }
+        if all.is_empty() {
+            let message = format!("no problems found in {}; {LAYOUT}", self.root.display());
+            all.errors.push(Finding::error("no-problems", message).into());
+        }
+        let Selection { problems, errors } = all.tidy();
+        errors.into_iter().map(Err).chain(problems.into_iter().map(Ok)).collect()
+    }
+
+    fn whole_set(&self) -> Selection {
+        let mut selection = self.below(&self.root);
+        if selection.is_empty() {
+            let around =
+                enclosing(&self.cwd).map(|found| self.locate(&found.folder.clone(), found));
+            selection.problems.extend(around);
+        }
+        selection
+    }
+
+    /// The problems at or below a canonical folder. A set's root says where to look.
+    fn below(&self, folder: &Path) -> Selection {
+        let file = self.nearest_set_file(folder);
+        let mut tops = vec![folder.to_owned()];
+        if let Some(file) = file.as_ref().filter(|file| file.folder == folder) {
+            if let Err(error) = self.check(file) {
+                return error.into();
+            }
+            tops = file.problems.clone().unwrap_or(tops);
+        }
+        let boundary = match &file {
+            Some(file) => &file.folder,
+            None if folder.starts_with(&self.root) => &self.root,
+            None => folder,
+        };
+        let found = discover(&tops, boundary);
+        let errors = found.faults.into_iter().map(|(code, fault)| self.finding(code, fault).into());
+        Selection {
+            problems: found.problems.into_iter().map(|it| self.locate(boundary, it)).collect(),
+            errors: errors.collect(),
+        }
+    }
+
+    fn locate(&self, boundary: &Path, found: Candidate) -> Located {
+        let path = self.shown(&found.folder);
+        Located { name: String::new(), path, found, boundary: boundary.to_owned() }
+    }
+
+    /// `path` is what the selector is on disk, if anything.
+    fn by_name(
+        &self,
+        selector: &str,
+        path: Option<&Path>,
+        known: &[Located],
+    ) -> Result<Located, LoadError> {
+        let typed = excerpt(selector.as_bytes(), 200);
+        let fits = |it: &&Located| !selector.is_empty() && it.found.route.ends_with(selector);
+        let matches: Vec<_> = known.iter().filter(fits).collect();
+        let finding = match (&matches[..], path) {
+            ([problem], _) => return Ok((*problem).clone()),
+            ([_, _, ..], _) => {
+                let names = listing(matches.iter().map(|problem| &problem.name), "or");
+                let message = format!("several problems are named `{typed}`; choose {names}");
+                Finding::error("ambiguous-problem", message)
+            }
+            ([], Some(path)) => {
+                let help = enclosing(path).map_or(LAYOUT.to_owned(), |around| {
+                    format!("name the problem's folder, `{}`", self.shown(&around.folder).display())
+                });
+                let message = format!("`{typed}` is not a problem and holds none; {help}");
+                Finding::error("not-a-problem", message).at(selector)
+            }
+            ([], None) => {
+                let names = || known.iter().map(|problem| problem.name.as_str());
+                let last_part = typed.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+                let help = match nearest(&typed, names()).or_else(|| nearest(last_part, names())) {
+                    Some(name) => format!("did you mean `{name}`?"),
+                    None if known.is_empty() => LAYOUT.to_owned(),
+                    None => format!("the set has {}", listing(names(), "and")),
+                };
+                let message = format!("no problem or folder is named `{typed}`; {help}");
+                Finding::error("unknown-problem", message)
+            }
+        };
+        Err(finding.into())
+    }
+}
+
+/// Names each problem after its folder, with as many parent folders as tell it from the others.
+fn name_uniquely(problems: &mut [Located]) {
+    let mut unnamed: Vec<&mut Located> = problems.iter_mut().collect();
+    let longest = unnamed.iter().map(|it| it.found.route.iter().count()).max().unwrap_or(0);
+    for length in 1..=longest {
+        let mut uses = HashMap::<String, usize>::new();
+        for problem in &mut unnamed {
+            problem.name = last_parts(&problem.found.route, length);
+            *uses.entry(problem.name.clone()).or_default() += 1;
+        }
+        unnamed.retain(|problem| uses[&problem.name] > 1);
+    }
+}
+
+fn last_parts(path: &Path, length: usize) -> String {
+    let parts: Vec<Component> = path.components().collect();
+    let tail: PathBuf = parts[parts.len().saturating_sub(length)..].iter().collect();
+    // Escaped, not replaced: names that differ only in bytes outside UTF-8 must stay apart.
+    excerpt(tail.as_os_str().as_encoded_bytes(), usize::MAX)
+}

@@ -1,0 +1,105 @@
+//! A set of problems: its root, its judge.toml, and the loading of one problem in it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::config::{SetFile, Settings};
+use super::error::{LoadError, finding_from};
+use super::package::{Package, entries};
+use super::select::Located;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Finding, LanguageSpec, Level, Problem};
+
+#[derive(Debug)]
+pub struct ProblemSet {
+    /// Canonical: the nearest folder upward with a judge.toml, else the current folder.
+    pub root: PathBuf,
+    pub languages: BTreeMap<String, LanguageSpec>,
+    pub(super) cwd: PathBuf,
+    /// What each folder asked about holds, so that many problems cost one read.
+    set_files: Mutex<HashMap<PathBuf, Option<Arc<SetFile>>>>,
+}
+
+impl ProblemSet {
+    /// `cwd` must be the process's current folder: paths below it come back relative.
+    pub fn open(cwd: &Path) -> Result<Self, LoadError> {
+        let cwd = fs::canonicalize(cwd).map_err(|error| {
+            Finding::error("unreadable", format!("can't open the current folder: {error}")).at(cwd)
+        })?;
+        let (languages, set_files) = Default::default();
+        let mut set = Self { root: cwd.clone(), languages, cwd, set_files };
+        if let Some(file) = set.nearest_set_file(&set.cwd) {
+            set.check(&file)?;
+            set.root = file.folder.clone();
+            set.languages = file.languages.clone();
+        }
+        Ok(set)
+    }
+
+    pub fn load(&self, located: &Located) -> Result<Problem, LoadError> {
+        // The problem's own set, so that its verdicts are the same from every folder.
+        let file = self.nearest_set_file(&located.found.folder);
+        let boundary = file.as_ref().map_or(&located.boundary, |file| &file.folder);
+        let mut package = Package::new(&located.name, &located.path, boundary);
+        if let Some(file) = &file {
+            for fault in &file.faults {
+                package.report(Level::Error, "bad-config", fault.clone());
+            }
+            if file.folder != self.root && !file.languages.is_empty() {
+                let message =
+                    "the languages of this file are not in use; run `judge` in its folder";
+                package.warn("unused-languages", &file.path, message);
+            }
+        }
+        let none = Settings::default();
+        let defaults = file.as_ref().map_or(&none, |file| &file.defaults);
+        let problem = (located.found.format.load)(&mut package, defaults);
+        package.finish(problem)
+    }
+
+    pub(super) fn check(&self, file: &SetFile) -> Result<(), LoadError> {
+        let finding = |fault: &Diagnostic| self.finding("bad-config", fault.clone());
+        let findings: Vec<_> = file.faults.iter().map(finding).collect();
+        if findings.is_empty() { Ok(()) } else { Err(LoadError { findings }) }
+    }
+
+    /// An error that belongs to no problem.
+    pub(super) fn finding(&self, code: &str, fault: Diagnostic) -> Finding {
+        let path = self.shown(&fault.path);
+        finding_from(Level::Error, code, fault).at(path)
+    }
+
+    /// Relative to the current folder where it lies below it.
+    pub(super) fn shown(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix(&self.cwd) {
+            Ok(below) if below.as_os_str().is_empty() => PathBuf::from("."),
+            Ok(below) => below.to_owned(),
+            Err(_) => path.to_owned(),
+        }
+    }
+
+    pub(super) fn nearest_set_file(&self, folder: &Path) -> Option<Arc<SetFile>> {
+        let mut known = self.set_files.lock().unwrap_or_else(PoisonError::into_inner);
+        folder.ancestors().find_map(|folder| {
+            known.entry(folder.to_owned()).or_insert_with(|| set_file_in(folder)).clone()
+        })
+    }
+}
+
+fn set_file_in(folder: &Path) -> Option<Arc<SetFile>> {
+    const NAME: &str = "judge.toml";
+    let mut paths: Vec<_> = match entries(folder) {
+        Ok(all) => all.into_iter().filter(|it| it.is_named(NAME)).map(|it| it.path).collect(),
+        // A folder may allow passage and refuse a listing.
+        Err(_) => Some(folder.join(NAME)).filter(|path| path.exists()).into_iter().collect(),
+    };
+    paths.sort();
+    let mut file = SetFile::read(folder, &paths.pop()?);
+    for other in paths {
+        let message = format!("this and {} could each be the set's config", file.path.display());
+        file.faults.push(Diagnostic::new(other, message).with_help("keep one"));
+    }
+    Some(Arc::new(file))
+}
