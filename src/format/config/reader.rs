@@ -134,9 +134,12 @@ impl Reader {
         boolean.or_else(|| self.wrong_type(item, "true or false", "write it without quotes"))
     }
 
+    /// In quotes too, as the limits beside it are written.
     pub fn number(&mut self, item: &Item) -> Option<f64> {
-        number(item)
-            .or_else(|| self.wrong_type(item, "a number", "write it without quotes, as 1e-6"))
+        let quoted = item.value.get_ref().as_str().and_then(|text| text.trim().parse().ok());
+        quoted
+            .or(number(item))
+            .or_else(|| self.wrong_type(item, "a number", "write it as 0.001 or 1e-6"))
     }
 
     /// A bare number, or text with a unit such as `example`.

@@ -37,6 +37,8 @@ impl Source {
         let text = read_text(path, LARGEST).map_err(|error| {
             vec![Diagnostic::new(path, format!("can't read this file: {error}"))]
         })?;
+        // Old Mac editors end lines with a lone CR, which TOML forbids.
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         Ok(Arc::new(Self { path: path.to_owned(), text }))
     }
 
@@ -72,6 +74,8 @@ fn syntax_help(line: &str) -> Option<&'static str> {
         "use straight quotes (\") in place of the curly ones"
     } else if line.contains(|it: char| (it.is_whitespace() && !it.is_ascii()) || it == '\u{200b}') {
         "the line holds a no-break or invisible space; type an ordinary one"
+    } else if line.starts_with("```") {
+        "remove this Markdown fence"
     } else if line.starts_with("//") || line.starts_with(';') {
         "a comment starts with #"
     } else if key.contains(':') && !line.contains('=') {
