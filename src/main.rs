@@ -7,6 +7,8 @@ mod digest;
 mod format;
 mod model;
 mod report;
+mod sandbox;
+mod store;
 mod text;
 mod units;
 

@@ -1,0 +1,112 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::digest::Digest;
+use crate::sandbox::{Caps, Ending, Report};
+use crate::store::{Blob, Bundle, Files};
+
+/// In an argument or a variable, the executor replaces these with the folder's path. No real
+/// argument can hold a NUL, so nobody's text is taken for one.
+pub const PROGRAM_FOLDER: &str = "\0program";
+pub const WORK_FOLDER: &str = "\0work";
+
+/// Whose program it is. The two sides never share a sandbox.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Side {
+    Contestant,
+    Jury,
+}
+
+/// A compiler or an interpreter. A job knows it by its identity alone.
+#[derive(Debug, Serialize)]
+pub struct Toolchain {
+    pub identity: Digest,
+    /// Where this machine has each program that a job may name.
+    #[serde(skip)]
+    pub tools: BTreeMap<String, PathBuf>,
+    /// What those need outside the system's folders.
+    #[serde(skip)]
+    pub roots: Vec<PathBuf>,
+}
+
+/// Which of the files that a job leaves in its working folder are kept.
+#[derive(Debug, Clone, Serialize)]
+pub enum Collect {
+    Nothing,
+    /// A file, or the files in a folder.
+    Only(String),
+    /// All but hidden ones, which are tools' own caches.
+    Everything,
+}
+
+/// Which outcomes the cache may keep.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reuse {
+    Never,
+    Success,
+    /// A plain failure too, but not a crash or a cap.
+    AnyExit,
+}
+
+/// One command to run. Its serialised form holds all that can change the outcome, and no path
+/// of this machine.
+#[derive(Debug, Clone, Serialize)]
+pub struct Job {
+    pub side: Side,
+    pub toolchain: Option<Arc<Toolchain>>,
+    /// Read-only, at [`PROGRAM_FOLDER`].
+    pub program: Option<Bundle>,
+    /// The first is a tool of the toolchain, or a path under [`PROGRAM_FOLDER`].
+    pub argv: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// Put in the working folder, which is otherwise empty.
+    pub files: Files,
+    pub stdin: Option<Blob>,
+    pub collect: Collect,
+    pub caps: Caps,
+    /// The CPU time that the verdict turns on, if it does.
+    pub time_limit: Option<Duration>,
+    #[serde(skip)]
+    pub reuse: Reuse,
+}
+
+impl Job {
+    pub fn new(side: Side, argv: Vec<String>, caps: Caps) -> Self {
+        Self {
+            side,
+            toolchain: None,
+            program: None,
+            argv,
+            env: BTreeMap::new(),
+            files: Files::new(),
+            stdin: None,
+            collect: Collect::Nothing,
+            caps,
+            time_limit: None,
+            reuse: Reuse::Never,
+        }
+    }
+}
+
+/// Facts, with no verdict.
+#[derive(Debug, Clone)]
+pub struct JobOutcome {
+    pub report: Report,
+    pub stdout: Blob,
+    pub files: Files,
+    pub cached: bool,
+}
+
+impl JobOutcome {
+    /// The exit status, if the program ended by itself within its caps.
+    pub fn status(&self) -> Option<i32> {
+        match (self.report.exceeded, self.report.ending) {
+            (None, Ending::Exit(status)) => Some(status),
+            _ => None,
+        }
+    }
+}

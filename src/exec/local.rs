@@ -1,0 +1,179 @@
+//! Jobs in this machine's sandboxes.
+
+use std::fs::{self, File};
+use std::io::{self, Seek};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustix::fs::{MemfdFlags, SealFlags};
+
+use super::pool::Pool;
+use super::{Collect, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER, Side, WORK_FOLDER};
+use crate::sandbox::{Exceeded, Features, Report, Request, Sandbox, SandboxError, Tier};
+use crate::store::{Blob, Files, Scratch, write_files};
+
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// With less free than this, a program's failure may be the disk's.
+const NEARLY_FULL: u64 = 1 << 20;
+
+pub struct Local {
+    pool: Pool,
+    features: Features,
+}
+
+impl Local {
+    /// Fails if the tier can't be set up here.
+    pub fn start(tier: Tier, scratch: Arc<Scratch>) -> Result<Self, SandboxError> {
+        let pool = Pool::new(tier, scratch);
+        let first = pool.take(Side::Contestant)?;
+        let features = first.features();
+        pool.give_back(Side::Contestant, first);
+        Ok(Self { pool, features })
+    }
+
+    pub fn features(&self) -> Features {
+        self.features
+    }
+
+    fn begin(&self, job: &Job, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<Sandbox, ExecError> {
+        let mut sandbox = self.pool.take(job.side)?;
+        write_files(&job.files, &sandbox.work_folder())?;
+        let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let work = text(&sandbox.work_path_inside());
+        let own = program.as_ref().map(|folder| text(sandbox.program_path_inside(folder)));
+        let fill = |word: &String| {
+            word.replace(WORK_FOLDER, &work).replace(PROGRAM_FOLDER, own.as_ref().unwrap_or(&work))
+        };
+
+        let tools = job.toolchain.iter().flat_map(|toolchain| &toolchain.tools);
+        let mut argv: Vec<String> = job.argv.iter().map(fill).collect();
+        if let Some((_, path)) = tools.clone().find(|(name, _)| Some(*name) == argv.first()) {
+            argv[0] = text(path);
+        }
+        let search: Vec<String> = tools.filter_map(|(_, path)| path.parent()).map(text).collect();
+        let search = [&search[..], &[SYSTEM_PATH.to_owned()]].concat().join(":");
+        let standard = [("PATH", &*search), ("HOME", &work), ("TMPDIR", &work), ("LANG", "C.UTF-8")];
+        let standard = standard.into_iter().filter(|(name, _)| !job.env.contains_key(*name));
+        let env = standard
+            .map(|(name, value)| format!("{name}={value}"))
+            .chain(job.env.iter().map(|(name, value)| format!("{name}={}", fill(value))));
+
+        let request = Request {
+            argv,
+            env: env.collect(),
+            program,
+            toolchain: job.toolchain.as_ref().map(|it| it.roots.clone()).unwrap_or_default(),
+            caps: job.caps,
+            given_bytes: job.files.values().map(|file| file.len().next_multiple_of(4096)).sum(),
+        };
+        sandbox.begin(&request, stdin, stdout)?;
+        Ok(sandbox)
+    }
+
+    fn finish(&self, job: &Job, mut sandbox: Sandbox) -> Result<(Report, Files), ExecError> {
+        let mut report = sandbox.finish()?;
+        let work = sandbox.work_folder();
+        if report.exceeded.is_none() && disk_failed_it(&report, &work) {
+            return Err(ExecError::DiskFull);
+        }
+        let given: u64 = job.files.values().map(Blob::len).sum();
+        let mut collector =
+            Collector { scratch: &self.pool.scratch, room: job.caps.disk + given, files: Files::new() };
+        let fitted = match &job.collect {
+            _ if report.exceeded.is_some() => true,
+            Collect::Nothing => true,
+            Collect::Only(name) => collector.add(&work, name)?,
+            Collect::Everything => collector.add_folder(&work, "")?,
+        };
+        if !fitted {
+            report.exceeded = Some(Exceeded::Disk);
+        }
+        self.pool.give_back(job.side, sandbox);
+        Ok((report, collector.files))
+    }
+}
+
+impl Executor for Local {
+    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+        let stdin = sealed_copy(job.stdin.as_ref())?;
+        let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
+        let sandbox = self.begin(job, stdin.as_fd(), stdout.as_fd())?;
+        let (report, files) = self.finish(job, sandbox)?;
+        Ok(JobOutcome { report, stdout: Blob::from_file(stdout)?, files, cached: false })
+    }
+}
+
+fn memory_file(name: &str, flags: MemfdFlags) -> io::Result<std::os::fd::OwnedFd> {
+    Ok(rustix::fs::memfd_create(name, flags | MemfdFlags::CLOEXEC)?)
+}
+
+/// A descriptor of the test's own file would tell its path, and let it be opened anew to write.
+fn sealed_copy(input: Option<&Blob>) -> io::Result<File> {
+    let mut file = File::from(memory_file("input", MemfdFlags::ALLOW_SEALING)?);
+    if let Some(input) = input {
+        input.copy_to(&mut file)?;
+        file.rewind()?;
+    }
+    // The plain write seal would also refuse a shared mapping for reading, before Linux 6.7.
+    let seals = SealFlags::FUTURE_WRITE | SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL;
+    rustix::fs::fcntl_add_seals(&file, seals)?;
+    Ok(file)
+}
+
+/// Compilers remove their half-written files, so a disk that was full may show some room again.
+fn disk_failed_it(report: &Report, work: &Path) -> bool {
+    let free = || rustix::fs::statvfs(work).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize);
+    let blames_disk = || report.stderr.to_lowercase().contains("no space left on device");
+    report.ending != crate::sandbox::Ending::Exit(0)
+        && free() < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
+}
+
+/// Takes plain files out of a working folder. No process is left to race with it.
+struct Collector<'a> {
+    scratch: &'a Scratch,
+    room: u64,
+    files: Files,
+}
+
+impl Collector<'_> {
+    const MOST_FILES: usize = 20_000;
+    const LONGEST_NAME: usize = 1024;
+
+    /// Returns whether it all fitted. A link is passed over: it could lead to an answer.
+    fn add(&mut self, work: &Path, name: &str) -> io::Result<bool> {
+        let path = work.join(name);
+        let found = match fs::symlink_metadata(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(true),
+            other => other?,
+        };
+        if !found.is_dir() && !found.is_file() {
+            return Ok(true);
+        }
+        let too_many = self.files.len() >= Self::MOST_FILES || name.len() > Self::LONGEST_NAME;
+        if too_many || (found.is_file() && found.len() > self.room) {
+            return Ok(false);
+        }
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
+        if found.is_dir() {
+            return self.add_folder(work, &format!("{name}/"));
+        }
+        self.room -= found.len();
+        self.files.insert(name.to_owned(), self.scratch.keep(File::open(path)?)?);
+        Ok(true)
+    }
+
+    fn add_folder(&mut self, work: &Path, prefix: &str) -> io::Result<bool> {
+        for entry in fs::read_dir(work.join(prefix))? {
+            let name = entry?.file_name();
+            if let Some(name) = name.to_str().filter(|name| !name.starts_with('.'))
+                && !self.add(work, &format!("{prefix}{name}"))?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,42 @@
+//! Running a [`Job`]. Executors wrap one another: cached, then steady, then local.
+
+mod cached;
+mod job;
+mod local;
+mod pool;
+mod steady;
+
+use std::io;
+
+pub use cached::Cached;
+pub use job::{Collect, Job, JobOutcome, PROGRAM_FOLDER, Reuse, Side, Toolchain, WORK_FOLDER};
+pub use local::Local;
+pub use steady::Steady;
+
+use crate::sandbox::SandboxError;
+
+pub trait Executor: Send + Sync {
+    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError>;
+}
+
+/// A job could not be run. It is never the program's fault.
+#[derive(Debug, thiserror::Error)]
+pub enum ExecError {
+    #[error(transparent)]
+    Sandbox(#[from] SandboxError),
+    #[error("the disk is full; free some space, or set JUDGE_CACHE_DIR to another disk")]
+    DiskFull,
+    #[error("the machine is too busy to time the program; run again when it is quieter")]
+    Overloaded,
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+impl From<io::Error> for ExecError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::DiskFull,
+            _ => Self::Io(error),
+        }
+    }
+}

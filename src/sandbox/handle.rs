@@ -1,0 +1,130 @@
+//! The judge's side of a sandbox.
+
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use super::protocol::{Features, Refusal, Report, Request, Setup, Tier};
+use super::{INIT_ARGUMENT, channel, process, view};
+
+#[derive(Debug, thiserror::Error)]
+pub enum SandboxError {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("{0}")]
+    Failed(String),
+    #[error("the sandbox's helper process failed: {0}")]
+    Helper(#[from] io::Error),
+}
+
+impl From<Refusal> for SandboxError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Interrupted => Self::Interrupted,
+            Refusal::Failed(reason) => Self::Failed(reason),
+        }
+    }
+}
+
+/// Ends the init, and so all that it runs, when dropped.
+#[derive(Debug)]
+struct Connection {
+    socket: UnixStream,
+    helper: Child,
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.helper.wait();
+    }
+}
+
+#[derive(Debug)]
+pub struct Sandbox {
+    connection: Connection,
+    setup: Setup,
+    features: Features,
+    /// In the `full` tier the working folder has no path outside the sandbox.
+    work: OwnedFd,
+}
+
+impl Sandbox {
+    /// Sets up a whole tier in `folder`, which it creates, or says why that can't be done.
+    pub fn start(tier: Tier, folder: PathBuf) -> Result<Self, SandboxError> {
+        std::fs::create_dir(&folder)?;
+        let newest_landlock = std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|n| n.parse().ok());
+        let setup = Setup { tier, folder, newest_landlock };
+        let (socket, theirs) = UnixStream::pair()?;
+        let helper = Command::new("/proc/self/exe")
+            .arg0("judge")
+            .arg(INIT_ARGUMENT)
+            .env_clear()
+            .current_dir("/")
+            // Out of reach of Ctrl-C, and of a kill of the judge's group: it must stay to clean up.
+            .process_group(0)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let connection = Connection { socket, helper };
+        channel::send(&connection.socket, &setup, &[])?;
+        let (ready, mut fds) = channel::receive::<Result<Features, Refusal>>(&connection.socket)?;
+        let features = ready?;
+        let work = fds.pop().ok_or_else(|| io::Error::other("too many open files"))?;
+        Ok(Self { connection, setup, features, work })
+    }
+
+    pub fn features(&self) -> Features {
+        self.features
+    }
+
+    /// The working folder as the judge reaches it, to fill before a run and empty after it.
+    pub fn work_folder(&self) -> PathBuf {
+        format!("/proc/self/fd/{}/.", self.work.as_raw_fd()).into()
+    }
+
+    /// The working folder as the program sees it.
+    pub fn work_path_inside(&self) -> PathBuf {
+        match self.setup.tier {
+            Tier::Full => view::WORK_INSIDE.into(),
+            Tier::Landlock | Tier::None => self.setup.folder.clone(),
+        }
+    }
+
+    /// The folder of the program's own files as it sees it.
+    pub fn program_path_inside<'a>(&self, outside: &'a Path) -> &'a Path {
+        match self.setup.tier {
+            Tier::Full => Path::new(view::PROGRAM_INSIDE),
+            Tier::Landlock | Tier::None => outside,
+        }
+    }
+
+    pub fn begin(
+        &mut self,
+        request: &Request,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<(), SandboxError> {
+        if process::interrupted() {
+            return Err(SandboxError::Interrupted);
+        }
+        Ok(channel::send(&self.connection.socket, request, &[stdin, stdout, process::alarm()?])?)
+    }
+
+    /// Waits for the run that was begun. No process of it is left afterwards.
+    pub fn finish(&mut self) -> Result<Report, SandboxError> {
+        Ok(channel::receive::<Result<Report, Refusal>>(&self.connection.socket)?.0?)
+    }
+}
+
+/// Readable once the run that was begun has ended.
+impl AsFd for Sandbox {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.connection.socket.as_fd()
+    }
+}

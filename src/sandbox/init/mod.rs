@@ -1,0 +1,98 @@
+//! The helper process that holds a sandbox and runs programs in it, one at a time.
+
+mod bpf;
+mod filter;
+mod ledger;
+mod monitor;
+mod mounts;
+mod procfs;
+mod rules;
+mod spawn;
+mod sys;
+mod tree;
+mod walls;
+
+use std::fmt::Display;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::process::ExitCode;
+
+use super::channel;
+use super::protocol::{Features, Refusal, Report, Request, Setup, Tier};
+use monitor::Monitor;
+use walls::Walls;
+
+/// The one argument with which the judge starts itself as an init.
+pub const INIT_ARGUMENT: &str = "--sandbox-init";
+
+/// Says what was being done when a step failed.
+trait Doing<T> {
+    fn doing(self, step: impl Display) -> Result<T, Refusal>;
+}
+
+impl<T, E: Display> Doing<T> for Result<T, E> {
+    fn doing(self, step: impl Display) -> Result<T, Refusal> {
+        self.map_err(|error| Refusal::Failed(format!("{step}: {error}")))
+    }
+}
+
+/// Serves the judge on standard input until it hangs up or dies.
+pub fn run_init() -> ExitCode {
+    let socket = rustix::stdio::stdin();
+    match serve(socket) {
+        Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn serve(socket: BorrowedFd) -> io::Result<()> {
+    let (setup, _) = channel::receive::<Setup>(socket)?;
+    let (mut walls, children) = match become_init(&setup) {
+        Ok(ready) => ready,
+        Err(refusal) => return channel::send(socket, &Err::<Features, _>(refusal), &[]),
+    };
+    channel::send(socket, &Ok::<_, Refusal>(walls.features), &[walls.work.as_fd()])?;
+    loop {
+        let (request, fds) = channel::receive::<Request>(socket)?;
+        let report = run(&mut walls, &request, fds, children.as_fd(), socket);
+        channel::send(socket, &report, &[])?;
+    }
+}
+
+/// Also returns a descriptor that is readable when a child has something to report.
+fn become_init(setup: &Setup) -> Result<(Walls, OwnedFd), Refusal> {
+    sys::forget_inheritance().doing("closing inherited descriptors")?;
+    if setup.tier == Tier::Full {
+        mounts::enter_namespaces()?;
+    }
+    // Only a child can be PID 1 of the new namespace. In any tier the fork sheds the pages that
+    // starting up touched, which the kernel would count in every program's peak memory.
+    if let Some(init) = sys::fork().doing("starting the init")? {
+        let _ = rustix::process::waitpid(Some(init), rustix::process::WaitOptions::empty());
+        std::process::exit(0);
+    }
+    let init = rustix::process::getpid();
+    rustix::process::set_child_subreaper(Some(init)).doing("adopting orphans")?;
+    let children = sys::child_signals().doing("watching children")?;
+    Ok((Walls::build(setup)?, children))
+}
+
+fn run(
+    walls: &mut Walls,
+    request: &Request,
+    fds: Vec<OwnedFd>,
+    children: BorrowedFd,
+    socket: BorrowedFd,
+) -> Result<Report, Refusal> {
+    let [stdin, stdout, alarm] =
+        <[OwnedFd; 3]>::try_from(fds).map_err(|_| "too many open files").doing("starting")?;
+    let (stderr, stderr_writer) = io::pipe().doing("making a pipe")?;
+    walls.show(request)?;
+    let streams = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
+    let started = spawn::spawn(request, streams, walls)?;
+    // A pipe's other end must see it closed when the program closes it.
+    drop((stdin, stderr_writer));
+    let is_file = |stat: rustix::fs::Stat| stat.st_mode & libc::S_IFMT == libc::S_IFREG;
+    let output = rustix::fs::fstat(&stdout).is_ok_and(is_file).then_some(stdout);
+    Monitor::new(walls, request, started, output, stderr).watch(children, [socket, alarm.as_fd()])
+}

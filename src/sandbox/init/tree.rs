@@ -1,0 +1,212 @@
+//! A program's processes and threads: following them, and ending them all.
+//!
+//! Under ptrace each new task waits for the init and each ending is reported to it, so the count
+//! and the CPU time are exact, even for children that their parent never waits for. Without it
+//! the tree is found by polling `/proc`.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use super::ledger::Ledger;
+use super::procfs::Procfs;
+use super::sys::{self, Waiting};
+use crate::sandbox::protocol::{Caps, Ending, Exceeded};
+
+const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
+    | libc::PTRACE_O_TRACECLONE
+    | libc::PTRACE_O_TRACEFORK
+    | libc::PTRACE_O_TRACEVFORK
+    | libc::PTRACE_O_TRACEEXEC
+    | libc::PTRACE_O_TRACESECCOMP;
+
+/// The limits are looked at again after this many events, however many more wait.
+const EVENTS_PER_TURN: usize = 64;
+
+pub struct Tree<'a> {
+    main: i32,
+    caps: &'a Caps,
+    procfs: &'a Procfs,
+    traced: bool,
+    awaiting_first_stop: bool,
+    /// Traced tasks. None of their ids can be reused before the init has collected it.
+    tasks: BTreeSet<i32>,
+    /// Ended processes that their parent may not have waited for, and that so still hold an id.
+    zombies: BTreeSet<i32>,
+    /// Shared memory can be held without being resident, so all that is asked for is added up.
+    shared_memory: u64,
+    pub ledger: Ledger,
+    pub ended: Option<(Ending, Instant)>,
+    pub exceeded: Option<Exceeded>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(main: i32, caps: &'a Caps, procfs: &'a Procfs, traced: bool) -> Self {
+        Self {
+            main,
+            caps,
+            procfs,
+            traced,
+            awaiting_first_stop: traced,
+            tasks: traced.then_some(main).into_iter().collect(),
+            zombies: BTreeSet::new(),
+            shared_memory: 0,
+            ledger: Ledger::default(),
+            ended: None,
+            exceeded: None,
+        }
+    }
+
+    pub fn exceed(&mut self, cap: Exceeded) {
+        self.exceeded.get_or_insert(cap);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ended.is_some() || self.exceeded.is_some()
+    }
+
+    /// Every live process and thread.
+    pub fn tasks(&self) -> Vec<i32> {
+        if self.traced {
+            return self.tasks.iter().copied().collect();
+        }
+        let processes = self.procfs.descendants(rustix::process::getpid().as_raw_pid());
+        processes.into_iter().flat_map(|process| self.procfs.threads(process)).collect()
+    }
+
+    /// Brings the ledger up to date, and returns the live processes.
+    pub fn sample(&mut self) -> Vec<i32> {
+        let mut tasks = self.tasks();
+        if tasks.len() > self.caps.tasks {
+            self.exceed(Exceeded::Tasks);
+        }
+        tasks.retain(|&task| self.ledger.sample_cpu(task));
+        self.ledger.sample_memory(&tasks, self.procfs);
+        tasks
+    }
+
+    /// Handles what tasks have to report. Returns whether more may be waiting.
+    pub fn serve(&mut self) -> bool {
+        (0..EVENTS_PER_TURN).all(|_| match sys::peek(None, false) {
+            Waiting::Task { id, ended } => {
+                self.handle(id, ended, false);
+                !self.is_over()
+            }
+            Waiting::Nothing | Waiting::NoChildren => false,
+        })
+    }
+
+    /// Returns once no task is left.
+    pub fn end_all(&mut self) {
+        loop {
+            match sys::peek(None, false) {
+                Waiting::NoChildren => return,
+                Waiting::Task { id, ended } => self.handle(id, ended, true),
+                Waiting::Nothing => {
+                    for task in self.tasks() {
+                        self.ledger.sample_cpu(task);
+                        let _ = sys::signal(task, libc::SIGKILL);
+                    }
+                    if self.traced {
+                        sys::peek(None, true);
+                    } else {
+                        // The walk can miss a process that forks meanwhile, so never block.
+                        let _ = sys::signal(-self.main, libc::SIGKILL);
+                        std::thread::sleep(std::time::Duration::from_micros(200));
+                    }
+                }
+            }
+        }
+    }
+
+    fn handle(&mut self, task: i32, ended: bool, ending_all: bool) {
+        let was_process = ended && self.ledger.sample_cpu(task);
+        let Some(collected) = sys::collect(task, false) else { return };
+        let status = collected.status;
+        if libc::WIFSTOPPED(status) {
+            self.admit(task);
+            let signal = self.handle_stop(task, libc::WSTOPSIG(status), status >> 16);
+            let _ = if ending_all || self.is_over() {
+                sys::signal(task, libc::SIGKILL)
+            } else {
+                sys::ptrace(sys::CONTINUE, task, signal as usize)
+            };
+            return;
+        }
+        self.ledger.raise_peak(collected.peak_memory);
+        if !self.traced {
+            self.ledger.add_waited_cpu(collected.cpu);
+        } else if self.tasks.remove(&task) && was_process {
+            self.zombies.insert(task);
+        }
+        if task == self.main && self.ended.is_none() {
+            let ending = match libc::WIFEXITED(status) {
+                true => Ending::Exit(libc::WEXITSTATUS(status)),
+                false => Ending::Signal(libc::WTERMSIG(status)),
+            };
+            self.ended = Some((ending, Instant::now()));
+        }
+    }
+
+    fn admit(&mut self, task: i32) {
+        if self.tasks.insert(task) && self.tasks.len() + self.zombies.len() > self.caps.tasks {
+            self.zombies.retain(|&zombie| sys::cpu_time(zombie).is_some());
+            if self.tasks.len() + self.zombies.len() > self.caps.tasks {
+                self.exceed(Exceeded::Tasks);
+            }
+        }
+    }
+
+    /// Returns the signal to pass on to the task, or 0.
+    fn handle_stop(&mut self, task: i32, signal: i32, event: i32) -> i32 {
+        match event {
+            0 if self.awaiting_first_stop && signal == libc::SIGTRAP => {
+                self.awaiting_first_stop = false;
+                if sys::ptrace(sys::SET_OPTIONS, task, TRACE_OPTIONS as usize).is_err() {
+                    let _ = sys::signal(task, libc::SIGKILL);
+                }
+            }
+            // Each new task starts with a SIGSTOP that is not the program's.
+            0 if signal != libc::SIGSTOP => return signal,
+            libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK => {
+                // The child may have come and gone before its parent's event is read.
+                if let Ok(child) = sys::event_task(task)
+                    && !matches!(sys::peek(Some(child), false), Waiting::NoChildren)
+                {
+                    self.admit(child);
+                }
+            }
+            libc::PTRACE_EVENT_EXEC => {
+                // A thread that executes takes its leader's id, and its own ends unreported.
+                if let Some(former) = sys::event_task(task).ok().filter(|&former| former != task) {
+                    self.tasks.remove(&former);
+                }
+            }
+            libc::PTRACE_EVENT_SECCOMP => self.review_call(task),
+            _ => {}
+        }
+        0
+    }
+
+    /// The filter sends here the calls that it can't decide alone.
+    fn review_call(&mut self, task: i32) {
+        match sys::stopped_call(task) {
+            Ok((libc::SYS_mmap, [_, length])) => {
+                self.shared_memory = self.shared_memory.saturating_add(length);
+                if self.shared_memory > self.caps.memory {
+                    self.exceed(Exceeded::Memory);
+                }
+            }
+            Ok((_, [target, _])) if self.may_signal(target as i32) => {}
+            // It was killed meanwhile, and will make no call.
+            Err(error) if error.raw_os_error() == Some(libc::ESRCH) => {}
+            _ => self.exceed(Exceeded::Reach),
+        }
+    }
+
+    /// 0 is the caller's own group, and a negative target the group of that leader.
+    fn may_signal(&self, target: i32) -> bool {
+        let id = target.saturating_abs();
+        let is_dead = || self.procfs.state(id).is_none_or(|(state, _)| state == 'Z');
+        id == 0 || self.tasks.contains(&id) || (self.ledger.has_seen(id) && is_dead())
+    }
+}

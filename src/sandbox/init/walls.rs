@@ -1,0 +1,140 @@
+//! One tier's confinement: built once, adjusted to each job, entered by each program.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+use walkdir::{DirEntry, WalkDir};
+
+use super::mounts::Root;
+use super::procfs::Procfs;
+use super::rules::Rules;
+use super::{Doing, filter, sys};
+use crate::sandbox::protocol::{Features, Refusal, Request, Setup, Tier};
+use crate::sandbox::view;
+
+/// Past these the working folder counts as over its cap, since it is too slow to measure.
+const MOST_FILES: usize = 20_000;
+const DEEPEST: usize = 64;
+
+pub struct Walls {
+    pub features: Features,
+    pub work: OwnedFd,
+    pub procfs: Procfs,
+    work_path: PathBuf,
+    root: Option<Root>,
+    rules: Option<Rules>,
+}
+
+impl Walls {
+    pub fn build(setup: &Setup) -> Result<Self, Refusal> {
+        let confined = setup.tier != Tier::None;
+        let system = if confined { view::system_paths() } else { Vec::new() };
+        let root = (setup.tier == Tier::Full).then(|| Root::build(&setup.folder, &system));
+        let root = root.transpose()?;
+        let inside = |path| root.as_ref().map(|root| root.outside(Path::new(path)));
+        let work_path = inside(view::WORK_INSIDE).unwrap_or_else(|| setup.folder.clone());
+        let own_proc = inside("/proc");
+
+        let landlock = if confined { Rules::abi(setup.newest_landlock) } else { Ok(0) };
+        let landlock = match landlock {
+            Err(refusal) if setup.tier == Tier::Landlock => return Err(refusal),
+            other => other.unwrap_or(0),
+        };
+        let rules = (landlock > 0).then(|| Rules::new(landlock, &system, &work_path, &own_proc));
+        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+        let mut walls = Self {
+            features: Features { landlock, traced: false },
+            work: rustix::fs::open(&work_path, flags, Mode::empty()).doing("opening its folder")?,
+            procfs: Procfs { root: own_proc.unwrap_or_else(|| "/proc".into()) },
+            work_path,
+            root,
+            rules: rules.transpose()?,
+        };
+        if confined {
+            walls.lock_down()?;
+        }
+        Ok(walls)
+    }
+
+    fn lock_down(&mut self) -> Result<(), Refusal> {
+        rustix::thread::set_no_new_privs(true).doing("giving up new privileges")?;
+        // In the `full` tier a program isn't root in its namespace, so `exec` drops them.
+        if self.root.is_none() {
+            let none = CapabilitySet::empty();
+            let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+            rustix::thread::set_capabilities(None, sets).doing("dropping capabilities")?;
+        }
+        let can_trace = sys::succeeds_in_child(|| sys::ptrace(sys::TRACE_ME, 0, 0).is_ok());
+        self.features.traced = can_trace.doing("trying ptrace")?;
+        let signals_are_walled = self.root.is_some() || self.features.landlock >= 6;
+        filter::install(self.features.traced, signals_are_walled).doing("loading seccomp")?;
+
+        if let Some(rules) = &mut self.rules {
+            rules.allow(&[])?;
+        }
+        // The working folder's parent is neither mounted nor allowed.
+        let outside = self.work_path.parent().unwrap_or(&self.work_path);
+        let holds = || self.enter().is_ok() && std::fs::read_dir(outside).is_err();
+        match sys::succeeds_in_child(holds).doing("trying the walls")? {
+            true => Ok(()),
+            false => Err("they do not hold").doing("trying the walls"),
+        }
+    }
+
+    /// Makes this job's program and toolchain visible, and the last job's no longer.
+    pub fn show(&mut self, request: &Request) -> Result<(), Refusal> {
+        if let Some(root) = &mut self.root {
+            root.show(request.program.as_deref(), &request.toolchain)?;
+        }
+        if let Some(rules) = &mut self.rules {
+            let paths = request.toolchain.iter().chain(&request.program);
+            rules.allow(&paths.cloned().collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+
+    /// Called in the program's process. It neither allocates nor locks.
+    pub fn enter(&self) -> io::Result<()> {
+        self.root.as_ref().map_or(Ok(()), Root::enter)?;
+        self.rules.as_ref().map_or(Ok(()), Rules::enter)
+    }
+
+    pub fn hold_proc_folder(&self, process: i32) -> Option<OwnedFd> {
+        self.rules.as_ref().filter(|_| self.root.is_none())?;
+        let flags = OFlags::PATH | OFlags::CLOEXEC;
+        rustix::fs::open(format!("/proc/{process}"), flags, Mode::empty()).ok()
+    }
+
+    /// The size of what is in the working folder, or was put there and is still held open.
+    pub fn work_bytes(&self, processes: &[i32]) -> u64 {
+        if self.root.is_some() {
+            return rustix::fs::fstatvfs(&self.work).map_or(0, |tmpfs| {
+                let crowded = tmpfs.f_files - tmpfs.f_ffree > MOST_FILES as u64;
+                if crowded { u64::MAX } else { (tmpfs.f_blocks - tmpfs.f_bfree) * tmpfs.f_frsize }
+            });
+        }
+        let device = rustix::fs::fstat(&self.work).map_or(0, |folder| folder.st_dev);
+        let unlinked = processes.iter().flat_map(|&id| self.procfs.unlinked_files(id, device));
+        let mut sizes: BTreeMap<u64, u64> = unlinked.collect();
+        for (seen, entry) in WalkDir::new(&self.work_path).into_iter().enumerate() {
+            let measure = |entry: DirEntry| Ok((entry.depth(), entry.path().symlink_metadata()?));
+            match entry.map_err(io::Error::from).and_then(measure) {
+                Ok((depth, file)) if depth <= DEEPEST && seen <= MOST_FILES => {
+                    sizes.extend(file.is_file().then(|| (file.ino(), file.len())));
+                }
+                Err(error) if has_vanished(&error) => {}
+                _ => return u64::MAX,
+            }
+        }
+        sizes.values().sum()
+    }
+}
+
+fn has_vanished(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}

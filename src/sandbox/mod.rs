@@ -1,0 +1,20 @@
+//! Confined, measured processes.
+//!
+//! A [`Sandbox`] is a handle on a helper process, the init, which is this binary started again.
+//! The init sets up its tier once. Then, for each [`Request`], it starts the program, watches it,
+//! ends all that it left running and sends back a [`Report`]. `docs/sandbox.md` says what each
+//! tier stops.
+#![allow(unsafe_code)]
+
+mod channel;
+mod handle;
+mod init;
+mod process;
+mod protocol;
+mod view;
+
+pub use handle::{Sandbox, SandboxError};
+pub use init::{INIT_ARGUMENT, run_init};
+pub use process::{clamped_limits, interrupted, prepare_process};
+pub use protocol::{Caps, Ending, Exceeded, Features, Report, Request, Tier, Usage};
+pub use view::is_system_path;

@@ -1,0 +1,92 @@
+//! The judge's own signals and resource limits, which it inherits and its programs must not.
+
+use std::io::{self, PipeReader};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::units::format_size;
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static ALARM: OnceLock<PipeReader> = OnceLock::new();
+
+const INHERITED: [Resource; 7] = [
+    Resource::Stack,
+    Resource::As,
+    Resource::Data,
+    Resource::Fsize,
+    Resource::Cpu,
+    Resource::Nofile,
+    Resource::Nproc,
+];
+
+/// Call once, before the first sandbox. From then on Ctrl-C and SIGTERM end the running
+/// programs and set [`interrupted`]; a second one ends the judge at once.
+pub fn prepare_process() -> io::Result<()> {
+    // The judge's own stack limit stays: the kernel has laid out its memory by it.
+    for resource in INHERITED.into_iter().filter(|&resource| resource != Resource::Stack) {
+        let maximum = getrlimit(resource).maximum;
+        let _ = setrlimit(resource, Rlimit { current: maximum, maximum });
+    }
+    // SAFETY: the default and the ignoring disposition run no code of ours.
+    let under_nohup = unsafe {
+        // An ignored SIGCHLD would make every wait fail.
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        libc::signal(SIGHUP, libc::SIG_IGN) == libc::SIG_IGN
+    };
+    set_signal_mask(&signal_set(&[]));
+    let (alarm, trigger) = io::pipe()?;
+    for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
+        signal_hook::flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))?;
+        signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
+        signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
+    }
+    ALARM.set(alarm).map_err(|_| io::Error::other("the process was prepared twice"))
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Readable once the judge is interrupted.
+pub(super) fn alarm() -> io::Result<BorrowedFd<'static>> {
+    ALARM.get().map(AsFd::as_fd).ok_or_else(|| io::Error::other("the process was not prepared"))
+}
+
+pub(super) fn signal_set(signals: &[i32]) -> libc::sigset_t {
+    // SAFETY: `sigemptyset` initialises the set, which is plain data.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&raw mut set);
+        for &signal in signals {
+            libc::sigaddset(&raw mut set, signal);
+        }
+        set
+    }
+}
+
+pub(super) fn set_signal_mask(blocked: &libc::sigset_t) {
+    // SAFETY: the set is initialised, and the old mask is not asked for.
+    unsafe { libc::sigprocmask(libc::SIG_SETMASK, blocked, std::ptr::null_mut()) };
+}
+
+/// The hard limits, set by whoever started the judge, that bind a program sooner than its own.
+pub fn clamped_limits(memory: u64, output: u64, cpu: std::time::Duration) -> Vec<String> {
+    let hard = |resource| getrlimit(resource).maximum;
+    let sizes = [
+        (Resource::Stack, memory, "the stack", 's'),
+        (Resource::As, u64::MAX, "address space", 'v'),
+        (Resource::Data, u64::MAX, "the heap", 'd'),
+        (Resource::Fsize, output + 1, "a file's size", 'f'),
+    ];
+    let sizes = sizes.into_iter().filter_map(|(resource, wanted, what, flag)| {
+        let limit = hard(resource).filter(|&limit| limit < wanted)?;
+        Some(format!("{what} is held to {} (ulimit -H{flag})", format_size(limit)))
+    });
+    let time = hard(Resource::Cpu).filter(|&seconds| seconds <= cpu.as_secs());
+    sizes.chain(time.map(|limit| format!("CPU time is held to {limit} s (ulimit -Ht)"))).collect()
+}

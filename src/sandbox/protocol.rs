@@ -1,0 +1,120 @@
+//! What the judge and a sandbox's init say to each other.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    Full,
+    Landlock,
+    None,
+}
+
+impl Tier {
+    pub const STRONGEST_FIRST: [Self; 3] = [Self::Full, Self::Landlock, Self::None];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub tier: Tier,
+    /// An empty folder for the sandbox alone.
+    pub folder: PathBuf,
+    /// Behave as on a kernel with no newer Landlock ABI than this.
+    pub newest_landlock: Option<u32>,
+}
+
+/// What the kernel let the init set up, beyond what its tier demands.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Features {
+    /// The Landlock ABI in force; 0 for none.
+    pub landlock: u32,
+    /// Whether every process and thread is followed with ptrace, not only by polling.
+    pub traced: bool,
+}
+
+/// Comes with three descriptors: the program's standard input and output, and a pipe that
+/// becomes readable when the judge is interrupted.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The first is the path to execute, as the program sees it.
+    pub argv: Vec<String>,
+    pub env: Vec<String>,
+    /// The folder of the program's own files.
+    pub program: Option<PathBuf>,
+    /// The toolchain's files and folders, shown where they lie.
+    pub toolchain: Vec<PathBuf>,
+    pub caps: Caps,
+    /// The size of the files already in the working folder, which isn't the program's doing.
+    pub given_bytes: u64,
+}
+
+/// Where a program is stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Caps {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// The most that the main thread's stack may grow to.
+    pub stack: u64,
+    pub output: u64,
+    /// Bytes of files in the working folder.
+    pub disk: u64,
+    /// Processes and threads at once.
+    pub tasks: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+}
+
+/// The cap that a program was found past.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exceeded {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Disk,
+    Tasks,
+    /// It tried to signal a process outside the sandbox.
+    Reach,
+}
+
+/// Over all of a program's processes and threads.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// Time spent ready to run with no core free. Measured only at the wall limit.
+    pub starved: Duration,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub ending: Ending,
+    pub exceeded: Option<Exceeded>,
+    pub usage: Usage,
+    /// The start and the end of standard error.
+    pub stderr: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Refusal {
+    Interrupted,
+    Failed(String),
+}

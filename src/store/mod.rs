@@ -1,0 +1,12 @@
+//! Files by content, the cache on disk, and a run's scratch space.
+
+mod blob;
+mod bundle;
+mod cache;
+mod scratch;
+mod trim;
+
+pub use blob::Blob;
+pub use bundle::{Bundle, Files, write_files};
+pub use cache::{Cache, CacheError, StoredBlob};
+pub use scratch::Scratch;
