@@ -1,15 +1,28 @@
 //! A batch grader for programming problems. `docs/architecture.md` maps the modules.
-#![allow(dead_code, unused_imports)]
 
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+compile_error!("judge runs on x86-64 and AArch64 Linux; on Windows use WSL2, on macOS a container");
+
+mod batch;
+mod cli;
 mod compare;
 mod diagnostic;
 mod digest;
+mod exec;
 mod format;
+mod judge;
+mod language;
 mod model;
 mod report;
 mod sandbox;
+mod score;
 mod store;
 mod text;
 mod units;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::INIT_ARGUMENT) {
+        return sandbox::run_init();
+    }
+    cli::main()
+}

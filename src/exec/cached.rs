@@ -60,7 +60,8 @@ impl<E> Cached<E> {
         let store = |blob| self.cache.put_blob(blob, &self.scratch);
         let files = outcome.files.iter().map(|(name, blob)| Ok((name.clone(), store(blob)?)));
         let files = files.collect::<io::Result<_>>()?;
-        let entry = Entry { report: outcome.report.clone(), stdout: store(&outcome.stdout)?, files };
+        let entry =
+            Entry { report: outcome.report.clone(), stdout: store(&outcome.stdout)?, files };
         self.cache.put(key, &entry, &self.scratch)
     }
 }

@@ -37,7 +37,12 @@ impl Local {
         self.features
     }
 
-    fn begin(&self, job: &Job, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<Sandbox, ExecError> {
+    fn begin(
+        &self,
+        job: &Job,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<Sandbox, ExecError> {
         let mut sandbox = self.pool.take(job.side)?;
         write_files(&job.files, &sandbox.work_folder())?;
         let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;
@@ -55,7 +60,14 @@ impl Local {
         }
         let search: Vec<String> = tools.filter_map(|(_, path)| path.parent()).map(text).collect();
         let search = [&search[..], &[SYSTEM_PATH.to_owned()]].concat().join(":");
-        let standard = [("PATH", &*search), ("HOME", &work), ("TMPDIR", &work), ("LANG", "C.UTF-8")];
+        let standard = [
+            ("PATH", &*search),
+            ("HOME", &work),
+            ("TMPDIR", &work),
+            ("LANG", "C.UTF-8"),
+            // The leak checker needs ptrace, and would fail a binary that has it built in.
+            ("ASAN_OPTIONS", "detect_leaks=0"),
+        ];
         let standard = standard.into_iter().filter(|(name, _)| !job.env.contains_key(*name));
         let env = standard
             .map(|(name, value)| format!("{name}={value}"))
@@ -80,8 +92,11 @@ impl Local {
             return Err(ExecError::DiskFull);
         }
         let given: u64 = job.files.values().map(Blob::len).sum();
-        let mut collector =
-            Collector { scratch: &self.pool.scratch, room: job.caps.disk + given, files: Files::new() };
+        let mut collector = Collector {
+            scratch: &self.pool.scratch,
+            room: job.caps.disk + given,
+            files: Files::new(),
+        };
         let fitted = match &job.collect {
             _ if report.exceeded.is_some() => true,
             Collect::Nothing => true,

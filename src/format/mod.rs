@@ -19,7 +19,6 @@ mod walk;
 use std::path::Path;
 
 pub use error::LoadError;
-pub use select::Located;
 pub use set::ProblemSet;
 
 use crate::model::Problem;

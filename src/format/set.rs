@@ -59,6 +59,14 @@ impl ProblemSet {
         package.finish(problem)
     }
 
+    /// Where the set looks for problems, if that leaves out the current folder.
+    pub fn place_for_new(&self) -> Option<PathBuf> {
+        let file = self.nearest_set_file(&self.cwd)?;
+        let folders = file.problems.as_ref()?;
+        let is_searched = folders.iter().any(|folder| self.cwd.starts_with(folder));
+        folders.first().filter(|_| self.cwd == self.root && !is_searched).map(|it| self.shown(it))
+    }
+
     pub(super) fn check(&self, file: &SetFile) -> Result<(), LoadError> {
         let finding = |fault: &Diagnostic| self.finding("bad-config", fault.clone());
         let findings: Vec<_> = file.faults.iter().map(finding).collect();

@@ -1,8 +1,98 @@
-use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::time::Duration;
 
-/// A `[languages.NAME]` table.
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use crate::units::parse_duration;
+
+/// A `[languages.NAME]` table, as `docs/languages.md` describes it. `None` is a key left out.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LanguageSpec {
+    pub aliases: Option<Vec<String>>,
     pub extensions: Option<Vec<String>>,
+    pub interpreters: Option<Vec<String>>,
+    pub syntax: Option<Syntax>,
+    pub build: Option<Words>,
+    pub flags: Option<Vec<Words>>,
+    pub run: Option<Words>,
+    pub jury_run: Option<Words>,
+    pub env: Option<BTreeMap<String, String>>,
+    pub needs: Option<Vec<String>>,
+    pub locate: Option<Words>,
+    pub version: Option<Words>,
+    pub paths: Option<Vec<String>>,
+    pub install: Option<String>,
+    pub sample: Option<String>,
+    pub entry: Option<Vec<String>>,
+    pub out_of_memory: Option<Vec<String>>,
+    pub crash: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "factor")]
+    pub time_factor: Option<f64>,
+    #[serde(default, deserialize_with = "duration")]
+    pub build_time_limit: Option<Duration>,
+}
+
+impl LanguageSpec {
+    /// These keys, and `base`'s where these leave one out.
+    pub fn over(self, base: Self) -> Self {
+        macro_rules! merged {
+            ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
+        }
+        merged!(aliases extensions interpreters syntax build flags run jury_run env needs locate
+            version paths install sample entry out_of_memory crash time_factor build_time_limit)
+    }
+}
+
+/// How a source names the files beside it, or the class that it must be saved as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    C,
+    Rust,
+    Python,
+    Java,
+}
+
+/// A command: a list of words, or one text that is split as a shell would. No shell runs it.
+#[derive(Debug, Clone, Default)]
+pub struct Words(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "write a command as text, or as a list of words")]
+        enum Written {
+            Text(String),
+            List(Vec<String>),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::List(words) => Ok(Self(words)),
+            Written::Text(text) => {
+                shlex::split(&text).map(Self).ok_or_else(|| Error::custom("a quote is not closed"))
+            }
+        }
+    }
+}
+
+fn factor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    match f64::deserialize(deserializer)? {
+        factor @ 0.1..=100.0 => Ok(Some(factor)),
+        _ => Err(Error::custom("a time factor is a number from 0.1 to 100")),
+    }
+}
+
+fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "write a time as 60 or \"60s\"")]
+    enum Written {
+        Seconds(f64),
+        Text(String),
+    }
+    let text = match Written::deserialize(deserializer)? {
+        Written::Seconds(seconds) => seconds.to_string(),
+        Written::Text(text) => text,
+    };
+    parse_duration(&text).map(Some).map_err(Error::custom)
 }

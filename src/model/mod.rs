@@ -10,7 +10,7 @@ mod verdict;
 
 pub use event::{Event, Sink};
 pub use finding::{Finding, Level};
-pub use language::LanguageSpec;
+pub use language::{LanguageSpec, Syntax, Words};
 pub use problem::{CompareMode, Comparison, Group, Io, Limits, Problem, Recipe, Scoring, Test};
 pub use program::{Expectation, JuryProgram, Program, Protocol, Solution};
 pub use results::{

@@ -42,6 +42,19 @@ impl Problem {
         path.strip_prefix(&self.root).unwrap_or(path)
     }
 
+    /// Drops the other tests. A group may be left empty.
+    pub fn keep_tests(&mut self, wanted: impl Fn(&Test) -> bool) {
+        let mut kept_before = vec![0];
+        self.tests.retain(|test| {
+            let keep = wanted(test);
+            kept_before.push(kept_before[kept_before.len() - 1] + usize::from(keep));
+            keep
+        });
+        for group in &mut self.groups {
+            group.tests = kept_before[group.tests.start]..kept_before[group.tests.end];
+        }
+    }
+
     /// Ties a finding to this problem and one of its files.
     pub fn place(&self, finding: Finding, path: &Path) -> Finding {
         finding.of(&self.name).at(self.relative(path))
@@ -55,11 +68,18 @@ pub struct Limits {
     /// Resident bytes.
     pub memory: u64,
     pub output: u64,
+    /// CPU time for one run of a checker, validator or generator.
+    pub jury_time: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: 512 * MIB, output: 64 * MIB }
+        Self {
+            time: Duration::from_secs(2),
+            memory: 512 * MIB,
+            output: 64 * MIB,
+            jury_time: Duration::from_secs(30),
+        }
     }
 }
 

@@ -58,7 +58,8 @@ impl Sandbox {
     pub fn start(tier: Tier, folder: PathBuf) -> Result<Self, SandboxError> {
         std::fs::create_dir(&folder)?;
         let newest_landlock = std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|n| n.parse().ok());
-        let setup = Setup { tier, folder, newest_landlock };
+        let may_trace = std::env::var_os("JUDGE_NO_PTRACE").is_none_or(|value| value.is_empty());
+        let setup = Setup { tier, folder, newest_landlock, may_trace };
         let (socket, theirs) = UnixStream::pair()?;
         let helper = Command::new("/proc/self/exe")
             .arg0("judge")

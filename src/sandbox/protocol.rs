@@ -32,6 +32,7 @@ pub(super) struct Setup {
     pub folder: PathBuf,
     /// Behave as on a kernel with no newer Landlock ABI than this.
     pub newest_landlock: Option<u32>,
+    pub may_trace: bool,
 }
 
 /// What the kernel let the init set up, beyond what its tier demands.

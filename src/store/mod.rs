@@ -8,5 +8,5 @@ mod trim;
 
 pub use blob::Blob;
 pub use bundle::{Bundle, Files, write_files};
-pub use cache::{Cache, CacheError, StoredBlob};
+pub use cache::{Cache, StoredBlob};
 pub use scratch::Scratch;

@@ -11,6 +11,7 @@ const PROBLEM: [(&str, &[&str]); 5] = [
             "time_limit",
             "memory_limit",
             "output_limit",
+            "jury_time_limit",
             "scoring",
             "raw",
             "compare",

@@ -30,6 +30,10 @@ impl<'a> Resolved<'a> {
                 time: own.time_limit.or(defaults.time_limit).unwrap_or(usual.time),
                 memory: own.memory_limit.or(defaults.memory_limit).unwrap_or(usual.memory),
                 output: own.output_limit.or(defaults.output_limit).unwrap_or(usual.output),
+                jury_time: own
+                    .jury_time_limit
+                    .or(defaults.jury_time_limit)
+                    .unwrap_or(usual.jury_time),
             },
             scoring: own.scoring.or(defaults.scoring).unwrap_or_default(),
             raw: own.raw.or(defaults.raw).unwrap_or_default(),

@@ -31,6 +31,7 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub output_limit: Option<u64>,
+    pub jury_time_limit: Option<Duration>,
     pub scoring: Option<Scoring>,
     pub raw: Option<bool>,
     pub compare: Compare,
@@ -96,6 +97,9 @@ impl Settings {
                 "time_limit" => self.time_limit = reader.quantity(item, "2s", parse_duration),
                 "memory_limit" => self.memory_limit = reader.quantity(item, "512MiB", parse_size),
                 "output_limit" => self.output_limit = reader.quantity(item, "64MiB", parse_size),
+                "jury_time_limit" => {
+                    self.jury_time_limit = reader.quantity(item, "30s", parse_duration)
+                }
                 "scoring" => self.scoring = reader.choice(item, &SCORINGS),
                 "raw" => self.raw = reader.boolean(item),
                 "compare" => self.compare = compare(reader, item),

@@ -66,7 +66,7 @@ fn become_init(setup: &Setup) -> Result<(Walls, OwnedFd), Refusal> {
         mounts::enter_namespaces()?;
     }
     // Only a child can be PID 1 of the new namespace. In any tier the fork sheds the pages that
-    // starting up touched, which the kernel would count in every program's peak memory.
+    // starting up touched, which the kernel counts in an untraced program's peak memory.
     if let Some(init) = sys::fork().doing("starting the init")? {
         let _ = rustix::process::waitpid(Some(init), rustix::process::WaitOptions::empty());
         std::process::exit(0);

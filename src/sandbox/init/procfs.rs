@@ -72,12 +72,20 @@ impl Procfs {
         pages.unwrap_or(0) * rustix::param::page_size() as u64
     }
 
+    fn labelled_kib(&self, task: i32, file: &str, label: &str) -> Option<u64> {
+        let text = self.read(task, file)?;
+        let line = text.lines().find_map(|line| line.strip_prefix(label))?;
+        line.split_whitespace().next()?.parse().ok()
+    }
+
+    pub fn peak_resident(&self, task: i32) -> u64 {
+        self.labelled_kib(task, "status", "VmHWM:").unwrap_or(0) * 1024
+    }
+
     /// Resident bytes with each shared page divided among its users. Slow for a large process.
     pub fn proportional(&self, process: i32) -> u64 {
-        let kib = self.through_live_thread(process, |task| {
-            let rollup = self.read(task, "smaps_rollup")?;
-            rollup.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()
-        });
+        let share = |task| self.labelled_kib(task, "smaps_rollup", "Pss:");
+        let kib = self.through_live_thread(process, share);
         kib.map_or_else(|| self.resident(process), |kib| kib * 1024)
     }
 

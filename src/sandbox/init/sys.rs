@@ -145,6 +145,17 @@ pub fn collect(task: i32, block: bool) -> Option<Collected> {
     Some(Collected { status, cpu, peak_memory: usage.ru_maxrss as u64 * 1024 })
 }
 
+/// With some room, since the kernel's counters are summed lazily.
+pub fn own_peak_memory() -> u64 {
+    // SAFETY: all zeros is a `rusage`, and the kernel writes only to it.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &raw mut usage);
+        usage
+    };
+    usage.ru_maxrss as u64 * 1024 + (1 << 20)
+}
+
 /// `None` in the child.
 pub fn fork() -> io::Result<Option<Pid>> {
     // SAFETY: the init has one thread, so the child inherits no lock that is held.

@@ -17,6 +17,7 @@ const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACEFORK
     | libc::PTRACE_O_TRACEVFORK
     | libc::PTRACE_O_TRACEEXEC
+    | libc::PTRACE_O_TRACEEXIT
     | libc::PTRACE_O_TRACESECCOMP;
 
 /// The limits are looked at again after this many events, however many more wait.
@@ -66,7 +67,8 @@ impl<'a> Tree<'a> {
 
     /// Every live process and thread.
     pub fn tasks(&self) -> Vec<i32> {
-        if self.traced {
+        // Unconfined, a program can start a child that is not traced.
+        if !self.tasks.is_empty() {
             return self.tasks.iter().copied().collect();
         }
         let processes = self.procfs.descendants(rustix::process::getpid().as_raw_pid());
@@ -106,7 +108,7 @@ impl<'a> Tree<'a> {
                         self.ledger.sample_cpu(task);
                         let _ = sys::signal(task, libc::SIGKILL);
                     }
-                    if self.traced {
+                    if !self.tasks.is_empty() {
                         sys::peek(None, true);
                     } else {
                         // The walk can miss a process that forks meanwhile, so never block.
@@ -125,14 +127,18 @@ impl<'a> Tree<'a> {
         if libc::WIFSTOPPED(status) {
             self.admit(task);
             let signal = self.handle_stop(task, libc::WSTOPSIG(status), status >> 16);
-            let _ = if ending_all || self.is_over() {
-                sys::signal(task, libc::SIGKILL)
-            } else {
-                sys::ptrace(sys::CONTINUE, task, signal as usize)
-            };
+            if ending_all || self.is_over() {
+                let _ = sys::signal(task, libc::SIGKILL);
+            }
+            // Even then: a task that is already exiting takes no more signals.
+            let _ = sys::ptrace(sys::CONTINUE, task, signal as usize);
             return;
         }
-        self.ledger.raise_peak(collected.peak_memory);
+        // The kernel's figure is never below the init's own, whose memory the program had until
+        // `exec`. A traced program's true peak was read as it exited.
+        if !self.traced || collected.peak_memory > sys::own_peak_memory() {
+            self.ledger.raise_peak(collected.peak_memory);
+        }
         if !self.traced {
             self.ledger.add_waited_cpu(collected.cpu);
         } else if self.tasks.remove(&task) && was_process {
@@ -181,6 +187,7 @@ impl<'a> Tree<'a> {
                     self.tasks.remove(&former);
                 }
             }
+            libc::PTRACE_EVENT_EXIT => self.ledger.raise_peak(self.procfs.peak_resident(task)),
             libc::PTRACE_EVENT_SECCOMP => self.review_call(task),
             _ => {}
         }

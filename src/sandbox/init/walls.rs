@@ -46,9 +46,11 @@ impl Walls {
             other => other.unwrap_or(0),
         };
         let rules = (landlock > 0).then(|| Rules::new(landlock, &system, &work_path, &own_proc));
+        let can_trace = || sys::succeeds_in_child(|| sys::ptrace(sys::TRACE_ME, 0, 0).is_ok());
+        let traced = setup.may_trace && can_trace().doing("trying ptrace")?;
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let mut walls = Self {
-            features: Features { landlock, traced: false },
+            features: Features { landlock, traced },
             work: rustix::fs::open(&work_path, flags, Mode::empty()).doing("opening its folder")?,
             procfs: Procfs { root: own_proc.unwrap_or_else(|| "/proc".into()) },
             work_path,
@@ -69,8 +71,6 @@ impl Walls {
             let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
             rustix::thread::set_capabilities(None, sets).doing("dropping capabilities")?;
         }
-        let can_trace = sys::succeeds_in_child(|| sys::ptrace(sys::TRACE_ME, 0, 0).is_ok());
-        self.features.traced = can_trace.doing("trying ptrace")?;
         let signals_are_walled = self.root.is_some() || self.features.landlock >= 6;
         filter::install(self.features.traced, signals_are_walled).doing("loading seccomp")?;
 

@@ -1,0 +1,213 @@
+//! Runs pieces of work on a fixed number of threads, and emits their events in the pieces' order.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::JUDGE_ERROR;
+use crate::model::{Event, Finding, Sink};
+use crate::sandbox::interrupted;
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub trait Piece: Send + Sync {
+    /// Slow work that the steps will wait for, such as a build. It starts some pieces ahead.
+    fn warm_up(&self) {}
+
+    fn steps(&self) -> usize {
+        0
+    }
+
+    /// Steps start in order, and run side by side.
+    fn step(&self, _index: usize) {}
+
+    /// Called once, after all the steps.
+    fn finish(self: Box<Self>) -> Vec<Event>;
+}
+
+/// Events that only need their place in the order.
+impl Piece for Vec<Event> {
+    fn finish(self: Box<Self>) -> Vec<Event> {
+        *self
+    }
+}
+
+/// Work that has only to be started early.
+pub struct WarmUp<F>(pub F);
+
+impl<F: Fn() + Send + Sync> Piece for WarmUp<F> {
+    fn warm_up(&self) {
+        self.0();
+    }
+
+    fn finish(self: Box<Self>) -> Vec<Event> {
+        Vec::new()
+    }
+}
+
+pub type Pieces<'a> = Vec<Box<dyn Piece + 'a>>;
+
+/// Whoever drops the last handle finishes the piece.
+type Handle<'a> = Arc<(usize, Box<dyn Piece + 'a>)>;
+
+enum Task {
+    WarmUp,
+    Step(usize),
+    /// The queue's own handle.
+    Release,
+}
+
+struct Queue<'a> {
+    cold: std::iter::Enumerate<std::vec::IntoIter<Box<dyn Piece + 'a>>>,
+    warm: VecDeque<Handle<'a>>,
+    look_ahead: usize,
+    next_step: usize,
+}
+
+impl<'a> Queue<'a> {
+    fn next(&mut self) -> Option<(Handle<'a>, Task)> {
+        if self.warm.len() < self.look_ahead
+            && let Some(piece) = self.cold.next().map(Arc::new)
+        {
+            self.warm.push_back(Arc::clone(&piece));
+            return Some((piece, Task::WarmUp));
+        }
+        let piece = self.warm.front()?;
+        if self.next_step < piece.1.steps() {
+            self.next_step += 1;
+            return Some((Arc::clone(piece), Task::Step(self.next_step - 1)));
+        }
+        self.next_step = 0;
+        Some((self.warm.pop_front()?, Task::Release))
+    }
+}
+
+#[derive(Default)]
+struct Finished {
+    next: usize,
+    waiting: BTreeMap<usize, Vec<Event>>,
+}
+
+fn guarded<T>(sink: &dyn Sink, work: impl FnOnce() -> T) -> Option<T> {
+    let panic = match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(value) => return Some(value),
+        Err(panic) => panic,
+    };
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+    let message = format!("judge has a bug, and some work is missing: {text}");
+    sink.emit(Event::Finding(Finding::error(JUDGE_ERROR, message)));
+    None
+}
+
+/// Returns early when the judge is interrupted, and then emits nothing of unfinished pieces.
+pub fn run_pieces(stage: &'static str, pieces: Pieces, threads: usize, sink: &dyn Sink) {
+    let steps = pieces.iter().map(|piece| piece.steps()).sum();
+    sink.emit(Event::Stage { name: stage, steps });
+    let threads = threads.min(steps + pieces.len()).max(1);
+    let cold = pieces.into_iter().enumerate();
+    let queue = Mutex::new(Queue {
+        cold,
+        warm: VecDeque::new(),
+        look_ahead: 2 * threads + 1,
+        next_step: 0,
+    });
+    let finished = Mutex::new(Finished::default());
+    let next_task = || lock(&queue).next().filter(|_| !interrupted());
+    let work = || {
+        while let Some((piece, task)) = next_task() {
+            guarded(sink, || match task {
+                Task::WarmUp => piece.1.warm_up(),
+                Task::Step(index) => {
+                    piece.1.step(index);
+                    sink.emit(Event::Step);
+                }
+                Task::Release => {}
+            });
+            if let Some((index, piece)) = Arc::into_inner(piece).filter(|_| !interrupted()) {
+                let events = guarded(sink, || piece.finish()).unwrap_or_default();
+                let Finished { next, waiting } = &mut *lock(&finished);
+                waiting.insert(index, events);
+                while let Some(events) = waiting.remove(next) {
+                    for event in events {
+                        guarded(sink, || sink.emit(event));
+                    }
+                    *next += 1;
+                }
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // With fewer threads than asked for, the results are the same.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Default)]
+    struct Messages(Mutex<Vec<String>>);
+
+    impl Sink for Messages {
+        fn emit(&self, event: Event) {
+            if let Event::Finding(finding) = event {
+                lock(&self.0).push(finding.message);
+            }
+        }
+    }
+
+    struct Counting {
+        steps: usize,
+        panics_at: Option<usize>,
+        done: Mutex<usize>,
+    }
+
+    impl Piece for Counting {
+        fn steps(&self) -> usize {
+            self.steps
+        }
+
+        fn step(&self, index: usize) {
+            let mut done = lock(&self.done);
+            assert!(Some(index) != self.panics_at, "planted");
+            *done += 1;
+        }
+
+        fn finish(self: Box<Self>) -> Vec<Event> {
+            vec![Event::Finding(Finding::note("count", lock(&self.done).to_string()))]
+        }
+    }
+
+    fn messages(threads: usize, pieces: &[(usize, Option<usize>)]) -> Vec<String> {
+        let piece = |&(steps, panics_at)| -> Box<dyn Piece> {
+            Box::new(Counting { steps, panics_at, done: Mutex::new(0) })
+        };
+        let sink = Messages::default();
+        run_pieces("test", pieces.iter().map(piece).collect(), threads, &sink);
+        sink.0.into_inner().unwrap()
+    }
+
+    #[test]
+    fn events_keep_the_order_of_the_pieces() {
+        for threads in [1, 2, 16] {
+            let sizes = [(5000, None), (0, None), (1, None), (70, None)];
+            assert_eq!(messages(threads, &sizes), ["5000", "0", "1", "70"]);
+        }
+    }
+
+    #[test]
+    fn a_panic_in_one_worker_is_reported_and_the_rest_goes_on() {
+        for threads in [1, 4] {
+            let messages = messages(threads, &[(10, Some(3)), (7, None)]);
+            assert!(messages[0].contains("bug") && messages[0].contains("planted"));
+            assert_eq!(messages[1..], ["9", "7"]);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Making generated inputs and expected outputs anew.
+
+use std::fs;
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::Session;
+use super::engine::{Piece, Pieces, run_pieces};
+use super::prepared::{Prepared, Role, Setback, missing_file};
+use crate::judge::{Case, JudgeError};
+use crate::model::{Event, Finding, Problem, Test, Verdict};
+use crate::store::Blob;
+
+/// With `only_check`, what would be written is reported as drift.
+pub fn regen(session: &Session, problems: &[Problem], only_check: bool) {
+    let mut pieces = Pieces::new();
+    for problem in problems {
+        let prepared = Prepared::new(session, problem);
+        pieces.extend(prepared.opening(|_| true));
+        let outcomes = problem.tests.iter().map(|_| OnceLock::new()).collect();
+        pieces.push(Box::new(Regen { prepared, only_check, outcomes }));
+    }
+    run_pieces("regenerating", pieces, session.threads, session.sink);
+}
+
+/// The new content of each of a test's files that changes.
+#[derive(Default)]
+struct Changes {
+    input: Option<Blob>,
+    answer: Option<Blob>,
+}
+
+struct Regen<'a> {
+    prepared: Arc<Prepared<'a>>,
+    only_check: bool,
+    outcomes: Vec<OnceLock<Result<Changes, Setback>>>,
+}
+
+impl Regen<'_> {
+    /// Changes come only with a valid input and an answer that its checker accepts.
+    fn remake(&self, test: &Test) -> Result<Changes, Setback> {
+        let prepared = &self.prepared;
+        let failed = |error: JudgeError| prepared.judge_error(error, &test.input);
+        let on_disk = |path| prepared.read(path).map(|file| file.map(|it| it.content));
+        // A file that is about to be replaced need not be readable.
+        let old_input =
+            on_disk(&test.input).or_else(|error| test.recipe.as_ref().map(|_| None).ok_or(error));
+        let (old_input, old_answer) = (old_input.map_err(failed)?, on_disk(&test.answer));
+        let input = match (&test.recipe, &old_input) {
+            (Some(recipe), _) => prepared.generate(test, recipe)?,
+            (None, Some(input)) => input.clone(),
+            (None, None) => return Err(failed(JudgeError::new("this input has vanished")).into()),
+        };
+        prepared.validate(test, &input)?;
+        let new_input =
+            self.if_changed(&input, old_input.as_ref()).map_err(|it| failed(it.into()))?;
+        if prepared.problem.reference.is_none() {
+            return self.without_reference(test, new_input);
+        }
+        // A sample's answer belongs to the statement.
+        let stated = if test.sample { old_answer.clone().map_err(failed)? } else { None };
+        let answer = self.solve(test, &input, stated)?;
+        let new_answer = self.if_changed(&answer, old_answer.unwrap_or(None).as_ref());
+        Ok(Changes { input: new_input, answer: new_answer.map_err(|it| failed(it.into()))? })
+    }
+
+    /// Moves new content to disk, since a whole problem's may not fit in memory.
+    fn if_changed(&self, new: &Blob, old: Option<&Blob>) -> io::Result<Option<Blob>> {
+        if old.map(|old| old.same_content(new)).transpose()? == Some(true) {
+            return Ok(None);
+        }
+        self.prepared.session.scratch.blob(|file| new.copy_to(file)).map(Some)
+    }
+
+    fn without_reference(&self, test: &Test, input: Option<Blob>) -> Result<Changes, Setback> {
+        let problem = self.prepared.problem;
+        if input.is_none() {
+            return missing_file(problem, test).map_or(Ok(Changes::default()), |it| Err(it.into()));
+        }
+        let message = "its new input needs an answer; add solutions/reference.rs or the like";
+        Err(problem.place(Finding::error("missing-reference", message), &test.input).into())
+    }
+
+    /// The reference solver's output, or the `stated` answer if the solver is accepted against it.
+    fn solve(&self, test: &Test, input: &Blob, stated: Option<Blob>) -> Result<Blob, Setback> {
+        let prepared = &self.prepared;
+        let (problem, judge) = (prepared.problem, &prepared.session.judge);
+        let failed = |error: JudgeError| prepared.judge_error(error, &test.input);
+        let solver = prepared.executable(Role::Reference)?;
+        let checker = prepared.checker().map_err(|_| Setback::Unbuilt)?;
+        let mut run = judge.run(problem, solver, input).map_err(failed)?;
+        if let (None, None, Some(name)) = (&run.failure, &run.output, &problem.io.output) {
+            run.failure = Some((Verdict::Wa, format!("it did not write {name}")));
+        }
+        let against = if stated.is_some() { " against the sample's answer" } else { "" };
+        let output = run.output.clone().unwrap_or_else(|| Blob::from_bytes([]));
+        let answer = stated.map_or_else(|| prepared.as_test_file(output).map(|it| it.content), Ok);
+        let answer = answer.map_err(|error| failed(error.into()))?;
+        let result = judge.conclude(
+            problem,
+            &checker,
+            &Case { name: &test.name, input, answer: &answer },
+            &run,
+        );
+        match result.verdict {
+            Verdict::Ac => Ok(answer),
+            Verdict::Je => {
+                Err(failed(JudgeError::new(result.message).with_detail(result.stderr)).into())
+            }
+            verdict => {
+                let message =
+                    format!("the reference solver gets {verdict}{against}: {}", result.message);
+                let finding = Finding::error("solver-failed", message).with_detail(result.stderr);
+                Err(problem.place(finding, &test.input).into())
+            }
+        }
+    }
+
+    fn apply(&self, path: &Path, content: &Blob) -> Finding {
+        let existed = path.exists();
+        let finding = match (self.only_check, existed) {
+            (true, true) => Finding::error("drift", "this is out of date; run `judge regen`"),
+            (true, false) => Finding::error("drift", "this is missing; run `judge regen`"),
+            (false, _) => match replace(path, content) {
+                Ok(()) => Finding::note("written", if existed { "updated" } else { "created" }),
+                Err(error) => {
+                    let error = JudgeError::new(format!("can't write this file: {error}"));
+                    return self.prepared.judge_error(error, path);
+                }
+            },
+        };
+        self.prepared.problem.place(finding, path)
+    }
+}
+
+/// At every moment `path` holds the old content or the new. A link is replaced, not written
+/// through: its target is another test's.
+fn replace(path: &Path, content: &Blob) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".judge-").suffix(".tmp").permissions(fs::Permissions::from_mode(0o666));
+    let mut file = builder.tempfile_in(folder)?;
+    content.copy_to(file.as_file_mut())?;
+    if let Ok(old) = fs::metadata(path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_data()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+impl Piece for Regen<'_> {
+    fn steps(&self) -> usize {
+        self.outcomes.len()
+    }
+
+    fn step(&self, index: usize) {
+        let _ = self.outcomes[index].set(self.remake(&self.prepared.problem.tests[index]));
+    }
+
+    /// Writes only now, so that no step reads, through a link, a file that another replaces.
+    fn finish(mut self: Box<Self>) -> Vec<Event> {
+        let problem = self.prepared.problem;
+        let mut findings: Vec<Finding> = self.prepared.build_findings().collect();
+        if problem.reference.is_none() {
+            let message = "the answers were not regenerated, since there is no reference solver";
+            findings.push(Finding::warning("missing-reference", message).of(&problem.name));
+        }
+        for (test, outcome) in problem.tests.iter().zip(std::mem::take(&mut self.outcomes)) {
+            match outcome.into_inner() {
+                Some(Ok(Changes { input, answer })) => {
+                    findings.extend(input.map(|content| self.apply(&test.input, &content)));
+                    findings.extend(answer.map(|content| self.apply(&test.answer, &content)));
+                }
+                Some(Err(setback)) => findings.extend(setback.into_finding()),
+                None => {}
+            }
+        }
+        findings.into_iter().map(Event::Finding).collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! What the commands that write reports have in common: loading, a session, and the ending.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::args::{Judging, Reports};
+use super::machine;
+use super::status::{self, Status, Stop};
+use crate::batch::Session;
+use crate::exec::{Cached, Steady};
+use crate::format::ProblemSet;
+use crate::judge::Judge;
+use crate::language::Catalog;
+use crate::model::{Event, Finding, Problem, Sink};
+use crate::report::{Options, Reporter, Verbosity, View, print_findings};
+use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
+use crate::store::Cache;
+use crate::text::nearest;
+
+pub fn open_set() -> Result<ProblemSet, Stop> {
+    Ok(ProblemSet::open(Path::new("."))?)
+}
+
+/// The problem that `selector` names, which must be one.
+pub fn load_one(set: &ProblemSet, selector: &str) -> Result<Problem, Stop> {
+    let found: Vec<_> = set.find(&[selector.to_owned()]).into_iter().collect::<Result<_, _>>()?;
+    match &found[..] {
+        [located] => Ok(set.load(located)?),
+        _ => {
+            let names: Vec<&str> = found.iter().take(5).map(|it| it.name.as_str()).collect();
+            let (count, names) = (found.len(), names.join(", "));
+            Err(Stop::usage(format!(
+                "`{selector}` holds {count} problems; name one, such as {names}"
+            )))
+        }
+    }
+}
+
+pub fn no_such_test(wanted: &str, problems: &[Problem]) -> Stop {
+    let names = || problems.iter().flat_map(|it| &it.tests).map(|test| test.name.as_str());
+    let advice = match nearest(wanted, names()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("a test's name is like `{}`", names().next().unwrap_or("secret/01")),
+    };
+    Stop::usage(format!("no test matches `{wanted}`; {advice}"))
+}
+
+pub struct Context<'a> {
+    pub set: ProblemSet,
+    pub reporter: &'a Reporter,
+    /// The least that the exit status can be, whatever is judged.
+    floor: &'a Cell<Status>,
+}
+
+/// Runs a command's `work`, and writes its reports however that ends.
+pub fn reporting(
+    view: View,
+    verbosity: Verbosity,
+    reports: &Reports,
+    strict: bool,
+    work: impl FnOnce(&Context) -> Result<(), Stop>,
+) -> Status {
+    let options = Options { view, verbosity, files: reports.files() };
+    if let Err(error) = options.check() {
+        return status::plain(Err(Stop::usage(error.to_string())));
+    }
+    let reporter = Reporter::new(options);
+    let floor = Cell::new(Status::Fine);
+    let outcome = sandbox::prepare_process()
+        .map_err(Stop::judge)
+        .and_then(|()| open_set())
+        .and_then(|set| work(&Context { set, reporter: &reporter, floor: &floor }));
+    if sandbox::interrupted() {
+        floor.set(Status::Interrupted);
+        reporter.emit(Event::Finding(Finding::error("interrupted", "the run was interrupted")));
+    } else if let Err(stop) = outcome {
+        report_stop(stop, &reporter, &floor);
+    }
+    let (results, unwritten) = reporter.finish();
+    if !unwritten.is_empty() {
+        let stop = Stop(unwritten.iter().flat_map(|error| Stop::judge(error).0).collect());
+        print_findings(&stop.0);
+        floor.set(floor.get().max(stop.status()));
+    }
+    floor.get().max(status::of_results(&results, strict))
+}
+
+fn report_stop(stop: Stop, reporter: &Reporter, floor: &Cell<Status>) {
+    floor.set(floor.get().max(stop.status()));
+    stop.0.into_iter().for_each(|finding| reporter.emit(Event::Finding(finding)));
+}
+
+impl Context<'_> {
+    pub fn say(&self, finding: Finding) {
+        self.reporter.emit(Event::Finding(finding));
+    }
+
+    /// The problems that load. The others are reported.
+    pub fn load(&self, selectors: &[String]) -> Vec<Problem> {
+        let loaded = self.set.find(selectors).into_iter().map(|found| self.set.load(&found?));
+        let report = |error| report_stop(Stop::from(error), self.reporter, self.floor);
+        loaded.filter_map(|problem| problem.map_err(report).ok()).collect()
+    }
+
+    pub fn languages(&self) -> Result<Catalog, Stop> {
+        Catalog::new(&self.set.languages)
+            .map_err(|fault| Stop(vec![Finding::error("bad-config", fault).at("judge.toml")]))
+    }
+
+    /// Applies the flags to the problems, and runs `work` on them with a sandbox and the cache.
+    pub fn judge(
+        &self,
+        mut problems: Vec<Problem>,
+        flags: &Judging,
+        work: impl FnOnce(&Session, &[Problem]) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        if problems.is_empty() {
+            return Ok(());
+        }
+        let wanted = flags.selection.matcher();
+        if !problems.iter().flat_map(|problem| &problem.tests).any(&wanted) {
+            return Err(no_such_test(&flags.selection.tests.join("` or `"), &problems));
+        }
+        for problem in &mut problems {
+            flags.overrides.apply(problem);
+            problem.keep_tests(&wanted);
+        }
+        problems.retain(|problem| !problem.tests.is_empty());
+
+        let languages = self.languages()?;
+        let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
+        let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
+        let (tier, local, warning) = machine::start(flags.running.sandbox, &scratch)?;
+        self.reporter.emit(Event::Sandbox(tier.name()));
+        warning.into_iter().for_each(|warning| self.say(warning));
+        self.warn_of_clamps(&problems);
+        let executor =
+            Cached::new(Steady::new(local), tier, Arc::clone(&cache), Arc::clone(&scratch));
+        let session = Session {
+            judge: Judge::new(Box::new(executor), languages),
+            scratch,
+            sink: self.reporter,
+            threads: flags.running.jobs.map_or_else(machine::physical_cores, usize::from),
+            all_tests: flags.running.all_tests,
+            selective: !flags.selection.tests.is_empty(),
+            flags: [flags.overrides.words(), flags.running.words()].concat(),
+        };
+        let outcome = work(&session, &problems);
+        if tier != Tier::None {
+            let secrets = problems.iter().map(|problem| problem.root.as_path());
+            self.warn_of_exposure(secrets.chain([cache.root()]), &session.judge.languages);
+        }
+        if let Err(error) = cache.trim() {
+            self.say(Finding::warning(
+                "cache",
+                format!("can't keep the cache to its size: {error}"),
+            ));
+        }
+        outcome
+    }
+
+    fn warn_of_clamps(&self, problems: &[Problem]) {
+        let limits = || problems.iter().map(|problem| problem.limits);
+        let memory = limits().map(|it| it.memory).max().unwrap_or_default();
+        let output = limits().map(|it| it.output).max().unwrap_or_default();
+        let time = limits().map(|it| it.time).max().unwrap_or_default();
+        for clamp in clamped_limits(memory, output, time) {
+            let message = format!("{clamp}, so a program may fail within its limits; raise that");
+            self.say(Finding::warning("clamped-limit", message));
+        }
+    }
+
+    fn warn_of_exposure<'p>(&self, secrets: impl Iterator<Item = &'p Path>, languages: &Catalog) {
+        for secret in secrets.filter_map(|path| path.canonicalize().ok()) {
+            let mut roots = languages.in_use().flat_map(|(_, it)| &it.toolchain.roots);
+            if is_system_path(&secret) || roots.any(|root| secret.starts_with(root)) {
+                let message = "programs can read this, as it lies inside a toolchain or a system \
+                               folder; move it elsewhere";
+                self.say(Finding::warning("exposed", message).at(secret));
+            }
+        }
+    }
+}

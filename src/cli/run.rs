@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use super::args::{Judging, Reports};
+use super::context::{Context, load_one, reporting};
+use super::status::{Status, Stop};
+use crate::batch;
+use crate::model::{Finding, Problem, Program};
+use crate::report::{Verbosity, View};
+
+#[derive(Debug, clap::Args)]
+pub struct Run {
+    /// A problem's name, or its folder
+    problem: String,
+    /// Source files, folders of sources, or executables [default: the reference solver]
+    #[arg(value_name = "PROGRAM")]
+    programs: Vec<PathBuf>,
+    /// The programs' language, where their names don't tell it
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+impl Run {
+    pub fn execute(self, verbosity: Verbosity) -> Status {
+        reporting(View::Run, verbosity, &self.reports, false, |context| {
+            let problem = load_one(&context.set, &self.problem)?;
+            let (programs, absent) = self.programs(context, &problem)?;
+            if programs.is_empty() {
+                return Err(Stop(absent));
+            }
+            context.judge(vec![problem], &self.judging, |session, problems| {
+                let judged = batch::run(session, &problems[0], &programs);
+                if judged && absent.is_empty() { Ok(()) } else { Err(Stop(absent)) }
+            })
+        })
+    }
+
+    /// The programs that exist, and an error for each of the others.
+    fn programs(
+        &self,
+        context: &Context,
+        problem: &Problem,
+    ) -> Result<(Vec<Program>, Vec<Finding>), Stop> {
+        if let Some(name) = &self.language {
+            context.languages()?.named(name).map_err(Stop::usage)?;
+        }
+        let (mut programs, mut absent) = (Vec::new(), Vec::new());
+        if self.programs.is_empty() {
+            let message = "there is no reference solver; name the programs to judge";
+            programs.extend(problem.reference.clone());
+            absent.extend(
+                programs.is_empty().then(|| Finding::error("usage", message).of(&problem.name)),
+            );
+        }
+        for given in &self.programs {
+            match [given.clone(), problem.root.join(given)].into_iter().find(|path| path.exists()) {
+                Some(path) => programs.push(Program::new(given.to_string_lossy(), path)),
+                None => absent.push(Finding::error("usage", "there is no such program").at(given)),
+            }
+        }
+        for program in programs.iter_mut().filter(|_| self.language.is_some()) {
+            program.language.clone_from(&self.language);
+        }
+        Ok((programs, absent))
+    }
+}

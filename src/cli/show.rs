@@ -1,0 +1,56 @@
+use std::io::Read;
+use std::path::Path;
+
+use super::context::{load_one, open_set};
+use super::status::Stop;
+use crate::batch::summary;
+use crate::model::{Finding, Problem, Test};
+use crate::report::{Sample, print_findings, show};
+use crate::text::{normalize, read_text};
+use crate::units::{KIB, MIB};
+
+const LONGEST_STATEMENT: u64 = 4 * MIB;
+/// More of a sample than a terminal will show.
+const SAMPLE_START: u64 = 256 * KIB;
+
+#[derive(Debug, clap::Args)]
+pub struct Show {
+    /// A problem's name, or its folder
+    problem: String,
+}
+
+impl Show {
+    pub fn execute(self) -> Result<(), Stop> {
+        let problem = load_one(&open_set()?, &self.problem)?;
+        let statement = problem.statement.as_deref().map(|path| {
+            read_text(path, LONGEST_STATEMENT).map_err(|error| unreadable(&problem, path, &error))
+        });
+        let samples = problem.tests.iter().filter(|test| test.sample);
+        let samples: Vec<Sample> =
+            samples.map(|test| sample(&problem, test)).collect::<Result<_, _>>()?;
+        show(&summary(&problem), statement.transpose()?.as_deref(), &samples)
+            .map_err(Stop::judge)?;
+        print_findings(&problem.findings);
+        Ok(())
+    }
+}
+
+fn unreadable(problem: &Problem, path: &Path, error: &std::io::Error) -> Stop {
+    Stop(vec![
+        problem.place(Finding::error("unreadable", format!("can't read this: {error}")), path),
+    ])
+}
+
+fn sample(problem: &Problem, test: &Test) -> Result<Sample, Stop> {
+    let start = |path: &Path| {
+        let mut text = Vec::new();
+        match std::fs::File::open(path)
+            .and_then(|file| normalize(file.take(SAMPLE_START), &mut text))
+        {
+            Ok(()) => Ok(String::from_utf8_lossy(&text).into_owned()),
+            Err(_) if !path.exists() => Ok("(missing; run `judge regen`)".to_owned()),
+            Err(error) => Err(unreadable(problem, path, &error)),
+        }
+    };
+    Ok(Sample { name: test.name.clone(), input: start(&test.input)?, answer: start(&test.answer)? })
+}

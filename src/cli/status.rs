@@ -1,0 +1,70 @@
+//! Exit statuses.
+
+use crate::batch::JUDGE_ERROR;
+use crate::format::LoadError;
+use crate::model::{Finding, Level, Results, Verdict};
+use crate::report::print_findings;
+
+/// Each outranks those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Fine = 0,
+    FallsShort = 1,
+    Unusable = 2,
+    CouldNotJudge = 3,
+    Interrupted = 130,
+}
+
+/// Why a command can't go on.
+#[derive(Debug)]
+pub struct Stop(pub Vec<Finding>);
+
+impl Stop {
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self(vec![Finding::error("usage", message)])
+    }
+
+    pub fn judge(error: impl ToString) -> Self {
+        Self(vec![Finding::error(JUDGE_ERROR, error.to_string())])
+    }
+
+    pub fn status(&self) -> Status {
+        self.0.iter().map(|it| of_finding(it, false)).fold(Status::Unusable, Status::max)
+    }
+}
+
+impl From<LoadError> for Stop {
+    fn from(error: LoadError) -> Self {
+        Self(error.findings)
+    }
+}
+
+/// Ends a command that writes no report.
+pub fn plain(outcome: Result<(), Stop>) -> Status {
+    outcome.map_or_else(
+        |stop| {
+            print_findings(&stop.0);
+            stop.status()
+        },
+        |()| Status::Fine,
+    )
+}
+
+fn of_finding(finding: &Finding, strict: bool) -> Status {
+    match finding.level {
+        Level::Error if finding.code == JUDGE_ERROR => Status::CouldNotJudge,
+        Level::Error => Status::FallsShort,
+        Level::Warning if strict => Status::FallsShort,
+        Level::Warning | Level::Note => Status::Fine,
+    }
+}
+
+pub fn of_results(results: &Results, strict: bool) -> Status {
+    let of_submissions = results.results.iter().map(|result| match result.verdict {
+        Verdict::Je => Status::CouldNotJudge,
+        verdict if result.as_expected.unwrap_or(verdict == Verdict::Ac) => Status::Fine,
+        _ => Status::FallsShort,
+    });
+    let of_findings = results.findings.iter().map(|finding| of_finding(finding, strict));
+    of_submissions.chain(of_findings).fold(Status::Fine, Status::max)
+}

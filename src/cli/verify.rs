@@ -1,0 +1,30 @@
+use super::args::{Judging, Reports};
+use super::context::reporting;
+use super::status::Status;
+use crate::batch;
+use crate::report::{Verbosity, View};
+
+#[derive(Debug, clap::Args)]
+pub struct Verify {
+    /// Names of problems, or folders that hold some [default: the whole set]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+impl Verify {
+    pub fn execute(self, verbosity: Verbosity) -> Status {
+        reporting(View::Verify, verbosity, &self.reports, self.strict, |context| {
+            context.judge(context.load(&self.problems), &self.judging, |session, problems| {
+                batch::verify(session, problems);
+                Ok(())
+            })
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! One program on one test: build, run, check, classify.
+
+mod build;
+mod check;
+mod classify;
+mod executable;
+mod jury;
+mod protocol;
+mod run;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use build::{Build, BuildError};
+pub use check::{Case, Check, Checker};
+pub use executable::Executable;
+pub use jury::Fault;
+pub use run::Run;
+
+use crate::exec::{ExecError, Executor};
+use crate::language::Catalog;
+
+/// The judge could not judge: a `JE`.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct JudgeError {
+    pub message: String,
+    /// A tool's own words.
+    pub detail: String,
+}
+
+impl JudgeError {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), detail: String::new() }
+    }
+
+    pub fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+}
+
+impl From<ExecError> for JudgeError {
+    fn from(error: ExecError) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+impl From<std::io::Error> for JudgeError {
+    fn from(error: std::io::Error) -> Self {
+        ExecError::from(error).into()
+    }
+}
+
+type Flags = Arc<OnceLock<Result<Vec<String>, JudgeError>>>;
+
+pub struct Judge {
+    executor: Box<dyn Executor>,
+    pub languages: Catalog,
+    /// By language, the flags that its toolchain was found to work with.
+    flags: Mutex<HashMap<String, Flags>>,
+}
+
+impl Judge {
+    pub fn new(executor: Box<dyn Executor>, languages: Catalog) -> Self {
+        Self { executor, languages, flags: Mutex::default() }
+    }
+}

@@ -1,0 +1,127 @@
+//! The built-in languages, with the set's own on top.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use super::toolchain::{self, Installed};
+use crate::model::{LanguageSpec, Words};
+use crate::text::nearest;
+
+#[derive(Debug)]
+pub struct Language {
+    pub name: String,
+    pub spec: LanguageSpec,
+    installed: OnceLock<Result<Installed, String>>,
+}
+
+impl Language {
+    /// Looks for the toolchain on first use. The error says what to install.
+    pub fn installed(&self) -> Result<&Installed, String> {
+        self.installed.get_or_init(|| toolchain::find(self)).as_ref().map_err(String::clone)
+    }
+
+    pub fn extensions(&self) -> &[String] {
+        self.spec.extensions.as_deref().unwrap_or_default()
+    }
+
+    /// `.C` is C++, but `SUM.C` is how DOS and some students write `sum.c`.
+    pub fn claims(&self, file: &str) -> bool {
+        let Some((stem, extension)) = file.rsplit_once('.') else { return false };
+        let is_cpp = extension == "C" && stem.chars().any(char::is_lowercase);
+        let extension = if is_cpp { extension.to_owned() } else { extension.to_lowercase() };
+        self.extensions().contains(&extension)
+    }
+}
+
+#[derive(Debug)]
+pub struct Catalog {
+    /// The set's own come first, so that they win an extension.
+    languages: Vec<Arc<Language>>,
+}
+
+fn builtin() -> BTreeMap<String, LanguageSpec> {
+    let mut all: BTreeMap<String, LanguageSpec> =
+        toml::from_str(include_str!("builtin.toml")).expect("the built-in languages are valid");
+    // Other Pythons differ only in their program.
+    for (name, program, extension) in [("pypy", "pypy3", "pypy"), ("python2", "python2", "py2")] {
+        let mut spec = all["python"].clone();
+        for command in [&mut spec.build, &mut spec.run, &mut spec.jury_run].into_iter().flatten() {
+            command.0[0] = if name == "python2" { "python2|pypy" } else { program }.to_owned();
+        }
+        for command in [&mut spec.build, &mut spec.locate].into_iter().flatten() {
+            command.0.iter_mut().filter(|word| *word == "-I").for_each(|word| *word = "-E".into());
+        }
+        spec.aliases = Some(vec![program.to_owned()]);
+        spec.interpreters = Some(vec![program.to_owned()]);
+        spec.extensions = Some(vec![extension.to_owned()]);
+        spec.install = Some(program.to_owned());
+        all.insert(name.to_owned(), spec);
+    }
+    all
+}
+
+impl Catalog {
+    /// The error names the table that is at fault.
+    pub fn new(own: &BTreeMap<String, LanguageSpec>) -> Result<Self, String> {
+        let mut builtin = builtin();
+        let mut languages = Vec::new();
+        for (name, spec) in own {
+            let base = builtin.remove(name).map(|base| without_what_is_replaced(base, spec));
+            let mut spec = spec.clone().over(base.unwrap_or_default());
+            for extension in spec.extensions.iter_mut().flatten() {
+                *extension = extension.trim_start_matches('.').to_owned();
+            }
+            super::recipe::check(&spec).map_err(|fault| format!("[languages.{name}] {fault}"))?;
+            languages.push((name.clone(), spec));
+        }
+        let language = |(name, spec)| Arc::new(Language { name, spec, installed: OnceLock::new() });
+        Ok(Self { languages: languages.into_iter().chain(builtin).map(language).collect() })
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.languages
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Arc<Language>, String> {
+        let is_it = |other: &String| other.eq_ignore_ascii_case(name);
+        let by_alias = || self.all().iter().find(|it| it.spec.aliases.iter().flatten().any(is_it));
+        self.all().iter().find(|it| is_it(&it.name)).or_else(by_alias).ok_or_else(|| {
+            let names: Vec<&str> = self.all().iter().map(|it| it.name.as_str()).collect();
+            match nearest(name, names.iter().copied()) {
+                Some(meant) => format!("there is no language `{name}`; did you mean `{meant}`?"),
+                None => format!("there is no language `{name}`; there are {}", names.join(", ")),
+            }
+        })
+    }
+
+    pub fn of_file(&self, name: &str) -> Option<&Arc<Language>> {
+        self.all().iter().find(|language| language.claims(name))
+    }
+
+    /// By the program in a `#!` line, which may carry a version: `python3.11`.
+    pub fn of_interpreter(&self, program: &str) -> Option<&Arc<Language>> {
+        let major = program.split('.').next().unwrap_or(program);
+        self.all().iter().find(|it| it.spec.interpreters.iter().flatten().any(|it| it == major))
+    }
+
+    /// The toolchains that have been looked for and found.
+    pub fn in_use(&self) -> impl Iterator<Item = (&str, &Installed)> {
+        self.all().iter().filter_map(|it| Some((&*it.name, it.installed.get()?.as_ref().ok()?)))
+    }
+}
+
+/// With a `run` of the set's own, the built-in commands must not go on using another interpreter.
+fn without_what_is_replaced(mut base: LanguageSpec, own: &LanguageSpec) -> LanguageSpec {
+    let program = |command: &Option<Words>| command.as_ref()?.0.first().cloned();
+    if let (Some(old), Some(new)) = (program(&base.run), program(&own.run)) {
+        for command in [&mut base.build, &mut base.jury_run].into_iter().flatten() {
+            command
+                .0
+                .iter_mut()
+                .take(1)
+                .filter(|it| **it == old)
+                .for_each(|it| it.clone_from(&new));
+        }
+    }
+    base
+}

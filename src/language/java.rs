@@ -1,0 +1,185 @@
+//! What Java demands of names: the file that a source must be saved as, and the class to run.
+
+use crate::store::Files;
+
+/// The words and punctuation of a source, without its comments and literals.
+fn tokens(source: &str) -> impl Iterator<Item = &str> {
+    fn after_literal<'a>(text: &'a str, quote: &str) -> &'a str {
+        let mut characters = text.char_indices();
+        while let Some((at, character)) = characters.next() {
+            if character == '\\' {
+                characters.next();
+            } else if let Some(rest) = text[at..].strip_prefix(quote) {
+                return rest;
+            }
+        }
+        ""
+    }
+    let mut rest = source;
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest.trim_start();
+            let opens = |start: &&str| rest.starts_with(*start);
+            rest = match ["//", "/*", "\"\"\"", "\"", "'"].into_iter().find(opens) {
+                Some("//") => rest.split_once(['\n', '\r']).map_or("", |(_, after)| after),
+                Some("/*") => rest[2..].split_once("*/").map_or("", |(_, after)| after),
+                Some(quote) => after_literal(&rest[quote.len()..], quote),
+                None => break,
+            };
+        }
+        let in_word = |it: char| it.is_alphanumeric() || "_$".contains(it) || !it.is_ascii();
+        let word = rest.find(|character| !in_word(character)).unwrap_or(rest.len());
+        let token;
+        (token, rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
+        Some(token)
+    })
+}
+
+/// The public top-level type, after which `javac` insists that the file be named.
+pub fn public_type(source: &str) -> Option<&str> {
+    let (mut depth, mut is_public) = (0_usize, false);
+    let mut tokens = tokens(source);
+    while let Some(token) = tokens.next() {
+        match token {
+            "{" | "(" => depth += 1,
+            "}" | ")" => depth = depth.saturating_sub(1),
+            _ if depth > 0 => {}
+            "public" => is_public = true,
+            "class" | "interface" | "enum" | "record" if is_public => {
+                let is_name = |name: &&str| name.len() < 200 && !name.starts_with(['/', '.', '\0']);
+                return tokens.next().filter(is_name);
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+struct ClassFile<'a>(&'a [u8]);
+
+impl<'a> ClassFile<'a> {
+    fn take(&mut self, len: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..len)
+    }
+
+    fn number(&mut self, len: usize) -> Option<usize> {
+        Some(self.take(len)?.iter().fold(0, |value, &byte| value << 8 | usize::from(byte)))
+    }
+
+    /// The constant pool's texts by index, with nothing for its other entries.
+    fn texts(&mut self) -> Option<Vec<&'a [u8]>> {
+        let count = self.number(2)?;
+        let mut texts = vec![&[][..]];
+        while texts.len() < count {
+            let (len, slots) = match self.number(1)? {
+                1 => (self.number(2)?, 1),
+                5 | 6 => (8, 2),
+                7 | 8 | 16 | 19 | 20 => (2, 1),
+                15 => (3, 1),
+                _ => (4, 1),
+            };
+            texts.extend(std::iter::repeat_n(self.take(len)?, slots));
+        }
+        Some(texts)
+    }
+
+    /// The flags, name and type of each field or method.
+    fn members(&mut self) -> Option<Vec<[usize; 3]>> {
+        let count = self.number(2)?;
+        let member = |_| {
+            let member = [self.number(2)?, self.number(2)?, self.number(2)?];
+            for _ in 0..self.number(2)? {
+                self.take(2)?;
+                let len = self.number(4)?;
+                self.take(len)?;
+            }
+            Some(member)
+        };
+        (0..count).map(member).collect()
+    }
+
+    /// `None` without a `main` that the JVM would start; else whether the class is public.
+    fn with_main(mut self) -> Option<bool> {
+        const PUBLIC: usize = 1;
+        const STATIC: usize = 8;
+        const PRIVATE: usize = 2;
+        const JAVA_25: usize = 69;
+        self.take(6)?;
+        let version = self.number(2)?;
+        let texts = self.texts()?;
+        let class_flags = self.number(2)?;
+        self.take(4)?;
+        let interfaces = self.number(2)?;
+        self.take(2 * interfaces)?;
+        self.members()?;
+        let is = |index: usize, text: &str| texts.get(index) == Some(&text.as_bytes());
+        let starts = |&[flags, name, kind]: &[usize; 3]| {
+            let takes_args = is(kind, "([Ljava/lang/String;)V");
+            let classic = takes_args && flags & (PUBLIC | STATIC) == PUBLIC | STATIC;
+            let modern =
+                version >= JAVA_25 && flags & PRIVATE == 0 && (takes_args || is(kind, "()V"));
+            is(name, "main") && (classic || modern)
+        };
+        self.members()?.iter().any(starts).then_some(class_flags & PUBLIC != 0)
+    }
+}
+
+/// The class to run, read from what `javac` made. `stem` is the name that the file was given.
+pub fn main_class(built: &Files, stem: &str) -> Result<String, String> {
+    let mut candidates = Vec::new();
+    for (path, blob) in built {
+        let name = path.strip_prefix("classes/").and_then(|path| path.strip_suffix(".class"));
+        if let Some(name) = name
+            && let Ok(bytes) = blob.head(blob.len())
+            && let Some(is_public) = ClassFile(&bytes).with_main()
+        {
+            let simple = name.rsplit('/').next().unwrap_or(name);
+            let rank = (!simple.contains('$'), is_public, simple == "Main", simple == stem);
+            candidates.push((rank, name.replace('/', ".")));
+        }
+    }
+    let best = candidates.iter().map(|(rank, _)| *rank).max();
+    candidates.retain(|(rank, _)| Some(*rank) == best);
+    let names: Vec<String> = candidates.into_iter().map(|(_, name)| name).collect();
+    match &names[..] {
+        [] => Err("no class has `public static void main(String[] args)`".to_owned()),
+        [name] => Ok(name.clone()),
+        _ => Err(format!(
+            "each of {} has a `main` method; make the one to run public, or call it Main",
+            names.join(", ")
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_public_type_is_found_whatever_surrounds_it(
+            noise in prop::collection::vec(prop::sample::select(vec![
+                "// public class A {\n", "/* public class B { */", "/*/ } */",
+                "class C { public class D {} char c = '{'; char q = '\\''; }",
+                "class E { String s = \"\\\" } public class F\"; }",
+                "class G { String s = \"\"\"\n \" } \"\"\"; }", "import a.b;",
+            ]), 0..6),
+            modifiers in prop::sample::select(vec!["public", "final public", "public @A(B.class) final"]),
+        ) {
+            let noise = noise.concat();
+            prop_assert_eq!(public_type(&noise), None);
+            let source = format!("{noise} {modifiers} class Größe_1 {{}} {noise}");
+            prop_assert_eq!(public_type(&source), Some("Größe_1"));
+        }
+
+        #[test]
+        fn damaged_class_files_have_no_main(bytes: Vec<u8>) {
+            prop_assert_eq!(ClassFile(&bytes).with_main(), None);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Languages as data: what a program is written in, and the commands that build and run it.
+
+mod binary;
+mod catalog;
+mod java;
+mod recipe;
+mod source;
+mod toolchain;
+
+pub use catalog::{Catalog, Language};
+pub use java::main_class;
+pub use recipe::Blanks;
+pub use source::{Form, Source, SourceError};
+pub use toolchain::script_toolchain;

@@ -1,0 +1,214 @@
+//! Finding a language's programs on this machine, behind version managers' shims too.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Seek};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Language;
+use crate::digest::Digest;
+use crate::exec::Toolchain;
+use crate::sandbox::is_system_path;
+use crate::text::excerpt;
+
+const ANSWER_WITHIN: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone)]
+pub struct Installed {
+    pub toolchain: Arc<Toolchain>,
+    /// The first line that the main tool says of itself.
+    pub version: String,
+    pub path: PathBuf,
+}
+
+fn home() -> Option<PathBuf> {
+    std::env::home_dir()?.canonicalize().ok()
+}
+
+fn with_home(path: &str) -> PathBuf {
+    let in_home = path.strip_prefix("~/").and_then(|rest| Some(home()?.join(rest)));
+    in_home.unwrap_or_else(|| path.into())
+}
+
+/// Each executable that one of `a|b` names, best first.
+fn candidates(names: &str) -> Vec<PathBuf> {
+    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    // A relative entry could be a contestant's folder.
+    let folders: Vec<_> = std::env::split_paths(&search).filter(|it| it.is_absolute()).collect();
+    let places = |name: &str| match name.contains('/') {
+        true => vec![with_home(name)],
+        false => folders.iter().map(|folder| folder.join(name)).collect(),
+    };
+    let runs = |file: std::fs::Metadata| file.is_file() && file.permissions().mode() & 0o111 != 0;
+    let usable = |path: &PathBuf| path.is_absolute() && path.metadata().is_ok_and(runs);
+    names.split('|').flat_map(places).filter(usable).collect()
+}
+
+/// What a tool prints. It runs unconfined, since shims need the user's home, and in `/`, so that
+/// no file among the submissions can pick the toolchain.
+fn ask(tool: &Path, args: &[String], with_stderr: bool) -> Result<String, String> {
+    let failed = |why: &dyn std::fmt::Display| format!("{} {why}", tool.display());
+    let run = || -> std::io::Result<(Option<bool>, String)> {
+        let flags = rustix::fs::MemfdFlags::CLOEXEC;
+        let mut said = std::fs::File::from(rustix::fs::memfd_create("answer", flags)?);
+        let stderr = if with_stderr { said.try_clone()?.into() } else { Stdio::null() };
+        let mut command = Command::new(tool);
+        command.args(args).current_dir("/").env("LC_ALL", "C").env_remove("JAVA_TOOL_OPTIONS");
+        let mut child =
+            command.stdin(Stdio::null()).stdout(said.try_clone()?).stderr(stderr).spawn()?;
+        let started = Instant::now();
+        while child.try_wait()?.is_none() && started.elapsed() < ANSWER_WITHIN {
+            std::thread::sleep((started.elapsed() / 16).max(Duration::from_micros(200)));
+        }
+        child.kill()?;
+        let status = child.wait()?.code();
+        let mut text = Vec::new();
+        said.rewind()?;
+        said.take(4096).read_to_end(&mut text)?;
+        Ok((status.map(|status| status == 0), String::from_utf8_lossy(&text).into_owned()))
+    };
+    match run().map_err(|error| failed(&format_args!("can't be started: {error}")))? {
+        (Some(true), text) => Ok(text),
+        (Some(false), text) => {
+            Err(failed(&format_args!("fails: {}", excerpt(text.as_bytes(), 200))))
+        }
+        (None, _) => Err(failed(&"does not answer")),
+    }
+}
+
+/// A folder that holds more than a toolchain, and so is never shown whole.
+fn is_shared(folder: &Path) -> bool {
+    const SHARED: [&str; 7] = ["/usr", "/usr/local", "/opt", "/tmp", "/var", "/snap", "/mnt"];
+    let is_personal = |home: PathBuf| {
+        home.starts_with(folder) || [".local", ".cargo"].iter().any(|it| home.join(it) == folder)
+    };
+    folder.parent().is_none()
+        || SHARED.map(Path::new).contains(&folder)
+        || home().is_some_and(is_personal)
+}
+
+/// What to show of the machine for a canonical executable to run.
+fn root_of(executable: &Path) -> PathBuf {
+    let folder = executable.parent().unwrap_or(executable);
+    // The packages of a conda environment use one another's libraries.
+    let conda = folder.ancestors().find(|it| it.join("conda-meta").is_dir());
+    let prefix = folder.ancestors().take(2).find(|it| it.ends_with("bin")).and_then(Path::parent);
+    conda.or(prefix).filter(|root| !is_shared(root)).unwrap_or(executable).to_owned()
+}
+
+#[derive(Default)]
+struct Found {
+    tools: BTreeMap<String, PathBuf>,
+    roots: Vec<PathBuf>,
+}
+
+impl Found {
+    fn add(&mut self, name: &str, executable: &Path) -> Result<(), String> {
+        let unreadable = |error| format!("{}: {error}", executable.display());
+        let real = executable.canonicalize().map_err(unreadable)?;
+        let folder =
+            executable.parent().unwrap_or(executable).canonicalize().map_err(unreadable)?;
+        let link = folder.join(executable.file_name().unwrap_or_default());
+        let root = root_of(&real);
+        // A link's name can select the tool, and its place a Python virtual environment.
+        let venv = folder.parent().filter(|prefix| prefix.join("pyvenv.cfg").is_file());
+        let keeps_link = venv.is_some()
+            || link.starts_with(&root)
+            || (is_system_path(&link) && is_system_path(&real));
+        self.roots.extend(venv.map(Path::to_owned));
+        self.roots.push(root);
+        self.tools.insert(name.to_owned(), if keeps_link { link } else { real });
+        Ok(())
+    }
+
+    /// `locate` makes a tool print its real path or its prefix, then any more folders it needs.
+    fn add_located(&mut self, name: &str, shim: &Path, locate: &[String]) -> Result<(), String> {
+        let answer = ask(shim, locate, false)?;
+        let mut paths = answer.lines().map(Path::new).filter(|path| path.is_absolute());
+        let first = paths.next().unwrap_or(shim);
+        let in_prefix = first.join("bin").join(shim.file_name().unwrap_or_default());
+        let real = [first, &in_prefix].into_iter().find(|path| path.is_file()).unwrap_or(shim);
+        self.add(name, real)?;
+        let folders = paths.chain(first.is_dir().then_some(first));
+        self.roots.extend(folders.filter(|folder| !is_shared(folder)).map(Path::to_owned));
+        Ok(())
+    }
+
+    fn finish(mut self, identity: Digest) -> Arc<Toolchain> {
+        self.roots.retain(|root| !is_system_path(root) && root.exists());
+        self.roots.sort();
+        self.roots.dedup_by(|inner, outer| inner.starts_with(outer));
+        Arc::new(Toolchain { identity, tools: self.tools, roots: self.roots })
+    }
+}
+
+pub(super) fn find(language: &Language) -> Result<Installed, String> {
+    let spec = &language.spec;
+    let commands = [&spec.build, &spec.run, &spec.jury_run].into_iter().flatten();
+    let named = commands.filter_map(|command| command.0.first()).filter(|it| !it.starts_with('{'));
+    let needed = spec.needs.iter().flatten();
+    let version_args = spec.version.clone().map_or_else(|| vec!["--version".into()], |it| it.0);
+    let mut found = Found::default();
+    let mut versions = Vec::new();
+    for (name, is_main) in named.map(|it| (it, true)).chain(needed.map(|it| (it, false))) {
+        if found.tools.contains_key(name) {
+            continue;
+        }
+        let mut outcome = Err(format!("`{}` is not on the PATH", name.replace('|', "` or `")));
+        // A shim with no version behind it fails, and the system's own program may come next.
+        for candidate in candidates(name) {
+            outcome = match spec.locate.as_ref().filter(|_| is_main) {
+                Some(locate) => found.add_located(name, &candidate, &locate.0),
+                None => found.add(name, &candidate),
+            };
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        outcome.map_err(|why| {
+            let package = spec.install.as_deref().unwrap_or(name);
+            format!("{} programs can't be judged here: {why}; install {package}", language.name)
+        })?;
+        let path = found.tools[name].clone();
+        if is_main {
+            versions.push((version_of(&path, &version_args), path));
+        }
+    }
+    found
+        .roots
+        .extend(spec.paths.iter().flatten().filter_map(|it| with_home(it).canonicalize().ok()));
+    let said: Vec<&str> = versions.iter().map(|(version, _)| version.as_str()).collect();
+    let toolchain = found.finish(Digest::of_bytes(said.join("\n").as_bytes()));
+    let (version, path) = versions.into_iter().next().unwrap_or_default();
+    let version = version.lines().next().unwrap_or_default().trim().to_owned();
+    Ok(Installed { toolchain, version, path })
+}
+
+/// A tool that can't say its version is known by its content.
+fn version_of(tool: &Path, args: &[String]) -> String {
+    let said = ask(tool, args, true).ok().filter(|text| !text.trim().is_empty());
+    said.unwrap_or_else(|| format!("unknown version\n{}", content_of(tool)))
+}
+
+fn content_of(tool: &Path) -> String {
+    let digest = std::fs::File::open(tool).and_then(Digest::of_reader);
+    digest.map_or_else(|_| tool.display().to_string(), |digest| digest.to_string())
+}
+
+/// The interpreter of a `#!` line that no language claims. A contestant chose the line, so it is
+/// looked up by name on the user's `PATH`, is never run unconfined, and opens no folder.
+pub fn script_toolchain(name: &str) -> Result<Arc<Toolchain>, String> {
+    let is_system = |path: &PathBuf| path.canonicalize().is_ok_and(|real| is_system_path(&real));
+    let mut found = Found::default();
+    let path = candidates(name).into_iter().find(is_system).ok_or_else(|| {
+        format!(
+            "the script's interpreter `{name}` is not among the system's programs; install it, \
+             or add it as [languages.NAME] in judge.toml"
+        )
+    })?;
+    found.add(name, &path)?;
+    Ok(found.finish(Digest::of_bytes(content_of(&path).as_bytes())))
+}
