@@ -1,4 +1,5 @@
 //! Tests through the real binary.
 #![allow(clippy::unwrap_used, dead_code)]
 
+mod bundled;
 mod support;
