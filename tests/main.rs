@@ -2,4 +2,5 @@
 #![allow(clippy::unwrap_used, dead_code)]
 
 mod bundled;
+mod confinement;
 mod support;

@@ -1,5 +1,7 @@
 //! A scratch folder to run `judge` in, and what came of a run.
 
+pub mod tiers;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
