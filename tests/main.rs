@@ -3,4 +3,5 @@
 
 mod bundled;
 mod confinement;
+mod loading;
 mod support;
