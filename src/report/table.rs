@@ -1,8 +1,9 @@
 //! Cells lined up in columns.
 
-use super::line::Line;
+use super::line::{DIM, Line};
 
 pub const GAP: usize = 2;
+const NARROWEST_COLUMN: usize = 10;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Align {
@@ -30,4 +31,27 @@ pub fn align(rows: Vec<Vec<Line>>, columns: &[Align]) -> Vec<Line> {
         line.trimmed_end()
     };
     rows.into_iter().map(join).collect()
+}
+
+/// Rules off the first row, and wraps the cells of the widest columns until the table fits.
+pub fn fitted(rows: &[Vec<Line>], columns: &[Align], room: usize) -> Vec<Line> {
+    let natural = widths(rows, columns.len());
+    let total = |most: usize| natural.iter().map(|&it| it.min(most) + GAP).sum::<usize>();
+    let most = (NARROWEST_COLUMN..=room).rev().find(|&most| total(most) <= room + GAP);
+    let most = most.unwrap_or(NARROWEST_COLUMN);
+    let mut lines = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        let wrap = |cell: &Line| cell.wrap(most).iter().flat_map(|line| line.chop(most)).collect();
+        let cells: Vec<Vec<Line>> = row.iter().map(wrap).collect();
+        for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
+            lines.push(
+                cells.iter().map(|cell| cell.get(line).cloned().unwrap_or_default()).collect(),
+            );
+        }
+        if index == 0 {
+            lines
+                .push(natural.iter().map(|&it| Line::new(DIM, "─".repeat(it.min(most)))).collect());
+        }
+    }
+    align(lines, columns)
 }

@@ -189,7 +189,7 @@ impl Prose<'_> {
             }
             TagEnd::Table => {
                 let lines =
-                    fitted_table(&take(&mut self.rows), &take(&mut self.columns), self.room());
+                    table::fitted(&take(&mut self.rows), &take(&mut self.columns), self.room());
                 lines.into_iter().for_each(|line| self.emit(line));
                 self.end_block();
             }
@@ -246,29 +246,6 @@ impl Prose<'_> {
         );
         self.lines.push(line.trimmed_end());
     }
-}
-
-/// Wraps the cells of the widest columns until the table fits.
-fn fitted_table(rows: &[Vec<Line>], columns: &[Align], room: usize) -> Vec<Line> {
-    let natural = table::widths(rows, columns.len());
-    let total = |most: usize| natural.iter().map(|&it| it.min(most) + table::GAP).sum::<usize>();
-    let most = (NARROWEST..=room).rev().find(|&most| total(most) <= room + table::GAP);
-    let most = most.unwrap_or(NARROWEST);
-    let mut lines = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
-        let wrap = |cell: &Line| cell.wrap(most).iter().flat_map(|line| line.chop(most)).collect();
-        let cells: Vec<Vec<Line>> = row.iter().map(wrap).collect();
-        for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
-            lines.push(
-                cells.iter().map(|cell| cell.get(line).cloned().unwrap_or_default()).collect(),
-            );
-        }
-        if index == 0 {
-            lines
-                .push(natural.iter().map(|&it| Line::new(DIM, "─".repeat(it.min(most)))).collect());
-        }
-    }
-    table::align(lines, columns)
 }
 
 #[cfg(test)]

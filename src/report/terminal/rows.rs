@@ -33,7 +33,7 @@ pub fn program(result: &SubmissionResult, view: View, page: Page) -> Vec<Line> {
     let mut line = lead.then(verdict.left_aligned(4));
     let (time, memory) = (summary::slowest(result), summary::peak_memory(result));
     // An output file has no measurements. A failed build has none either, but keeps the columns.
-    if !time.is_empty() || result.tests.iter().all(|test| test.verdict == Verdict::Skip) {
+    if !time.is_empty() || nothing_ran(result) {
         line = line.with(PLAIN, format!("{time:>6}  {memory:>7} "));
     }
     line.push(PLAIN, " ");
@@ -43,11 +43,11 @@ pub fn program(result: &SubmissionResult, view: View, page: Page) -> Vec<Line> {
     let mut below = Vec::new();
     if line.width() + marks.width() + table::GAP + NAME_ROOM <= page.width {
         line = line.then(marks).then(Line::spaces(table::GAP));
-    } else {
+    } else if !nothing_ran(result) {
         below = marks.chop(below_width);
-    }
-    if tests_each > 1 {
-        below.push(Line::new(DIM, format!("each mark is the worst of {tests_each} tests")));
+        if tests_each > 1 {
+            below.push(Line::new(DIM, format!("each mark is the worst of {tests_each} tests")));
+        }
     }
 
     let remarks = remarks(result);
@@ -64,6 +64,10 @@ pub fn program(result: &SubmissionResult, view: View, page: Page) -> Vec<Line> {
         .collect()
 }
 
+fn nothing_ran(result: &SubmissionResult) -> bool {
+    result.tests.iter().all(|test| test.verdict == Verdict::Skip)
+}
+
 fn remarks(result: &SubmissionResult) -> Line {
     let mut line = Line::default();
     let is_partial = result.score.is_some_and(|score| 0.0 < score && score < result.max_score);
@@ -78,7 +82,7 @@ fn remarks(result: &SubmissionResult) -> Line {
 
 pub fn tests(result: &SubmissionResult, page: Page) -> Vec<Line> {
     use Align::{Left, Right};
-    if result.tests.iter().all(|test| test.verdict == Verdict::Skip) {
+    if nothing_ran(result) {
         return Vec::new();
     }
     let rows = result.tests.iter().map(|test| {
