@@ -4,4 +4,5 @@
 mod bundled;
 mod confinement;
 mod loading;
+mod reports;
 mod support;
