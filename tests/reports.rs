@@ -214,3 +214,23 @@ fn show_renders_the_statement_and_the_samples() {
     assert_eq!(show.stdout.to_lowercase().matches("sum").count(), 1, "{}", show.stdout);
     assert!(show.stdout.lines().any(|line| line.starts_with("1 2 ") && line.ends_with("│ 3")));
 }
+
+#[test]
+fn check_speaks_of_an_output_and_measures_nothing() {
+    let scratch = Scratch::with_sum();
+    scratch.write("out.txt", "42\n");
+    scratch
+        .judge("check sum secret/1 out.txt")
+        .exits(0)
+        .says("1 output accepted")
+        .never_says(" ms");
+}
+
+#[test]
+fn a_command_that_cannot_begin_says_why_on_standard_error() {
+    let scratch = Scratch::with_sum();
+    for command in ["list", "run", "verify", "regen"] {
+        let run = scratch.judge(&format!("{command} missing"));
+        assert_eq!(run.exits(2).says("error[unknown-problem]").stdout, "", "{command}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use terminal_size::terminal_size_of;
 
 use super::line::Line;
@@ -27,6 +28,14 @@ impl Stream {
             Some((width, _)) => Page::screen(width.0.into()),
             None => Page::LOG,
         }
+    }
+
+    pub fn has_colour(self) -> bool {
+        let choice = match self {
+            Self::Stdout => AutoStream::choice(&io::stdout()),
+            Self::Stderr => AutoStream::choice(&io::stderr()),
+        };
+        choice != ColorChoice::Never
     }
 
     /// Writes the lines, with their styles where colour is wanted.

@@ -104,14 +104,16 @@ impl Line {
         self.characters().take(kept).collect::<Self>().with(DIM, "…")
     }
 
-    /// At most `width` columns, with `…` in place of the start: a path says most at its end.
-    pub fn cut_start(self, width: usize) -> Self {
+    /// A path in at most `width` columns, with `…` in place of its first folders.
+    pub fn cut_path(self, width: usize) -> Self {
         if self.width() <= width {
             return self;
         }
         let kept = fitting(self.characters().rev(), width.saturating_sub(1));
         let dropped = self.characters().count() - kept;
-        Self::new(DIM, "…").then(self.characters().skip(dropped).collect())
+        let part_of_a_folder = self.characters().skip(dropped).position(|(_, it)| it == '/');
+        let rest = self.characters().skip(dropped + part_of_a_folder.unwrap_or(0));
+        Self::new(DIM, "…").then(rest.collect())
     }
 
     /// Breaks at spaces and between wide characters. A longer word stays whole, to be copied.
@@ -200,7 +202,8 @@ mod tests {
         let line = Line::plain("李李李.cpp");
         assert_eq!(line.clone().right_aligned(12).to_string(), "  李李李.cpp");
         assert_eq!(line.clone().cut_end(6).to_string(), "李李…");
-        assert_eq!(line.cut_start(8).to_string(), "…李.cpp");
+        assert_eq!(line.cut_path(8).to_string(), "…李.cpp");
+        assert_eq!(Line::plain("folder/李.cpp").cut_path(10).to_string(), "…/李.cpp");
         assert_eq!(unstyled(&Line::plain("求两数，之和").wrap(6)), "求两\n数，之\n和\n");
     }
 

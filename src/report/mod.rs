@@ -50,8 +50,6 @@ pub enum View {
     Verify,
     /// The files written.
     Regen,
-    /// Findings alone.
-    Plain,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

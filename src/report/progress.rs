@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::console::Stream;
 
 const TICK: Duration = Duration::from_millis(120);
 const COLOURED: &str = "{spinner:.cyan} {msg:.bold} {bar:24.cyan/dim} {pos}/{len} {elapsed:.dim}";
@@ -55,8 +56,8 @@ impl Progress {
 }
 
 fn new_bar() -> ProgressBar {
-    let uncoloured = AutoStream::choice(&io::stderr()) == ColorChoice::Never;
-    let style = ProgressStyle::with_template(if uncoloured { UNCOLOURED } else { COLOURED })
+    let template = if Stream::Stderr.has_colour() { COLOURED } else { UNCOLOURED };
+    let style = ProgressStyle::with_template(template)
         .unwrap_or_else(|_| ProgressStyle::default_bar())
         .progress_chars("━╸─")
         .tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ ");

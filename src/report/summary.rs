@@ -84,6 +84,9 @@ pub fn summarise(results: &Results, view: View) -> Summary {
     };
     let work = match view {
         View::Run if total == 0 => Some("nothing was judged".to_owned()),
+        View::Run if results.results.iter().all(is_output_file) => {
+            Some(format!("{} accepted", share("output")))
+        }
         View::Run => Some(format!("{} accepted", share("program"))),
         View::Verify if total == 0 => Some(format!("{problems}, no solution judged")),
         View::Verify => Some(format!("{problems}, {} as expected", share("solution"))),
@@ -93,7 +96,7 @@ pub fn summarise(results: &Results, view: View) -> Summary {
             0 => Some("everything is up to date".to_owned()),
             written => Some(format!("{} written", count(written, "file"))),
         },
-        View::List | View::Plain => Some(problems),
+        View::List => Some(problems),
     };
     let parts = [
         work,
@@ -111,6 +114,12 @@ pub fn summarise(results: &Results, view: View) -> Summary {
         },
         text: if interrupted { format!("interrupted; so far {text}") } else { text },
     }
+}
+
+/// An output file is judged without anything being run and measured.
+fn is_output_file(result: &SubmissionResult) -> bool {
+    !matches!(result.verdict, Verdict::Ce | Verdict::Je | Verdict::Skip)
+        && result.tests.iter().all(|test| test.cpu_ms.is_none())
 }
 
 pub fn level_name(level: Level) -> &'static str {

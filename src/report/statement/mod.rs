@@ -28,7 +28,9 @@ pub fn show(
     let terms = format!("{} · {}", summary::terms(problem), problem.comparison);
     lines.extend(Line::new(DIM, terms).wrap(width));
     let statement = match statement {
-        Some(markdown) => prose::render(markdown, &problem.title, width),
+        Some(markdown) => {
+            prose::render(markdown, &problem.title, width, Stream::Stdout.has_colour())
+        }
         None => vec![Line::new(DIM, "This problem has no statement.")],
     };
     for block in [statement, samples::render(samples, page.width)] {

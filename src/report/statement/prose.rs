@@ -17,12 +17,12 @@ const NARROWEST: usize = 10;
 const GLUE: char = '\u{a0}';
 const LONGEST_GLUED: usize = 30;
 
-pub fn render(markdown: &str, title: &str, width: usize) -> Vec<Line> {
+pub fn render(markdown: &str, title: &str, width: usize, has_colour: bool) -> Vec<Line> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_MATH
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let mut prose = Prose { title, width, ..Prose::default() };
+    let mut prose = Prose { title, width, has_colour, ..Prose::default() };
     for event in Parser::new_ext(markdown.trim_start_matches('\u{feff}'), options) {
         prose.event(event);
     }
@@ -39,6 +39,7 @@ struct Margin {
 struct Prose<'a> {
     title: &'a str,
     width: usize,
+    has_colour: bool,
     lines: Vec<Line>,
     /// The paragraph, heading or cell being read.
     text: Line,
@@ -68,6 +69,8 @@ impl Prose<'_> {
                 Some(block) => block.push_str(&text),
                 None => self.text.push(self.style(), text.replace('\t', " ")),
             },
+            // Nothing else would tell the character `.` from a full stop.
+            Event::Code(code) if !self.has_colour => self.glued(PLAIN, &format!("`{code}`")),
             Event::Code(code) => self.glued(CYAN.effects(self.style().get_effects()), &code),
             Event::DisplayMath(formula) if self.columns.is_empty() => {
                 self.flush();
@@ -264,14 +267,14 @@ mod tests {
 
     #[test]
     fn renders_each_kind_of_block() {
-        let clean = unstyled(&render(STATEMENT, "Sum", 40));
+        let clean = unstyled(&render(STATEMENT, "Sum", 40, false));
         assert_snapshot!(clean, @r"
         Add two integers, where it is known that
         1 ≤ aᵢ ≤ 10⁹.
 
         Input
 
-        1. A vector<int>, see the notes
+        1. A `vector<int>`, see the notes
            (notes.md) for all the rest
            • nested
         2. b
@@ -290,12 +293,12 @@ mod tests {
              one line
         ");
         let from_windows = format!("\u{feff}{}", STATEMENT.replace('\n', "\r\n"));
-        assert_eq!(unstyled(&render(&from_windows, "Sum", 40)), clean);
+        assert_eq!(unstyled(&render(&from_windows, "Sum", 40, false)), clean);
     }
 
     #[test]
     fn deep_nesting_stops_indenting() {
-        let lines = render(&format!("{}deep", "> ".repeat(10_000)), "", 40);
+        let lines = render(&format!("{}deep", "> ".repeat(10_000)), "", 40, false);
         assert_eq!(unstyled(&lines), format!("{}deep\n", "│ ".repeat(DEEPEST)));
     }
 
@@ -304,7 +307,7 @@ mod tests {
 
         #[test]
         fn any_markdown_is_inert(text in "([-#>|*`$a\n\x1b李 ]|&#27;|1\\. |<br>){0,60}") {
-            let shown = unstyled(&render(&text, "", 40));
+            let shown = unstyled(&render(&text, "", 40, false));
             prop_assert!(!shown.contains(|it: char| it.is_control() && it != '\n'));
         }
     }

@@ -79,14 +79,13 @@ impl Terminal {
     }
 
     pub fn closing(&self, results: &Results) -> Closing {
-        let never_began = results.problems.is_empty() && results.results.is_empty();
+        let never_began = self.sandbox.is_none() && results.problems.is_empty();
         let report = match self.view {
-            View::Regen => return Closing { report: self.outcome(results), aside: Vec::new() },
-            View::Run | View::Verify if !never_began => {
+            View::Run | View::Verify | View::Regen if !never_began => {
                 return Closing { report: self.outcome(results), aside: Vec::new() };
             }
             View::List => rows::problems(&results.problems, self.page),
-            View::Run | View::Verify | View::Plain => Vec::new(),
+            View::Run | View::Verify | View::Regen => Vec::new(),
         };
         Closing { report, aside: findings(&results.findings, self.verbosity, self.page) }
     }

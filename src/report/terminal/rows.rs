@@ -57,7 +57,7 @@ pub fn program(result: &SubmissionResult, view: View, page: Page) -> Vec<Line> {
         _ => None,
     };
     let name = Line::new(if short { BOLD } else { PLAIN }, name.unwrap_or(&result.submission));
-    let first = line.then(name.cut_start(room)).then(remarks);
+    let first = line.then(name.cut_path(room)).then(remarks);
     [first]
         .into_iter()
         .chain(below.into_iter().map(|it| it.indented(INDENT).trimmed_end()))
