@@ -22,6 +22,11 @@ pub fn open_set() -> Result<ProblemSet, Stop> {
     Ok(ProblemSet::open(Path::new("."))?)
 }
 
+pub fn catalog(set: &ProblemSet) -> Result<Catalog, Stop> {
+    Catalog::new(&set.languages)
+        .map_err(|fault| Stop(vec![Finding::error("bad-config", fault).at("judge.toml")]))
+}
+
 /// The problem that `selector` names, which must be one.
 pub fn load_one(set: &ProblemSet, selector: &str) -> Result<Problem, Stop> {
     let found: Vec<_> = set.find(&[selector.to_owned()]).into_iter().collect::<Result<_, _>>()?;
@@ -77,13 +82,22 @@ pub fn reporting(
     } else if let Err(stop) = outcome {
         report_stop(stop, &reporter, &floor);
     }
+    // As a finding, so that every report agrees with the exit status.
+    let warnings = reporter.warnings();
+    if strict && warnings > 0 {
+        let message = format!(
+            "--strict fails on warnings, and there {} {warnings}",
+            if warnings == 1 { "is" } else { "are" }
+        );
+        reporter.emit(Event::Finding(Finding::error("strict", message)));
+    }
     let (results, unwritten) = reporter.finish();
     if !unwritten.is_empty() {
         let stop = Stop(unwritten.iter().flat_map(|error| Stop::judge(error).0).collect());
         print_findings(&stop.0);
         floor.set(floor.get().max(stop.status()));
     }
-    floor.get().max(status::of_results(&results, strict))
+    floor.get().max(status::of_results(&results))
 }
 
 fn report_stop(stop: Stop, reporter: &Reporter, floor: &Cell<Status>) {
@@ -101,11 +115,6 @@ impl Context<'_> {
         let loaded = self.set.find(selectors).into_iter().map(|found| self.set.load(&found?));
         let report = |error| report_stop(Stop::from(error), self.reporter, self.floor);
         loaded.filter_map(|problem| problem.map_err(report).ok()).collect()
-    }
-
-    pub fn languages(&self) -> Result<Catalog, Stop> {
-        Catalog::new(&self.set.languages)
-            .map_err(|fault| Stop(vec![Finding::error("bad-config", fault).at("judge.toml")]))
     }
 
     /// Applies the flags to the problems, and runs `work` on them with a sandbox and the cache.
@@ -128,7 +137,7 @@ impl Context<'_> {
         }
         problems.retain(|problem| !problem.tests.is_empty());
 
-        let languages = self.languages()?;
+        let languages = catalog(&self.set)?;
         let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
         let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
         let (tier, local, warning) = machine::start(flags.running.sandbox, &scratch)?;

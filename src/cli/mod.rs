@@ -4,6 +4,7 @@ mod args;
 mod cache;
 mod check;
 mod context;
+mod doctor;
 mod list;
 mod machine;
 mod new;
@@ -65,6 +66,8 @@ enum Command {
     Verify(verify::Verify),
     /// Write a small working problem to start from
     New(new::New),
+    /// Try the sandbox, each language and the clock on this machine
+    Doctor(doctor::Doctor),
     /// Show or empty the cache
     #[command(subcommand)]
     Cache(cache::Cache),
@@ -93,6 +96,9 @@ pub fn main() -> ExitCode {
         Command::Regen(command) => command.execute(verbosity),
         Command::Verify(command) => command.execute(verbosity),
         Command::New(command) => status::plain(command.execute(verbosity)),
+        Command::Doctor(command) => {
+            command.execute().unwrap_or_else(|stop| status::plain(Err(stop)))
+        }
         Command::Cache(command) => status::plain(command.execute()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::args::{Judging, Reports};
-use super::context::{Context, load_one, reporting};
+use super::context::{Context, catalog, load_one, reporting};
 use super::status::{Status, Stop};
 use crate::batch;
 use crate::model::{Finding, Problem, Program};
@@ -45,7 +45,7 @@ impl Run {
         problem: &Problem,
     ) -> Result<(Vec<Program>, Vec<Finding>), Stop> {
         if let Some(name) = &self.language {
-            context.languages()?.named(name).map_err(Stop::usage)?;
+            catalog(&context.set)?.named(name).map_err(Stop::usage)?;
         }
         let (mut programs, mut absent) = (Vec::new(), Vec::new());
         if self.programs.is_empty() {

@@ -29,7 +29,7 @@ impl Stop {
     }
 
     pub fn status(&self) -> Status {
-        self.0.iter().map(|it| of_finding(it, false)).fold(Status::Unusable, Status::max)
+        self.0.iter().map(of_finding).fold(Status::Unusable, Status::max)
     }
 }
 
@@ -50,21 +50,20 @@ pub fn plain(outcome: Result<(), Stop>) -> Status {
     )
 }
 
-fn of_finding(finding: &Finding, strict: bool) -> Status {
+fn of_finding(finding: &Finding) -> Status {
     match finding.level {
         Level::Error if finding.code == JUDGE_ERROR => Status::CouldNotJudge,
         Level::Error => Status::FallsShort,
-        Level::Warning if strict => Status::FallsShort,
         Level::Warning | Level::Note => Status::Fine,
     }
 }
 
-pub fn of_results(results: &Results, strict: bool) -> Status {
+pub fn of_results(results: &Results) -> Status {
     let of_submissions = results.results.iter().map(|result| match result.verdict {
         Verdict::Je => Status::CouldNotJudge,
         verdict if result.as_expected.unwrap_or(verdict == Verdict::Ac) => Status::Fine,
         _ => Status::FallsShort,
     });
-    let of_findings = results.findings.iter().map(|finding| of_finding(finding, strict));
+    let of_findings = results.findings.iter().map(of_finding);
     of_submissions.chain(of_findings).fold(Status::Fine, Status::max)
 }

@@ -8,7 +8,7 @@ use super::{Finding, JuryProgram, Program, Solution};
 use crate::units::MIB;
 
 /// A problem as loaded. Loading runs nothing. Every path in it can be opened as it stands.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Problem {
     /// Unique in a run: the folder's name, with parent folders where two would clash.
     pub name: String,

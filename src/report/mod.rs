@@ -3,6 +3,7 @@
 //! [`Reporter`] folds events into `Results`, and every file report is a pure function of those.
 //! Their strings are untrusted: a `Line` escapes what it is given, and each format does the rest.
 
+mod checklist;
 mod console;
 mod evidence;
 mod files;
@@ -20,6 +21,7 @@ mod terminal;
 
 use std::path::PathBuf;
 
+pub use checklist::{Mark, print_heading, print_row};
 pub use files::{Format, WriteError};
 pub use reporter::{Reporter, print_findings};
 pub use statement::{Sample, show};

@@ -9,7 +9,7 @@ use super::files::{self, Format, WriteError};
 use super::progress::Progress;
 use super::terminal::{self, Terminal};
 use super::{Options, Verbosity};
-use crate::model::{Event, Finding, Results, Sink};
+use crate::model::{Event, Finding, Level, Results, Sink};
 
 pub struct Reporter {
     files: Vec<(Format, PathBuf)>,
@@ -38,6 +38,11 @@ impl Reporter {
             progress: Progress::new(verbosity != Verbosity::Quiet),
             state: Mutex::new(State { results: Results::default(), terminal, print_error: None }),
         }
+    }
+
+    pub fn warnings(&self) -> usize {
+        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.results.findings.iter().filter(|finding| finding.level == Level::Warning).count()
     }
 
     /// Prints the closing part, and writes every file that can be written.

@@ -1,0 +1,229 @@
+//! Tries what judging depends on: the sandbox, each toolchain and the clock.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::args::SandboxChoice;
+use super::context::{catalog, open_set};
+use super::machine;
+use super::status::{Status, Stop};
+use crate::exec::{Cached, Local, Side};
+use crate::judge::{BuildError, Executable, Judge, JudgeError, Run};
+use crate::language::{Language, Source};
+use crate::model::{Limits, Problem};
+use crate::report::{Mark, print_heading, print_row};
+use crate::sandbox::{self, Features, Tier, clamped_limits};
+use crate::store::{Blob, Cache, Scratch};
+use crate::units::{format_duration, format_size};
+
+const FIXED_WORK: &str = "i=0; while ((i < 20000)); do ((i++)); done\n";
+const TIMED_RUNS: usize = 21;
+/// Past this spread, even a run that is repeated alone may fall either side of a limit.
+const NOISY: f64 = 0.1;
+
+#[derive(Debug, clap::Args)]
+pub struct Doctor {
+    /// The tier in which to try the languages
+    #[arg(long, value_name = "TIER", default_value = "auto")]
+    sandbox: SandboxChoice,
+}
+
+impl Doctor {
+    pub fn execute(self) -> Result<Status, Stop> {
+        sandbox::prepare_process().map_err(Stop::judge)?;
+        let languages = catalog(&open_set()?)?;
+        let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
+        let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
+
+        print_heading("Sandbox");
+        for tier in [Tier::Full, Tier::Landlock] {
+            try_tier(tier, &scratch);
+        }
+        let (tier, local, unconfined) = machine::start(self.sandbox, &scratch)?;
+        let mark = if tier == Tier::None { Mark::Weak } else { Mark::Works };
+        print_row(mark, "in use", tier.name(), &[]);
+        let Limits { memory, output, time, .. } = Limits::default();
+        for clamp in clamped_limits(memory, output, time) {
+            print_row(Mark::Weak, "limits", &clamp, &[]);
+        }
+
+        print_heading("Languages");
+        let judge =
+            Judge::new(Box::new(Cached::new(local, tier, Arc::clone(&cache), scratch)), languages);
+        let mut all_work = unconfined.is_none();
+        for language in judge.languages.all().iter().take_while(|_| !sandbox::interrupted()) {
+            all_work &= try_language(&judge, language);
+        }
+
+        print_heading("Machine");
+        print_row(Mark::Works, "cores", &machine::physical_cores().to_string(), &[]);
+        print_row(Mark::Works, "cache", &cache.root().to_string_lossy(), &[]);
+        if let Err(error) = try_timing(&judge) {
+            print_row(Mark::Absent, "timing", &format!("not measured: {error}"), &[]);
+        }
+        Ok(match all_work {
+            _ if sandbox::interrupted() => Status::Interrupted,
+            true => Status::Fine,
+            false => Status::FallsShort,
+        })
+    }
+}
+
+fn try_tier(tier: Tier, scratch: &Arc<Scratch>) {
+    match Local::start(tier, Arc::clone(scratch)).map(|local| local.features()) {
+        Ok(features) => {
+            let landlock = match features.landlock {
+                0 => "without Landlock".to_owned(),
+                abi => format!("using Landlock ABI {abi}"),
+            };
+            print_row(
+                Mark::Works,
+                tier.name(),
+                &format!("works, {landlock}"),
+                &gaps(tier, features),
+            );
+        }
+        Err(error) => {
+            print_row(Mark::Broken, tier.name(), &error.to_string(), &[remedy(tier).to_owned()])
+        }
+    }
+}
+
+/// What the tier does not stop on this machine.
+fn gaps(tier: Tier, features: Features) -> Vec<String> {
+    let gaps = [
+        (
+            tier == Tier::Landlock,
+            "a program can't read an outside file, but can learn that it exists, and its size",
+        ),
+        (
+            tier == Tier::Landlock,
+            "the size of a program's files is polled, and one that is deleted but mapped is missed",
+        ),
+        (
+            !features.traced,
+            "ptrace is unavailable, so processes are counted and timed only by polling, and \
+             shared memory is not capped",
+        ),
+    ];
+    gaps.into_iter().filter(|(applies, _)| *applies).map(|(_, gap)| gap.to_owned()).collect()
+}
+
+fn remedy(tier: Tier) -> &'static str {
+    let setting = |name: &str, value: &str| {
+        std::fs::read_to_string(format!("/proc/sys/{name}")).is_ok_and(|text| text.trim() == value)
+    };
+    let in_container =
+        ["/.dockerenv", "/run/.containerenv"].iter().any(|it| std::fs::exists(it).unwrap_or(false));
+    match tier {
+        Tier::Full if setting("kernel/apparmor_restrict_unprivileged_userns", "1") => {
+            "AppArmor restricts user namespaces. Give judge a profile with `userns,`, or run \
+             `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`"
+        }
+        Tier::Full if setting("kernel/unprivileged_userns_clone", "0") => {
+            "user namespaces are off. Run `sudo sysctl kernel.unprivileged_userns_clone=1`"
+        }
+        Tier::Full if setting("user/max_user_namespaces", "0") => {
+            "user namespaces are off. Run `sudo sysctl user.max_user_namespaces=15000`"
+        }
+        Tier::Full if in_container => {
+            "containers refuse namespaces and mounts by default. The landlock tier is made for \
+             that; for this one, run judge outside the container"
+        }
+        Tier::Full => {
+            "it needs Linux 5.12 and user namespaces. Run judge outside any seccomp filter or \
+             chroot that refuses them"
+        }
+        Tier::Landlock | Tier::None => {
+            "it needs Linux 5.13 with `landlock` in the `lsm=` boot parameter, and in a \
+             container a seccomp profile that allows Landlock's calls"
+        }
+    }
+}
+
+fn build(judge: &Judge, source: &Source) -> Result<Executable, JudgeError> {
+    judge.build_source(source, Side::Contestant).result.map_err(|error| match error {
+        BuildError::Compile(words) => {
+            JudgeError::new("its sample does not compile").with_detail(words)
+        }
+        BuildError::Judge(error) => error,
+    })
+}
+
+fn run(judge: &Judge, executable: &Executable) -> Result<Run, JudgeError> {
+    let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
+    let problem = Problem { limits, ..Problem::default() };
+    let run = judge.run(&problem, executable, &Blob::from_bytes([]))?;
+    match &run.failure {
+        Some((_, why)) => Err(JudgeError::new(format!("its sample {why}")).with_detail(run.stderr)),
+        None => Ok(run),
+    }
+}
+
+/// Returns false for a language that is installed and doesn't work.
+fn try_language(judge: &Judge, language: &Arc<Language>) -> bool {
+    let installed = match language.installed() {
+        Ok(installed) => installed,
+        Err(why) => {
+            print_row(
+                Mark::Absent,
+                &language.name,
+                why.split_once(": ").map_or(&why, |it| it.1),
+                &[],
+            );
+            return true;
+        }
+    };
+    let Some(sample) = &language.spec.sample else {
+        let note = "not tried: give it a `sample` that prints hello".to_owned();
+        print_row(Mark::Weak, &language.name, &installed.version, &[note]);
+        return true;
+    };
+    let attempt = || {
+        let run = run(judge, &build(judge, &Source::of_text(language, sample.as_str()))?)?;
+        let printed = run.output.map(|output| output.text(100)).transpose()?.unwrap_or_default();
+        if printed.trim() != "hello" {
+            return Err(JudgeError::new("its sample does not print hello").with_detail(printed));
+        }
+        let (time, memory) = (format_duration(run.usage.cpu), format_size(run.usage.memory));
+        let tool =
+            [vec![installed.path.display().to_string()], judge.working_flags(language)?].concat();
+        Ok(format!("{}; starts in {time} and {memory}", tool.join(" ")))
+    };
+    let outcome = attempt();
+    match &outcome {
+        Ok(note) => {
+            print_row(Mark::Works, &language.name, &installed.version, std::slice::from_ref(note))
+        }
+        Err(JudgeError { message, detail }) => {
+            print_row(
+                Mark::Broken,
+                &language.name,
+                &installed.version,
+                &[message.clone(), detail.clone()],
+            );
+        }
+    }
+    outcome.is_ok()
+}
+
+fn try_timing(judge: &Judge) -> Result<(), JudgeError> {
+    let shell = judge.languages.named("shell").map_err(JudgeError::new)?;
+    let work = build(judge, &Source::of_text(shell, FIXED_WORK))?;
+    let times = (0..TIMED_RUNS).map(|_| Ok(run(judge, &work)?.usage.cpu));
+    let mut times: Vec<Duration> = times.collect::<Result<_, JudgeError>>()?;
+    times.sort();
+    let [low, median, high] = [1, 5, 9].map(|tenths| times[(TIMED_RUNS - 1) * tenths / 10]);
+    let spread = (high - low).div_duration_f64(median);
+    let text = format!(
+        "the same work takes {} of CPU time, and 8 runs in 10 lie within a band of {:.0}%",
+        format_duration(median),
+        spread * 100.0
+    );
+    let advice = "that is noisy: stop other work, or keep time limits at twice what solutions need";
+    match spread > NOISY {
+        true => print_row(Mark::Weak, "timing", &text, &[advice.to_owned()]),
+        false => print_row(Mark::Works, "timing", &text, &[]),
+    }
+    Ok(())
+}
