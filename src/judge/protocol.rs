@@ -13,6 +13,8 @@ pub const ANSWER: &str = "answer.txt";
 pub const FEEDBACK: &str = "feedback";
 pub const KATTIS_YES: i32 = 42;
 const KATTIS_NO: i32 = 43;
+/// What testlib adds to `n` for the status of `_pc(n)`: by default, and when built for TESTSYS.
+const PARTIAL_BASES: [i32; 2] = [0, 50];
 const LONGEST_MESSAGE: usize = 500;
 
 pub fn checker_args(protocol: Protocol) -> Vec<String> {
@@ -86,9 +88,11 @@ fn partial(number: &str, full: f64, message: &str) -> Result<Check, JudgeError> 
 }
 
 fn testlib(status: i32, said: &str) -> Result<Check, JudgeError> {
-    // `_pc(n)` exits with n, which may be any other verdict's status.
+    // `_pc(n)` exits with n, which may be any other verdict's status. The words alone are not
+    // enough: they may be the contestant's, quoted.
     if let Some((percent, message)) =
         said.strip_prefix("partially correct (").and_then(|it| it.split_once(')'))
+        && PARTIAL_BASES.iter().any(|base| percent.parse() == Ok(status - base))
     {
         return partial(percent, 100.0, message.trim());
     }
