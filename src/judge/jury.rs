@@ -39,11 +39,27 @@ impl Executable {
         let message = match outcome.status() {
             // A runtime's own statuses for an uncaught error, which testlib reads as verdicts.
             Some(1 | 2) if crashed() => format!("the {role} crashed"),
+            Some(status) if self.shell_gave_up(status, stderr) => format!("the {role} crashed"),
             Some(70) => format!("the {role} crashed"),
             Some(status) => return Ok(status),
             None => format!("the {role} {}", describe_ending(&outcome.report, &job.caps)),
         };
         Err(JudgeError::new(message).with_detail(self.tidy(stderr)))
+    }
+
+    /// A shell ends a broken script with 1 or 2, and says `FILE: 3: why` or `FILE: line 3: why`.
+    fn shell_gave_up(&self, status: i32, stderr: &str) -> bool {
+        let script = format!("/{}: ", self.main);
+        let mut complaints = stderr.lines().filter_map(|line| {
+            let (place, why) = line.split_once(&script)?.1.split_once(": ")?;
+            place.trim_start_matches("line ").parse::<u32>().ok().map(|_| why)
+        });
+        complaints.any(|why| match status {
+            1 => why.ends_with("unbound variable"),
+            // `[` only complains of an output that is no number, and the script goes on.
+            2 => !why.starts_with("[: ") && !why.starts_with("test: "),
+            _ => false,
+        })
     }
 }
 
