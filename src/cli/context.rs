@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::args::{Judging, Reports};
+use super::args::{Judging, Reports, Selection};
 use super::machine;
 use super::status::{self, Status, Stop};
 use crate::batch::Session;
@@ -128,8 +128,11 @@ impl Context<'_> {
             return Ok(());
         }
         let wanted = flags.selection.matcher();
-        if !problems.iter().flat_map(|problem| &problem.tests).any(&wanted) {
-            return Err(no_such_test(&flags.selection.tests.join("` or `"), &problems));
+        for text in &flags.selection.tests {
+            let alone = Selection { tests: vec![text.clone()] };
+            if !problems.iter().flat_map(|problem| &problem.tests).any(alone.matcher()) {
+                return Err(no_such_test(text, &problems));
+            }
         }
         for problem in &mut problems {
             flags.overrides.apply(problem);
