@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -118,6 +118,16 @@ impl Regen<'_> {
         }
     }
 
+    fn settle(&self, test: &Test, outcome: Result<Changes, Setback>) -> Vec<Finding> {
+        match outcome {
+            Ok(Changes { input, answer }) => [(&test.input, input), (&test.answer, answer)]
+                .into_iter()
+                .filter_map(|(path, content)| Some(self.apply(path, &content?)))
+                .collect(),
+            Err(setback) => Vec::from_iter(setback.into_finding()),
+        }
+    }
+
     fn apply(&self, path: &Path, content: &Blob) -> Finding {
         let existed = path.exists();
         let finding = match (self.only_check, existed) {
@@ -133,6 +143,10 @@ impl Regen<'_> {
         };
         self.prepared.problem.place(finding, path)
     }
+}
+
+fn inodes(test: &Test) -> [Option<u64>; 2] {
+    [&test.input, &test.answer].map(|path| fs::metadata(path).ok().map(|file| file.ino()))
 }
 
 /// At every moment `path` holds the old content or the new. A link is replaced, not written
@@ -169,15 +183,20 @@ impl Piece for Regen<'_> {
             let message = "the answers were not regenerated, since there is no reference solver";
             findings.push(Finding::warning("missing-reference", message).of(&problem.name));
         }
+        let has_link = |test: &Test| test.input.is_symlink() || test.answer.is_symlink();
+        let mut linked: Vec<_> = (problem.tests.iter().zip(&self.outcomes))
+            .filter(|(test, outcome)| matches!(outcome.get(), Some(Ok(_))) && has_link(test))
+            .map(|(test, _)| (test, inodes(test)))
+            .collect();
         for (test, outcome) in problem.tests.iter().zip(std::mem::take(&mut self.outcomes)) {
-            match outcome.into_inner() {
-                Some(Ok(Changes { input, answer })) => {
-                    findings.extend(input.map(|content| self.apply(&test.input, &content)));
-                    findings.extend(answer.map(|content| self.apply(&test.answer, &content)));
-                }
-                Some(Err(setback)) => findings.extend(setback.into_finding()),
-                None => {}
-            }
+            findings.extend(outcome.into_inner().into_iter().flat_map(|it| self.settle(test, it)));
+        }
+        // A test that links to a replaced file has changed since it was looked at.
+        while let Some((test, seen)) =
+            linked.iter_mut().find(|(test, seen)| has_link(test) && inodes(test) != *seen)
+        {
+            findings.extend(self.settle(test, self.remake(test)));
+            *seen = inodes(test);
         }
         findings.into_iter().map(Event::Finding).collect()
     }
