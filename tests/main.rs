@@ -1,11 +1,13 @@
 //! Tests through the real binary.
 #![allow(clippy::unwrap_used, dead_code)]
 
+mod building;
 mod bundled;
 mod checkers;
 mod comparing;
 mod confinement;
 mod housekeeping;
+mod languages;
 mod loading;
 mod regen;
 mod reports;

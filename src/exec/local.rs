@@ -68,7 +68,12 @@ impl Local {
             // The leak checker needs ptrace, and would fail a binary that has it built in.
             ("ASAN_OPTIONS", "detect_leaks=0"),
         ];
-        let standard = standard.into_iter().filter(|(name, _)| !job.env.contains_key(*name));
+        // Some of conda's programs are scripts that find the real one by this.
+        let mut roots = job.toolchain.iter().flat_map(|toolchain| &toolchain.roots);
+        let conda = roots.find(|root| root.join("conda-meta").is_dir()).map(|root| text(root));
+        let conda = conda.as_deref().map(|prefix| ("CONDA_PREFIX", prefix));
+        let standard =
+            standard.into_iter().chain(conda).filter(|(name, _)| !job.env.contains_key(*name));
         let env = standard
             .map(|(name, value)| format!("{name}={value}"))
             .chain(job.env.iter().map(|(name, value)| format!("{name}={}", fill(value))));

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::classify::describe_ending;
 use super::executable::{language_job, with_given_name};
 use super::{Executable, Judge, JudgeError};
-use crate::exec::{Collect, JobOutcome, Reuse, Side};
+use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::language::{Blanks, Form, Language, Source, SourceError, main_class, script_toolchain};
 use crate::model::{Program, Words};
 use crate::sandbox::Caps;
@@ -15,6 +15,8 @@ use crate::store::{Bundle, Files};
 use crate::units::{GIB, KIB, MIB};
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
+/// Where tools keep what they can use again; a build's folder is its home.
+const TOOL_CACHE: &str = ".cache";
 const LONGEST_MESSAGE: u64 = 16 * KIB;
 
 #[derive(Debug, Clone)]
@@ -42,7 +44,7 @@ fn build_caps(language: &Language) -> Caps {
     Caps {
         cpu,
         wall,
-        memory: 2 * GIB,
+        memory: language.spec.build_memory_limit.unwrap_or(2 * GIB),
         stack: 64 * MIB,
         output: 64 * MIB,
         disk: 512 * MIB,
@@ -132,25 +134,29 @@ impl Judge {
     /// `None` for a language with no build step.
     fn compile(
         &self,
-        language: &Language,
+        language: &Arc<Language>,
         source: &Source,
         flags: &[String],
         side: Side,
         reuse: Reuse,
     ) -> Result<Option<JobOutcome>, JudgeError> {
-        let toolchain = Arc::clone(&language.installed().map_err(JudgeError::new)?.toolchain);
-        let Some(command) = language.spec.build.as_ref().filter(|it| !it.0.is_empty()) else {
-            return Ok(None);
-        };
-        let caps = build_caps(language);
-        let (sources, main) = (&source.sources, &source.main);
-        let blanks = Blanks { dir: ".", sources, main, class: "", flags, memory: caps.memory };
-        let mut job = language_job(language, side, blanks.fill(command), &blanks, caps);
-        job.toolchain = Some(toolchain);
-        job.files = source.files.clone();
-        job.collect = Collect::Everything;
+        let Some(mut job) = build_job(language, source, flags, side)? else { return Ok(None) };
         job.reuse = reuse;
+        job.files.extend(self.tool_cache(language, flags)?);
         Ok(Some(self.executor.execute(&job)?))
+    }
+
+    /// What the compiler cached while it built the language's `warm_up`. Each build gets a copy,
+    /// so no program can change what another is built from.
+    fn tool_cache(&self, language: &Arc<Language>, flags: &[String]) -> Result<Files, JudgeError> {
+        let Some(text) = &language.spec.warm_up else { return Ok(Files::new()) };
+        let source = Source::of_text(language, text.as_str());
+        let Some(job) = build_job(language, &source, flags, Side::Jury)? else {
+            return Ok(Files::new());
+        };
+        let job = Job { collect: Collect::Only(TOOL_CACHE.into()), reuse: Reuse::Success, ..job };
+        let outcome = self.executor.execute(&job)?;
+        Ok(if outcome.status() == Some(0) { outcome.files } else { Files::new() })
     }
 
     /// The first flags with which the language's sample builds. Trying it first also keeps a
@@ -181,6 +187,26 @@ impl Judge {
             format!("the {name} toolchain can't build even a small program; see `judge doctor`");
         Err(JudgeError::new(message).with_detail(words))
     }
+}
+
+fn build_job(
+    language: &Language,
+    source: &Source,
+    flags: &[String],
+    side: Side,
+) -> Result<Option<Job>, JudgeError> {
+    let toolchain = Arc::clone(&language.installed().map_err(JudgeError::new)?.toolchain);
+    let Some(command) = language.spec.build.as_ref().filter(|it| !it.0.is_empty()) else {
+        return Ok(None);
+    };
+    let caps = build_caps(language);
+    let (sources, main) = (&source.sources, &source.main);
+    let blanks = Blanks { dir: ".", sources, main, class: "", flags, memory: caps.memory };
+    let mut job = language_job(language, side, blanks.fill(command), &blanks, caps);
+    job.toolchain = Some(toolchain);
+    job.files = source.files.clone();
+    job.collect = Collect::Everything;
+    Ok(Some(job))
 }
 
 fn complaint(

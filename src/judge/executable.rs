@@ -82,15 +82,15 @@ pub(super) fn with_given_name(text: &str, main: &str, given: &str) -> String {
     if !name.contains('.') {
         return text.to_owned();
     }
-    let needle = format!("/{name}");
     let in_path = |it: char| it.is_alphanumeric() || "/._-".contains(it);
-    let mut pieces = text.split(&needle).peekable();
-    let mut tidied = String::new();
-    while let Some(piece) = pieces.next() {
-        match pieces.peek() {
-            Some(_) => tidied.extend([piece.trim_end_matches(in_path), given]),
-            None => tidied.push_str(piece),
+    let (mut tidied, mut done) = (String::new(), 0);
+    for (at, _) in text.match_indices(name) {
+        let (before, after) = (&text[done..at], &text[at + name.len()..]);
+        let starts = before.ends_with('/') || !before.ends_with(in_path);
+        if starts && !after.starts_with(char::is_alphanumeric) {
+            tidied.extend([before.trim_end_matches(in_path), given]);
+            done = at + name.len();
         }
     }
-    tidied
+    tidied + &text[done..]
 }

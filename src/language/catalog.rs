@@ -55,6 +55,11 @@ fn builtin() -> BTreeMap<String, LanguageSpec> {
         spec.interpreters = Some(vec![program.to_owned()]);
         spec.extensions = Some(vec![extension.to_owned()]);
         spec.install = Some(program.to_owned());
+        // PyPy sizes its heap by the processor's cache and the machine's memory.
+        let collector = [("PYPY_GC_NURSERY", "2MB"), ("PYPY_GC_MAX_DELTA", "{first_heap_mib}MB")];
+        spec.env
+            .get_or_insert_default()
+            .extend(collector.map(|(name, value)| (name.into(), value.into())));
         all.insert(name.to_owned(), spec);
     }
     all

@@ -8,8 +8,19 @@ use crate::units::{GIB, KIB, MIB};
 const BINARY: &str = "main.bin";
 /// What a virtual machine needs beside its heap.
 const RUNTIME_MEMORY: u64 = 48 * MIB;
-const NAMES: [&str; 9] =
-    ["sources", "flags", "main", "dir", "binary", "class", "memory_mib", "heap_mib", "stack_kib"];
+const NAMES: [&str; 11] = [
+    "sources",
+    "flags",
+    "main",
+    "dir",
+    "binary",
+    "class",
+    "memory_mib",
+    "heap_mib",
+    "first_heap_mib",
+    "nursery_mib",
+    "stack_kib",
+];
 
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Blanks<'a> {
@@ -49,16 +60,17 @@ impl Blanks<'_> {
     }
 
     pub fn fill_word(&self, word: &str) -> String {
+        // Under a low limit, a heap that is too small fails more programs than one too large.
+        let heap = (self.memory - RUNTIME_MEMORY.min(self.memory / 16 * 3)).max(16 * MIB);
         let value = |name| match name {
             "main" => self.path(self.main),
             "binary" => self.path(BINARY),
             "dir" => self.dir.to_owned(),
             "class" => self.class.to_owned(),
             "memory_mib" => (self.memory / MIB).to_string(),
-            "heap_mib" => {
-                let heap = self.memory.saturating_sub(RUNTIME_MEMORY).max(self.memory / 2);
-                (heap / MIB).max(16).to_string()
-            }
+            "heap_mib" => (heap / MIB).to_string(),
+            "first_heap_mib" => (heap / 3 / MIB).to_string(),
+            "nursery_mib" => (self.memory / 16 / MIB).clamp(2, 32).to_string(),
             // Under the process's own stack limit, and the most that a JVM takes.
             "stack_kib" => ((self.memory / 8 * 7).clamp(MIB, GIB) / KIB).to_string(),
             _ => String::new(),

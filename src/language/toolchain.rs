@@ -57,6 +57,7 @@ fn ask(tool: &Path, args: &[String], with_stderr: bool) -> Result<String, String
         let stderr = if with_stderr { said.try_clone()?.into() } else { Stdio::null() };
         let mut command = Command::new(tool);
         command.args(args).current_dir("/").env("LC_ALL", "C").env_remove("JAVA_TOOL_OPTIONS");
+        command.envs(conda_prefix(tool).map(|prefix| ("CONDA_PREFIX", prefix)));
         let mut child =
             command.stdin(Stdio::null()).stdout(said.try_clone()?).stderr(stderr).spawn()?;
         let started = Instant::now();
@@ -90,11 +91,15 @@ fn is_shared(folder: &Path) -> bool {
         || home().is_some_and(is_personal)
 }
 
+fn conda_prefix(executable: &Path) -> Option<&Path> {
+    executable.ancestors().find(|folder| folder.join("conda-meta").is_dir())
+}
+
 /// What to show of the machine for a canonical executable to run.
 fn root_of(executable: &Path) -> PathBuf {
     let folder = executable.parent().unwrap_or(executable);
     // The packages of a conda environment use one another's libraries.
-    let conda = folder.ancestors().find(|it| it.join("conda-meta").is_dir());
+    let conda = conda_prefix(executable);
     let prefix = folder.ancestors().take(2).find(|it| it.ends_with("bin")).and_then(Path::parent);
     conda.or(prefix).filter(|root| !is_shared(root)).unwrap_or(executable).to_owned()
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::units::parse_duration;
+use crate::units::{parse_duration, parse_size};
 
 /// A `[languages.NAME]` table, as `docs/languages.md` describes it. `None` is a key left out.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -25,6 +25,7 @@ pub struct LanguageSpec {
     pub paths: Option<Vec<String>>,
     pub install: Option<String>,
     pub sample: Option<String>,
+    pub warm_up: Option<String>,
     pub entry: Option<Vec<String>>,
     pub out_of_memory: Option<Vec<String>>,
     pub crash: Option<Vec<String>>,
@@ -32,6 +33,8 @@ pub struct LanguageSpec {
     pub time_factor: Option<f64>,
     #[serde(default, deserialize_with = "duration")]
     pub build_time_limit: Option<Duration>,
+    #[serde(default, deserialize_with = "size")]
+    pub build_memory_limit: Option<u64>,
 }
 
 impl LanguageSpec {
@@ -41,7 +44,8 @@ impl LanguageSpec {
             ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
         }
         merged!(aliases extensions interpreters syntax build flags run jury_run env needs locate
-            version paths install sample entry out_of_memory crash time_factor build_time_limit)
+            version paths install sample warm_up entry out_of_memory crash time_factor
+            build_time_limit build_memory_limit)
     }
 }
 
@@ -83,16 +87,24 @@ fn factor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::
     }
 }
 
-fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+/// A number, or text that may carry a unit.
+fn quantity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "write a time as 60 or \"60s\"")]
+    #[serde(untagged, expecting = "write a number, or text such as \"60s\" or \"2GiB\"")]
     enum Written {
-        Seconds(f64),
+        Number(f64),
         Text(String),
     }
-    let text = match Written::deserialize(deserializer)? {
-        Written::Seconds(seconds) => seconds.to_string(),
+    Ok(match Written::deserialize(deserializer)? {
+        Written::Number(number) => number.to_string(),
         Written::Text(text) => text,
-    };
-    parse_duration(&text).map(Some).map_err(Error::custom)
+    })
+}
+
+fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    parse_duration(&quantity(deserializer)?).map(Some).map_err(Error::custom)
+}
+
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    parse_size(&quantity(deserializer)?).map(Some).map_err(Error::custom)
 }

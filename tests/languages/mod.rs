@@ -1,0 +1,6 @@
+//! Each built-in language, and languages of a set's own.
+
+mod builtin;
+mod choosing;
+mod own;
+mod toolchains;
