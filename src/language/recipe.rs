@@ -60,8 +60,9 @@ impl Blanks<'_> {
     }
 
     pub fn fill_word(&self, word: &str) -> String {
-        // Under a low limit, a heap that is too small fails more programs than one too large.
-        let heap = (self.memory - RUNTIME_MEMORY.min(self.memory / 16 * 3)).max(16 * MIB);
+        // A recent JVM fills its whole heap with garbage, so the rest must fit beside it.
+        let beside = RUNTIME_MEMORY + self.memory / 32;
+        let heap = self.memory.saturating_sub(beside).max(self.memory / 2).max(16 * MIB);
         let value = |name| match name {
             "main" => self.path(self.main),
             "binary" => self.path(BINARY),

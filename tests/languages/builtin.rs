@@ -102,10 +102,10 @@ languages! {
     rust: "rs", "rustc", [DEEP, ARRAY];
     python: "py", "python3", [DEEP, ARRAY, GARBAGE];
     pypy: "py", "pypy3", [("deep", 20_000, "AC"), ("array", 50, "AC"), GARBAGE];
-    java: "java", "javac", [DEEP, ("array", 80, "AC"), GARBAGE];
-    kotlin: "kt", "kotlinc", [DEEP, ("array", 80, "AC"), GARBAGE];
+    java: "java", "javac", [DEEP, ("array", 64, "AC"), GARBAGE];
+    kotlin: "kt", "kotlinc", [DEEP, ("array", 64, "AC"), GARBAGE];
     go: "go", "go", [DEEP, ARRAY, GARBAGE];
-    javascript: "js", "node", [DEEP, ("array", 75, "AC"), GARBAGE];
+    javascript: "js", "node", [DEEP, ("array", 64, "AC"), GARBAGE];
     shell: "sh", "bash", [];
 }
 
