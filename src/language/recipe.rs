@@ -71,7 +71,7 @@ impl Blanks<'_> {
             "memory_mib" => (self.memory / MIB).to_string(),
             "heap_mib" => (heap / MIB).to_string(),
             "first_heap_mib" => (heap / 3 / MIB).to_string(),
-            "nursery_mib" => (self.memory / 16 / MIB).clamp(2, 32).to_string(),
+            "nursery_mib" => (self.memory / 32 / MIB).clamp(2, 32).to_string(),
             // Under the process's own stack limit, and the most that a JVM takes.
             "stack_kib" => ((self.memory / 8 * 7).clamp(MIB, GIB) / KIB).to_string(),
             _ => String::new(),

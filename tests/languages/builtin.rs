@@ -1,5 +1,6 @@
 //! Every verdict in every language. The programs in `programs/` do what their input tells them.
 
+use crate::support::tiers::{SYSTEM_PATH, Setting, Site, User};
 use crate::support::{Outcome, Scratch, available, have, repository, strings};
 
 /// What to do, how much of it (MiB, or calls), and the verdict under a limit of 128 MiB.
@@ -53,7 +54,7 @@ fn check(Language { name, extension, fits, compiles }: Language) {
     problem(&scratch, "fits", fits);
     let mut checked_memory = fits.is_empty();
     for tier in ["full", "landlock"] {
-        if !available(&format!("the {tier} sandbox"), has_tier(tier)) {
+        if !(Setting { tier, user: User::Ordinary, variables: &[] }).works() {
             continue;
         }
         let flags = format!("--language {name} --sandbox {tier} --memory-limit 128 --all-tests");
@@ -76,12 +77,6 @@ fn check(Language { name, extension, fits, compiles }: Language) {
             );
         }
     }
-}
-
-fn has_tier(tier: &str) -> bool {
-    let scratch = Scratch::with_sum();
-    scratch.write("sum.sh", "read a b; echo $((a + b))\n");
-    scratch.judge(&format!("run sum sum.sh --sandbox {tier}")).status == Some(0)
 }
 
 macro_rules! languages {
@@ -130,6 +125,34 @@ fn an_uncaught_error_in_a_checker_is_no_verdict() {
                 .verdicts(&["JE"])
                 .says("the checker ")
                 .says(file);
+        }
+    }
+}
+
+/// Kotlin runs as Java does, and is slow to build; Rust is seldom the system's.
+#[test]
+fn the_systems_languages_work_for_an_ordinary_user_on_an_old_kernel() {
+    let variables = &[("JUDGE_LANDLOCK_ABI", "2")];
+    let setting = Setting { tier: "landlock", user: User::Ordinary, variables };
+    if !setting.works() {
+        return;
+    }
+    let site = Site::new(setting, Scratch::new());
+    let acts = [VERDICTS[0], VERDICTS[4]];
+    problem(&site, "verdicts", &acts);
+    for (tool, file) in [
+        ("gcc", "acts.c"),
+        ("python3", "acts.py"),
+        ("javac", "acts.java"),
+        ("go", "acts.go"),
+        ("node", "acts.js"),
+        ("bash", "acts.sh"),
+    ] {
+        let is_there = std::env::split_paths(SYSTEM_PATH).any(|it| it.join(tool).is_file());
+        if available(&format!("the system's {tool}"), is_there) {
+            let source = repository().join("tests/languages/programs").join(file);
+            site.write(file, std::fs::read(source).unwrap());
+            gets(&site.json(&format!("run verdicts {file} --all-tests")), &acts);
         }
     }
 }
