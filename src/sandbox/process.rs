@@ -24,7 +24,7 @@ const INHERITED: [Resource; 7] = [
 ];
 
 /// Call once, before the first sandbox. From then on Ctrl-C and SIGTERM end the running
-/// programs and set [`interrupted`]; a second one ends the judge at once.
+/// programs and set [`interrupted`]; a second Ctrl-C ends the judge at once.
 pub fn prepare_process() -> io::Result<()> {
     // The judge's own stack limit stays: the kernel has laid out its memory by it.
     for resource in INHERITED.into_iter().filter(|&resource| resource != Resource::Stack) {
@@ -40,8 +40,9 @@ pub fn prepare_process() -> io::Result<()> {
     };
     set_signal_mask(&signal_set(&[]));
     let (alarm, trigger) = io::pipe()?;
+    // Not a second SIGTERM or SIGHUP: `timeout` and a closing terminal each send theirs twice.
+    signal_hook::flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&INTERRUPTED))?;
     for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
-        signal_hook::flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))?;
         signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
         signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
     }

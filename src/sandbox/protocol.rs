@@ -101,7 +101,7 @@ pub struct Usage {
     pub wall: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// Time spent ready to run with no core free. Measured only at the wall limit.
+    /// Time spent ready to run while none of it ran. An estimate, from samples.
     pub starved: Duration,
 }
 

@@ -27,7 +27,10 @@ pub struct Monitor<'a> {
     /// Standard output, where it is a file.
     output: Option<OwnedFd>,
     stderr: Stderr,
-    starved: Duration,
+    /// Since the start.
+    sampled_at: Duration,
+    /// For how long some task was ready to run, whether or not it got a core.
+    awake: Duration,
 }
 
 impl<'a> Monitor<'a> {
@@ -40,7 +43,8 @@ impl<'a> Monitor<'a> {
     ) -> Self {
         let tree = Tree::new(started.pid, &request.caps, &walls.procfs, walls.features.traced);
         let stderr = Stderr { pipe: Some(stderr), kept: Vec::new(), cut: false };
-        Self { walls, request, started, tree, output, stderr, starved: Duration::ZERO }
+        let (sampled_at, awake) = Default::default();
+        Self { walls, request, started, tree, output, stderr, sampled_at, awake }
     }
 
     /// Gives up when one of `alarms` becomes readable: the judge is interrupted, or dead.
@@ -60,8 +64,12 @@ impl<'a> Monitor<'a> {
             self.check_disk(&[]);
         }
         let ledger = &self.tree.ledger;
-        let usage =
-            Usage { cpu: ledger.cpu(), wall, memory: ledger.peak_memory(), starved: self.starved };
+        let usage = Usage {
+            cpu: ledger.cpu(),
+            wall,
+            memory: ledger.peak_memory(),
+            starved: self.starved(),
+        };
         Ok(Report { ending, exceeded: self.tree.exceeded, usage, stderr: self.stderr.finish() })
     }
 
@@ -102,14 +110,24 @@ impl<'a> Monitor<'a> {
         let processes = self.tree.sample();
         self.check_totals();
         self.check_disk(&processes);
+        self.check_wall();
+    }
+
+    fn check_wall(&mut self) {
         let (wall, elapsed) = (self.request.caps.wall, self.started.at.elapsed());
-        if elapsed > wall + self.starved.min(wall * MOST_STARVED) {
-            let waits = self.tree.tasks().into_iter().map(|task| self.walls.procfs.starved(task));
-            self.starved = self.starved.max(waits.sum());
-            if elapsed > wall + self.starved.min(wall * MOST_STARVED) {
-                self.tree.exceed(Exceeded::Wall);
-            }
+        if self.tree.is_awake() {
+            self.awake += elapsed - self.sampled_at;
         }
+        self.sampled_at = elapsed;
+        if elapsed > wall + self.starved().min(wall * MOST_STARVED) {
+            self.tree.exceed(Exceeded::Wall);
+        }
+    }
+
+    /// The kernel's own figures won't do: they go with each task that ends, and they add up the
+    /// time that a program's threads wait for one another.
+    fn starved(&self) -> Duration {
+        self.awake.saturating_sub(self.tree.ledger.cpu())
     }
 
     fn check_totals(&mut self) {

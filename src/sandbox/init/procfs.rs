@@ -3,7 +3,6 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
-use std::time::Duration;
 
 /// The `/proc` of the init's own PID namespace.
 pub struct Procfs {
@@ -89,9 +88,9 @@ impl Procfs {
         kib.map_or_else(|| self.resident(process), |kib| kib * 1024)
     }
 
-    /// How long a thread has been ready to run with no core free.
-    pub fn starved(&self, thread: i32) -> Duration {
-        Duration::from_nanos(self.number(thread, "schedstat", 1).unwrap_or(0))
+    /// Whether a thread runs, waits for a core, or waits for the init to let it go on.
+    pub fn is_awake(&self, thread: i32) -> bool {
+        matches!(self.state(thread), Some(('R' | 't', _)))
     }
 
     /// The inode and size of each file on `device` that a process holds open with no name left.

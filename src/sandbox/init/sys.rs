@@ -101,7 +101,6 @@ pub enum Waiting {
     /// A task has something to report, which stays to be collected.
     Task {
         id: i32,
-        ended: bool,
     },
 }
 
@@ -117,12 +116,16 @@ pub fn peek(task: Option<i32>, block: bool) -> Waiting {
             let none = io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
             return if none { Waiting::NoChildren } else { Waiting::Nothing };
         }
-        let ended = [libc::CLD_EXITED, libc::CLD_KILLED, libc::CLD_DUMPED].contains(&info.si_code);
         match info.si_pid() {
             0 => Waiting::Nothing,
-            id => Waiting::Task { id, ended },
+            id => Waiting::Task { id },
         }
     }
+}
+
+/// Whether `task` is a child or a tracee that is yet to be collected.
+pub fn is_ours(task: i32) -> bool {
+    task > 1 && !matches!(peek(Some(task), false), Waiting::NoChildren)
 }
 
 pub struct Collected {

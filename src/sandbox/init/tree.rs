@@ -4,7 +4,7 @@
 //! and the CPU time are exact, even for children that their parent never waits for. Without it
 //! the tree is found by polling `/proc`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use super::ledger::Ledger;
@@ -21,7 +21,7 @@ const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACESECCOMP;
 
 /// The limits are looked at again after this many events, however many more wait.
-const EVENTS_PER_TURN: usize = 64;
+const EVENTS_PER_TURN: usize = 1024;
 
 pub struct Tree<'a> {
     main: i32,
@@ -31,6 +31,8 @@ pub struct Tree<'a> {
     awaiting_first_stop: bool,
     /// Traced tasks. None of their ids can be reused before the init has collected it.
     tasks: BTreeSet<i32>,
+    /// Tasks whose stop has been handled, each with the signal to pass on to it, or 0.
+    stopped: BTreeMap<i32, i32>,
     /// Ended processes that their parent may not have waited for, and that so still hold an id.
     zombies: BTreeSet<i32>,
     /// Shared memory can be held without being resident, so all that is asked for is added up.
@@ -49,6 +51,7 @@ impl<'a> Tree<'a> {
             traced,
             awaiting_first_stop: traced,
             tasks: traced.then_some(main).into_iter().collect(),
+            stopped: BTreeMap::new(),
             zombies: BTreeSet::new(),
             shared_memory: 0,
             ledger: Ledger::default(),
@@ -66,13 +69,19 @@ impl<'a> Tree<'a> {
     }
 
     /// Every live process and thread.
-    pub fn tasks(&self) -> Vec<i32> {
+    fn tasks(&self) -> Vec<i32> {
         // Unconfined, a program can start a child that is not traced.
         if !self.tasks.is_empty() {
             return self.tasks.iter().copied().collect();
         }
         let processes = self.procfs.descendants(rustix::process::getpid().as_raw_pid());
         processes.into_iter().flat_map(|process| self.procfs.threads(process)).collect()
+    }
+
+    /// Whether any task has work to do. One that has just ended may have woken its parent.
+    pub fn is_awake(&self) -> bool {
+        self.tasks().into_iter().any(|task| self.procfs.is_awake(task))
+            || matches!(sys::peek(None, false), Waiting::Task { .. })
     }
 
     /// Brings the ledger up to date, and returns the live processes.
@@ -88,13 +97,32 @@ impl<'a> Tree<'a> {
 
     /// Handles what tasks have to report. Returns whether more may be waiting.
     pub fn serve(&mut self) -> bool {
-        (0..EVENTS_PER_TURN).all(|_| match sys::peek(None, false) {
-            Waiting::Task { id, ended } => {
-                self.handle(id, ended, false);
+        let more = (0..EVENTS_PER_TURN).all(|_| match sys::peek(None, false) {
+            Waiting::Task { id } => {
+                self.handle(id);
                 !self.is_over()
             }
             Waiting::Nothing | Waiting::NoChildren => false,
-        })
+        });
+        // Only now: `wait` favours the same tasks each time, so if they went on at once the others
+        // would never be heard, and would pile up to the cap.
+        self.resume(self.is_over());
+        more
+    }
+
+    fn resume(&mut self, to_die: bool) {
+        while let Some((task, signal)) = self.stopped.pop_first() {
+            if to_die && sys::is_ours(task) {
+                let _ = sys::signal(task, libc::SIGKILL);
+            }
+            // Even then: a task that is already exiting takes no more signals.
+            let _ = sys::ptrace(sys::CONTINUE, task, signal as usize);
+        }
+    }
+
+    /// A thread that executes gives up its id, and if it is killed just then no event says so.
+    fn forget_vanished(&mut self) {
+        self.tasks.retain(|&task| sys::is_ours(task));
     }
 
     /// Returns once no task is left.
@@ -102,8 +130,12 @@ impl<'a> Tree<'a> {
         loop {
             match sys::peek(None, false) {
                 Waiting::NoChildren => return,
-                Waiting::Task { id, ended } => self.handle(id, ended, true),
+                Waiting::Task { id } => {
+                    self.handle(id);
+                    self.resume(true);
+                }
                 Waiting::Nothing => {
+                    self.forget_vanished();
                     for task in self.tasks() {
                         self.ledger.sample_cpu(task);
                         let _ = sys::signal(task, libc::SIGKILL);
@@ -120,24 +152,25 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn handle(&mut self, task: i32, ended: bool, ending_all: bool) {
-        let was_process = ended && self.ledger.sample_cpu(task);
+    fn handle(&mut self, task: i32) {
+        // A task seen stopped can be dead when it is collected, and then its clock is gone.
+        let was_process = self.ledger.sample_cpu(task);
         let Some(collected) = sys::collect(task, false) else { return };
         let status = collected.status;
         if libc::WIFSTOPPED(status) {
             self.admit(task);
             let signal = self.handle_stop(task, libc::WSTOPSIG(status), status >> 16);
-            if ending_all || self.is_over() {
-                let _ = sys::signal(task, libc::SIGKILL);
-            }
-            // Even then: a task that is already exiting takes no more signals.
-            let _ = sys::ptrace(sys::CONTINUE, task, signal as usize);
+            self.stopped.insert(task, signal);
             return;
         }
+        self.stopped.remove(&task);
         // The kernel's figure is never below the init's own, whose memory the program had until
         // `exec`. A traced program's true peak was read as it exited.
-        if !self.traced || collected.peak_memory > sys::own_peak_memory() {
+        if collected.peak_memory > sys::own_peak_memory() {
             self.ledger.raise_peak(collected.peak_memory);
+        } else if !self.traced {
+            // Only an upper bound, which must not cost a verdict.
+            self.ledger.raise_peak(collected.peak_memory.min(self.caps.memory));
         }
         if !self.traced {
             self.ledger.add_waited_cpu(collected.cpu);
@@ -155,6 +188,7 @@ impl<'a> Tree<'a> {
 
     fn admit(&mut self, task: i32) {
         if self.tasks.insert(task) && self.tasks.len() + self.zombies.len() > self.caps.tasks {
+            self.forget_vanished();
             self.zombies.retain(|&zombie| sys::cpu_time(zombie).is_some());
             if self.tasks.len() + self.zombies.len() > self.caps.tasks {
                 self.exceed(Exceeded::Tasks);
@@ -174,16 +208,17 @@ impl<'a> Tree<'a> {
             // Each new task starts with a SIGSTOP that is not the program's.
             0 if signal != libc::SIGSTOP => return signal,
             libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK => {
-                // The child may have come and gone before its parent's event is read.
+                // The child may have come and gone before its parent's event is read. And if the
+                // parent was killed meanwhile, what is read is its exit status.
                 if let Ok(child) = sys::event_task(task)
-                    && !matches!(sys::peek(Some(child), false), Waiting::NoChildren)
+                    && sys::is_ours(child)
                 {
                     self.admit(child);
                 }
             }
             libc::PTRACE_EVENT_EXEC => {
                 // A thread that executes takes its leader's id, and its own ends unreported.
-                if let Some(former) = sys::event_task(task).ok().filter(|&former| former != task) {
+                if let Some(former) = sys::event_task(task).ok().filter(|&id| !sys::is_ours(id)) {
                     self.tasks.remove(&former);
                 }
             }
