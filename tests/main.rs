@@ -11,6 +11,7 @@ mod languages;
 mod loading;
 mod regen;
 mod reports;
+mod running;
 mod support;
 mod verdicts;
 mod verify;

@@ -54,3 +54,107 @@ impl<E: Executor> Executor for Steady<E> {
         if is_starved(job, &second.report) { Err(ExecError::Overloaded) } else { Ok(second) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    use std::time::Duration;
+
+    use super::*;
+    use crate::exec::Side;
+    use crate::sandbox::{Caps, Ending, Usage};
+    use crate::store::{Blob, Files};
+
+    struct Fake<F>(F);
+
+    impl<F: Fn(&Job) -> Report + Send + Sync> Executor for Fake<F> {
+        fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+            let (stdout, files) = (Blob::from_bytes([]), Files::new());
+            Ok(JobOutcome { report: self.0(job), stdout, files, cached: false })
+        }
+    }
+
+    /// With a time limit of 1 s and a wall limit of 3 s.
+    fn job() -> Job {
+        let (cpu, wall) = (Duration::from_millis(1200), Duration::from_secs(3));
+        let caps = Caps { cpu, wall, memory: 1, stack: 1, output: 1, disk: 1, tasks: 1 };
+        let time_limit = Some(Duration::from_secs(1));
+        Job { time_limit, ..Job::new(Side::Contestant, Vec::new(), caps) }
+    }
+
+    fn report(exceeded: Option<Exceeded>, millis: [u64; 3]) -> Report {
+        let [cpu, wall, starved] = millis.map(Duration::from_millis);
+        let usage = Usage { cpu, wall, starved, memory: 0 };
+        Report { ending: Ending::Exit(0), exceeded, usage, stderr: String::new() }
+    }
+
+    fn took(cpu: u64) -> Report {
+        report(None, [cpu, cpu, 0])
+    }
+
+    fn timed_out(cpu: u64, wall: u64, starved: u64) -> Report {
+        report(Some(Exceeded::Wall), [cpu, wall, starved])
+    }
+
+    /// The CPU time that counts, when the job is run exactly as often as there are reports.
+    #[track_caller]
+    fn counted<const RUNS: usize>(job: &Job, reports: [Report; RUNS]) -> Result<u128, ExecError> {
+        let reports = Mutex::new(reports.into_iter());
+        let next = |_: &Job| reports.lock().unwrap().next().expect("one run too many");
+        let outcome = Steady::new(Fake(next)).execute(job);
+        assert_eq!(reports.lock().unwrap().len(), 0, "one run too few");
+        Ok(outcome?.report.usage.cpu.as_millis())
+    }
+
+    #[test]
+    fn a_clear_time_is_measured_once() {
+        for cpu in [0, 899, 1101, 1200] {
+            assert_eq!(counted(&job(), [took(cpu)]).unwrap(), cpu.into());
+        }
+    }
+
+    #[test]
+    fn of_a_close_time_only_the_second_run_counts() {
+        for (first, second) in [(901, 1050), (1099, 800), (1000, 999)] {
+            assert_eq!(counted(&job(), [took(first), took(second)]).unwrap(), second.into());
+        }
+    }
+
+    #[test]
+    fn a_wall_time_out_is_repeated_unless_the_program_slept() {
+        assert_eq!(counted(&job(), [timed_out(2, 3010, 5)]).unwrap(), 2);
+        for job in [job(), Job { time_limit: None, ..job() }] {
+            assert_eq!(counted(&job, [timed_out(100, 15_000, 14_000), took(500)]).unwrap(), 500);
+        }
+    }
+
+    #[test]
+    fn a_program_starved_even_alone_gets_no_verdict() {
+        let starved = || timed_out(100, 15_010, 14_900);
+        assert!(matches!(counted(&job(), [starved(), starved()]), Err(ExecError::Overloaded)));
+        assert_eq!(counted(&job(), [starved(), timed_out(400, 4010, 1000)]).unwrap(), 400);
+    }
+
+    #[test]
+    fn nothing_runs_beside_a_second_run() {
+        let (running, started) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let runs = Mutex::new(std::collections::BTreeMap::<_, Vec<bool>>::new());
+        let steady = Steady::new(Fake(|job: &Job| {
+            let (others, before) = (running.fetch_add(1, SeqCst), started.fetch_add(1, SeqCst));
+            std::thread::sleep(Duration::from_millis(2));
+            let alone = others == 0 && started.load(SeqCst) == before + 1;
+            running.fetch_sub(1, SeqCst);
+            runs.lock().unwrap().entry(job.argv.clone()).or_default().push(alone);
+            took(1000)
+        }));
+        std::thread::scope(|scope| {
+            for id in 0..16 {
+                let (steady, job) = (&steady, Job { argv: vec![id.to_string()], ..job() });
+                scope.spawn(move || steady.execute(&job).unwrap());
+            }
+        });
+        assert!(runs.lock().unwrap().values().all(|alone| matches!(alone[..], [_, true])));
+        assert_eq!(started.load(SeqCst), 32);
+    }
+}
