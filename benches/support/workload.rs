@@ -1,0 +1,76 @@
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+/// A scratch folder of problems and programs, with a cache of its own.
+pub struct Workload {
+    folder: tempfile::TempDir,
+}
+
+pub struct Judged {
+    pub report: Value,
+    /// Of the whole command.
+    pub took: Duration,
+}
+
+impl Judged {
+    /// Those of the first program.
+    pub fn tests(&self) -> &[Value] {
+        let tests = self.report["results"][0]["tests"].as_array();
+        tests.unwrap_or_else(|| panic!("nothing was judged: {:#}", self.report))
+    }
+}
+
+impl Workload {
+    pub fn new() -> Self {
+        let folder = tempfile::Builder::new().prefix("judge-bench-").tempdir();
+        Self { folder: folder.expect("a scratch folder can be made") }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| fs::write(&path, content))
+            .unwrap_or_else(|error| panic!("writing {name}: {error}"));
+    }
+
+    /// Adds a test to a native problem.
+    pub fn test(&self, problem: &str, name: &str, input: &str, answer: &str) {
+        self.write(&format!("{problem}/tests/{name}.in"), input);
+        self.write(&format!("{problem}/tests/{name}.ans"), answer);
+    }
+
+    /// Any program, started in this folder.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("JUDGE_CACHE_DIR", self.path(".cache"));
+        command
+    }
+
+    pub fn compile_rust(&self, name: &str, source: &str) {
+        let file = format!("{name}.rs");
+        self.write(&file, source);
+        let built = self.command("rustc").args(["-O", "--edition", "2021", &file]).status();
+        assert!(built.is_ok_and(|status| status.success()), "{file} doesn't compile");
+    }
+
+    /// Runs the `judge` of this build, under `cargo bench` a release, with the words of `line`.
+    pub fn judge(&self, line: &str) -> Judged {
+        let mut command = self.command(env!("CARGO_BIN_EXE_judge"));
+        command.args(line.split_whitespace()).args(["--quiet", "--json", "-"]);
+        let start = Instant::now();
+        let output = command.output().expect("judge starts");
+        let took = start.elapsed();
+        let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
+            panic!("judge {line}: {}", String::from_utf8_lossy(&output.stderr))
+        });
+        Judged { report, took }
+    }
+}
