@@ -93,7 +93,7 @@ impl Local {
     fn finish(&self, job: &Job, mut sandbox: Sandbox) -> Result<(Report, Files), ExecError> {
         let mut report = sandbox.finish()?;
         let work = sandbox.work_folder();
-        if report.exceeded.is_none() && disk_failed_it(&report, &work) {
+        if report.exceeded.is_none() && disk_failed_it(job, &report, &work) {
             return Err(ExecError::DiskFull);
         }
         let given: u64 = job.files.values().map(Blob::len).sum();
@@ -144,10 +144,12 @@ fn sealed_copy(input: Option<&Blob>) -> io::Result<File> {
 }
 
 /// Compilers remove their half-written files, so a disk that was full may show some room again.
-fn disk_failed_it(report: &Report, work: &Path) -> bool {
+fn disk_failed_it(job: &Job, report: &Report, work: &Path) -> bool {
     let free = || rustix::fs::statvfs(work).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize);
     let blames_disk = || report.stderr.to_lowercase().contains("no space left on device");
-    report.ending != crate::sandbox::Ending::Exit(0)
+    // Few programs notice that a write failed, so one whose files matter may well exit 0.
+    let writes_files = !matches!(job.collect, Collect::Nothing);
+    (writes_files || report.ending != crate::sandbox::Ending::Exit(0))
         && free() < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
 }
 

@@ -40,7 +40,8 @@ const SYSTEM: [&str; 28] = [
 /// Distributions keep parts of these runtimes in `/etc`, under names that carry a version.
 const RUNTIME_SETTINGS: [&str; 4] = ["java", "perl", "pypy", "python"];
 
-pub const READABLE_DEVICES: [&str; 3] = ["/dev/zero", "/dev/random", "/dev/urandom"];
+pub const ZERO_DEVICE: &str = "/dev/zero";
+pub const READABLE_DEVICES: [&str; 3] = [ZERO_DEVICE, "/dev/random", "/dev/urandom"];
 pub const NULL_DEVICE: &str = "/dev/null";
 
 pub fn system_paths() -> Vec<PathBuf> {

@@ -112,6 +112,9 @@ const ADVICE: [c_int; 12] = [
     MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_WIPEONFORK,
 ];
 
+/// The mask that keeps all of an argument.
+const WHOLE: c_int = -1;
+
 fn when(argument: u32, mask: c_int, value: c_int) -> When {
     When { argument, mask: mask as u32, value: value as u32 }
 }
@@ -134,9 +137,16 @@ fn open(call: c_long, flags: u32) -> Rule {
     Rule { call, cases, otherwise: Action::Allow }
 }
 
+/// One end of a datagram pair could still send to a socket outside, and naming another family
+/// makes the kernel load its module.
+fn socket_pair() -> Rule {
+    const KIND: c_int = 0xf;
+    let datagrams = [SOCK_DGRAM, SOCK_RAW].map(|kind| (when(1, KIND, kind), Action::Fail(EPERM)));
+    let cases = [&datagrams[..], &[(when(0, WHOLE, AF_UNIX), Action::Allow)]].concat();
+    Rule { call: SYS_socketpair, cases, otherwise: Action::Fail(EPERM) }
+}
+
 fn rules(traced: bool, signals_are_walled: bool) -> Vec<Rule> {
-    const WHOLE: c_int = -1;
-    const SOCKET_KIND: c_int = 0xf;
     let ioctls = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     // MAP_SHARED_VALIDATE has the MAP_SHARED bit too.
     let shared = MAP_SHARED | MAP_ANONYMOUS;
@@ -151,8 +161,7 @@ fn rules(traced: bool, signals_are_walled: bool) -> Vec<Rule> {
         only(SYS_ioctl, 1, WHOLE, &ioctls, ENOTTY),
         only(SYS_prctl, 0, WHOLE, &PRCTLS, EINVAL),
         only(SYS_prlimit64, 0, WHOLE, &[0], EPERM),
-        // One end of a datagram pair could still send to a socket outside.
-        only(SYS_socketpair, 1, SOCKET_KIND, &[SOCK_STREAM, SOCK_SEQPACKET], EPERM),
+        socket_pair(),
         always(SYS_socket, Action::Fail(EPERM)),
         always(SYS_fallocate, Action::Fail(EOPNOTSUPP)),
     ];

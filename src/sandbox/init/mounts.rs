@@ -95,7 +95,7 @@ pub struct Root {
 }
 
 impl Root {
-    pub fn build(folder: &Path, system: &[PathBuf]) -> Result<Self, Refusal> {
+    pub fn build(folder: &Path, system: &[PathBuf], has_landlock: bool) -> Result<Self, Refusal> {
         let view = folder.join("view");
         let view_name = c_path(&view).doing("naming the root")?;
         let frame = folder.join("frame");
@@ -104,7 +104,10 @@ impl Root {
         for path in system {
             root.attach(path, path, READ_ONLY | NO_DEVICES)?;
         }
-        for device in view::READABLE_DEVICES.into_iter().chain([view::NULL_DEVICE]).map(Path::new) {
+        // A read-only mount lets a device be opened to write, and /dev/zero then maps as shared
+        // memory that nothing counts. Only Landlock can show it for reading alone.
+        let devices = view::READABLE_DEVICES.into_iter().chain([view::NULL_DEVICE]);
+        for device in devices.filter(|&it| has_landlock || it != view::ZERO_DEVICE).map(Path::new) {
             root.attach(device, device, READ_ONLY)?;
         }
         // Processes only, and only those that the reader could trace: not the init.

@@ -33,18 +33,19 @@ pub struct Walls {
 impl Walls {
     pub fn build(setup: &Setup) -> Result<Self, Refusal> {
         let confined = setup.tier != Tier::None;
-        let system = if confined { view::system_paths() } else { Vec::new() };
-        let root = (setup.tier == Tier::Full).then(|| Root::build(&setup.folder, &system));
-        let root = root.transpose()?;
-        let inside = |path| root.as_ref().map(|root| root.outside(Path::new(path)));
-        let work_path = inside(view::WORK_INSIDE).unwrap_or_else(|| setup.folder.clone());
-        let own_proc = inside("/proc");
-
         let landlock = if confined { Rules::abi(setup.newest_landlock) } else { Ok(0) };
         let landlock = match landlock {
             Err(refusal) if setup.tier == Tier::Landlock => return Err(refusal),
             other => other.unwrap_or(0),
         };
+        let system = if confined { view::system_paths() } else { Vec::new() };
+        let root =
+            (setup.tier == Tier::Full).then(|| Root::build(&setup.folder, &system, landlock > 0));
+        let root = root.transpose()?;
+        let inside = |path| root.as_ref().map(|root| root.outside(Path::new(path)));
+        let work_path = inside(view::WORK_INSIDE).unwrap_or_else(|| setup.folder.clone());
+        let own_proc = inside("/proc");
+
         let rules = (landlock > 0).then(|| Rules::new(landlock, &system, &work_path, &own_proc));
         let can_trace = || sys::succeeds_in_child(|| sys::ptrace(sys::TRACE_ME, 0, 0).is_ok());
         let traced = setup.may_trace && can_trace().doing("trying ptrace")?;
