@@ -73,6 +73,7 @@ fn ask(tool: &Path, args: &[String], with_stderr: bool) -> Result<String, String
     };
     match run().map_err(|error| failed(&format_args!("can't be started: {error}")))? {
         (Some(true), text) => Ok(text),
+        (Some(false), text) if text.trim().is_empty() => Err(failed(&"fails")),
         (Some(false), text) => {
             Err(failed(&format_args!("fails: {}", excerpt(text.as_bytes(), 200))))
         }
