@@ -91,20 +91,21 @@ fn try_tier(tier: Tier, scratch: &Arc<Scratch>) {
 
 /// What the tier does not stop on this machine.
 fn gaps(tier: Tier, features: Features) -> Vec<String> {
+    let shares_view = tier == Tier::Landlock;
     let gaps = [
         (
-            tier == Tier::Landlock,
+            shares_view,
             "a program can't read an outside file, but can learn that it exists, and its size",
         ),
-        (
-            tier == Tier::Landlock,
-            "the size of a program's files is polled, and one that is deleted but mapped is missed",
-        ),
+        (shares_view, "it can see the host's name, mounts and process ids"),
+        (shares_view, "files that it has deleted but still maps escape the cap on their size"),
+        (features.landlock == 1, "it can't move or link a file from one of its folders to another"),
         (
             !features.traced,
             "ptrace is unavailable, so processes are counted and timed only by polling, and \
              shared memory is not capped",
         ),
+        (shares_view && !features.traced && features.landlock < 6, "it can't signal even itself"),
     ];
     gaps.into_iter().filter(|(applies, _)| *applies).map(|(_, gap)| gap.to_owned()).collect()
 }

@@ -120,6 +120,8 @@ impl Executor for Local {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
         let stdin = sealed_copy(job.stdin.as_ref())?;
         let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
+        // Processes that write at once must not share an offset that nothing locks.
+        rustix::fs::fcntl_setfl(&stdout, rustix::fs::OFlags::APPEND).map_err(io::Error::from)?;
         let sandbox = self.begin(job, stdin.as_fd(), stdout.as_fd())?;
         let (report, files) = self.finish(job, sandbox)?;
         Ok(JobOutcome { report, stdout: Blob::from_file(stdout)?, files, cached: false })

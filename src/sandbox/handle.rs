@@ -57,7 +57,12 @@ impl Sandbox {
     /// Sets up a whole tier in `folder`, which it creates, or says why that can't be done.
     pub fn start(tier: Tier, folder: PathBuf) -> Result<Self, SandboxError> {
         std::fs::create_dir(&folder)?;
-        let newest_landlock = std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|n| n.parse().ok());
+        let newest_landlock = std::env::var("JUDGE_LANDLOCK_ABI")
+            .ok()
+            .filter(|it| !it.is_empty() && tier != Tier::None);
+        let not_a_number = |_| SandboxError::Failed("JUDGE_LANDLOCK_ABI is not a number".into());
+        let newest_landlock =
+            newest_landlock.map(|it| it.parse()).transpose().map_err(not_a_number)?;
         let may_trace = std::env::var_os("JUDGE_NO_PTRACE").is_none_or(|value| value.is_empty());
         let setup = Setup { tier, folder, newest_landlock, may_trace };
         let (socket, theirs) = UnixStream::pair()?;

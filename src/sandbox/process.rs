@@ -38,7 +38,7 @@ pub fn prepare_process() -> io::Result<()> {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
         libc::signal(SIGHUP, libc::SIG_IGN) == libc::SIG_IGN
     };
-    set_signal_mask(&signal_set(&[]));
+    set_signal_mask(&signal_set([]));
     let (alarm, trigger) = io::pipe()?;
     // Not a second SIGTERM or SIGHUP: `timeout` and a closing terminal each send theirs twice.
     signal_hook::flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&INTERRUPTED))?;
@@ -58,12 +58,12 @@ pub(super) fn alarm() -> io::Result<BorrowedFd<'static>> {
     ALARM.get().map(AsFd::as_fd).ok_or_else(|| io::Error::other("the process was not prepared"))
 }
 
-pub(super) fn signal_set(signals: &[i32]) -> libc::sigset_t {
+pub(super) fn signal_set(signals: impl IntoIterator<Item = i32>) -> libc::sigset_t {
     // SAFETY: `sigemptyset` initialises the set, which is plain data.
     unsafe {
         let mut set = std::mem::zeroed();
         libc::sigemptyset(&raw mut set);
-        for &signal in signals {
+        for signal in signals {
             libc::sigaddset(&raw mut set, signal);
         }
         set

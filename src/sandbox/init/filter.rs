@@ -18,7 +18,7 @@ const ALLOWED: &[c_long] = &[
     SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
     // The two ends of a socket pair.
     SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockname,
-    SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
+    SYS_getpeername, SYS_getsockopt,
     // Files.
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask, SYS_mkdirat,
@@ -47,11 +47,12 @@ const ALLOWED: &[c_long] = &[
 ];
 
 /// Landlock doesn't govern a file's mode, owner or times, yet linkers and `cp` insist on setting
-/// them. Nor may a program flush the disk or drop the page cache of a toolchain.
+/// them. Nor may a program flush the disk, drop the page cache of a toolchain, or
+/// enlarge a socket's buffer.
 #[rustfmt::skip]
 const PRETENDED: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_fsync, SYS_fdatasync,
-    SYS_fadvise64, SYS_setpriority, SYS_sched_setaffinity,
+    SYS_fadvise64, SYS_setpriority, SYS_sched_setaffinity, SYS_setsockopt,
 ];
 
 #[cfg(target_arch = "x86_64")]
@@ -100,10 +101,13 @@ const FCNTLS: [c_int; 14] = [
 
 /// Not `PR_SET_DUMPABLE`, which would hide a process from measurement.
 #[rustfmt::skip]
-const PRCTLS: [c_int; 8] = [
+const PRCTLS: [c_int; 10] = [
     PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_GET_DUMPABLE, PR_GET_NO_NEW_PRIVS,
-    PR_GET_SECCOMP, PR_CAPBSET_READ, PR_SET_VMA,
+    PR_GET_SECCOMP, PR_CAPBSET_READ, PR_SET_VMA, SVE_SET_VL, SVE_GET_VL,
 ];
+/// The JVM asks for the vector length on AArch64.
+const SVE_SET_VL: c_int = 50;
+const SVE_GET_VL: c_int = 51;
 
 /// Not paging out, which would reach the page cache that others use.
 #[rustfmt::skip]
@@ -139,10 +143,11 @@ fn open(call: c_long, flags: u32) -> Rule {
 
 /// One end of a datagram pair could still send to a socket outside, and naming another family
 /// makes the kernel load its module.
-fn socket_pair() -> Rule {
+fn socket_pair(traced: bool) -> Rule {
     const KIND: c_int = 0xf;
     let datagrams = [SOCK_DGRAM, SOCK_RAW].map(|kind| (when(1, KIND, kind), Action::Fail(EPERM)));
-    let cases = [&datagrams[..], &[(when(0, WHOLE, AF_UNIX), Action::Allow)]].concat();
+    let counted = if traced { Action::Review } else { Action::Allow };
+    let cases = [&datagrams[..], &[(when(0, WHOLE, AF_UNIX), counted)]].concat();
     Rule { call: SYS_socketpair, cases, otherwise: Action::Fail(EPERM) }
 }
 
@@ -161,7 +166,7 @@ fn rules(traced: bool, signals_are_walled: bool) -> Vec<Rule> {
         only(SYS_ioctl, 1, WHOLE, &ioctls, ENOTTY),
         only(SYS_prctl, 0, WHOLE, &PRCTLS, EINVAL),
         only(SYS_prlimit64, 0, WHOLE, &[0], EPERM),
-        socket_pair(),
+        socket_pair(traced),
         always(SYS_socket, Action::Fail(EPERM)),
         always(SYS_fallocate, Action::Fail(EOPNOTSUPP)),
     ];

@@ -62,6 +62,10 @@ fn serve(socket: BorrowedFd) -> io::Result<()> {
 /// Also returns a descriptor that is readable when a child has something to report.
 fn become_init(setup: &Setup) -> Result<(Walls, OwnedFd), Refusal> {
     sys::forget_inheritance().doing("closing inherited descriptors")?;
+    // Both are inherited. Should a crash reporter start after all, it gets no memory to read; and
+    // huge pages would make a sparse array's resident size depend on the machine's settings.
+    let _ = std::fs::write("/proc/self/coredump_filter", "0");
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     if setup.tier == Tier::Full {
         mounts::enter_namespaces()?;
     }

@@ -21,6 +21,7 @@ use crate::sandbox::view;
 const INSIDE_ID: u32 = 1000;
 
 const READ_ONLY: u64 = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID;
+const ST_RELATIME: u64 = 0x1000;
 const NO_DEVICES: u64 = libc::MOUNT_ATTR_NODEV;
 
 const LINKS: [(&str, &str); 5] = [
@@ -52,6 +53,17 @@ pub fn enter_namespaces() -> Result<(), Refusal> {
         }
     }
     rustix::system::sethostname(b"judge").doing("naming the host in the user namespace")
+}
+
+/// A user namespace may mount a `/proc` only with these as they are on the machine's own.
+fn access_time_flags(mounted: &str) -> io::Result<u64> {
+    let flags = rustix::fs::statvfs(mounted)?.f_flag.bits();
+    let mode = match flags {
+        _ if flags & libc::ST_NOATIME != 0 => libc::MS_NOATIME,
+        _ if flags & ST_RELATIME != 0 => libc::MS_RELATIME,
+        _ => libc::MS_STRICTATIME,
+    };
+    Ok(mode | if flags & libc::ST_NODIRATIME != 0 { libc::MS_NODIRATIME } else { 0 })
 }
 
 fn c_path(path: &Path) -> io::Result<CString> {
@@ -112,6 +124,7 @@ impl Root {
         }
         // Processes only, and only those that the reader could trace: not the init.
         let flags = libc::MS_RDONLY | libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOEXEC;
+        let flags = flags | access_time_flags("/proc").doing("reading /proc's flags")?;
         mount(c"proc", &root.view.join("proc"), c"proc", flags, c"hidepid=ptraceable,subset=pid")
             .doing("mounting /proc in the user namespace")?;
         Ok(root)

@@ -99,10 +99,13 @@ impl Launch<'_> {
     fn become_program(&self) -> Result<Infallible, (&'static str, io::Error)> {
         self.set_up_process().map_err(|error| ("setting up", error))?;
         self.walls.enter().map_err(|error| ("confining", error))?;
-        set_signal_mask(&signal_set(&[]));
-        // Last: from here a signal would stop this child for the init, which sleeps until `exec`.
         if self.walls.features.traced {
+            // A signal would now stop this child for the init, which sleeps until `exec`. So the
+            // rest stay blocked, and the init lets them go at the stop that follows `exec`.
+            set_signal_mask(&signal_set((1..32).filter(|&signal| signal != libc::SIGTRAP)));
             sys::ptrace(sys::TRACE_ME, 0, 0).map_err(|error| ("tracing", error))?;
+        } else {
+            set_signal_mask(&signal_set([]));
         }
         // SAFETY: both arrays end in a null pointer, and their strings outlive the call.
         unsafe { libc::execve(self.argv[0], self.argv.as_ptr(), self.env.as_ptr()) };

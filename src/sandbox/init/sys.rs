@@ -56,6 +56,14 @@ pub const TRACE_ME: u32 = 0;
 pub const CONTINUE: u32 = 7;
 pub const SET_OPTIONS: u32 = 0x4200;
 
+pub fn unblock_signals(stopped: i32) -> io::Result<()> {
+    const SET_SIGNAL_MASK: usize = 0x420b;
+    let none = 0_u64;
+    let args = [SET_SIGNAL_MASK, stopped as usize, size_of_val(&none), &raw const none as usize];
+    // SAFETY: the kernel reads a mask of the size given.
+    unsafe { privileged(libc::SYS_ptrace, args) }.map(drop)
+}
+
 /// The id of the task that a ptrace event is about.
 pub fn event_task(stopped: i32) -> io::Result<i32> {
     const GET_EVENT_MESSAGE: usize = 0x4201;
@@ -197,11 +205,11 @@ pub fn forget_inheritance() -> io::Result<()> {
 /// Blocks every signal, so that `pkill judge` leaves the init alive to clean up, and returns a
 /// descriptor that is readable while a SIGCHLD is pending.
 pub fn child_signals() -> io::Result<OwnedFd> {
-    set_signal_mask(&signal_set(&(1..32).collect::<Vec<_>>()));
+    set_signal_mask(&signal_set(1..32));
     let flags = libc::SFD_CLOEXEC | libc::SFD_NONBLOCK;
     // SAFETY: the set is initialised, and a descriptor that is returned has no other owner.
     unsafe {
-        match libc::signalfd(-1, &signal_set(&[libc::SIGCHLD]), flags) {
+        match libc::signalfd(-1, &signal_set([libc::SIGCHLD]), flags) {
             -1 => Err(io::Error::last_os_error()),
             fd => Ok(OwnedFd::from_raw_fd(fd)),
         }

@@ -23,6 +23,9 @@ const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
 /// The limits are looked at again after this many events, however many more wait.
 const EVENTS_PER_TURN: usize = 1024;
 
+/// Both ends together, at the kernel's usual default size.
+const SOCKET_PAIR_BUFFERS: u64 = 512 << 10;
+
 pub struct Tree<'a> {
     main: i32,
     caps: &'a Caps,
@@ -35,8 +38,9 @@ pub struct Tree<'a> {
     stopped: BTreeMap<i32, i32>,
     /// Ended processes that their parent may not have waited for, and that so still hold an id.
     zombies: BTreeSet<i32>,
-    /// Shared memory can be held without being resident, so all that is asked for is added up.
-    shared_memory: u64,
+    /// Shared memory and socket buffers can be held without being resident, so all that is asked
+    /// for is added up.
+    unseen_memory: u64,
     pub ledger: Ledger,
     pub ended: Option<(Ending, Instant)>,
     pub exceeded: Option<Exceeded>,
@@ -53,7 +57,7 @@ impl<'a> Tree<'a> {
             tasks: traced.then_some(main).into_iter().collect(),
             stopped: BTreeMap::new(),
             zombies: BTreeSet::new(),
-            shared_memory: 0,
+            unseen_memory: 0,
             ledger: Ledger::default(),
             ended: None,
             exceeded: None,
@@ -201,9 +205,14 @@ impl<'a> Tree<'a> {
         match event {
             0 if self.awaiting_first_stop && signal == libc::SIGTRAP => {
                 self.awaiting_first_stop = false;
-                if sys::ptrace(sys::SET_OPTIONS, task, TRACE_OPTIONS as usize).is_err() {
+                let followed = sys::ptrace(sys::SET_OPTIONS, task, TRACE_OPTIONS as usize);
+                if followed.and_then(|()| sys::unblock_signals(task)).is_err() {
                     let _ = sys::signal(task, libc::SIGKILL);
                 }
+            }
+            // An `exec` that fails past its point of no return: the static data don't fit in memory.
+            0 if self.awaiting_first_stop && signal == libc::SIGSEGV => {
+                self.exceed(Exceeded::Memory)
             }
             // Each new task starts with a SIGSTOP that is not the program's.
             0 if signal != libc::SIGSTOP => return signal,
@@ -232,16 +241,19 @@ impl<'a> Tree<'a> {
     /// The filter sends here the calls that it can't decide alone.
     fn review_call(&mut self, task: i32) {
         match sys::stopped_call(task) {
-            Ok((libc::SYS_mmap, [_, length])) => {
-                self.shared_memory = self.shared_memory.saturating_add(length);
-                if self.shared_memory > self.caps.memory {
-                    self.exceed(Exceeded::Memory);
-                }
-            }
+            Ok((libc::SYS_mmap, [_, length])) => self.add_unseen_memory(length),
+            Ok((libc::SYS_socketpair, _)) => self.add_unseen_memory(SOCKET_PAIR_BUFFERS),
             Ok((_, [target, _])) if self.may_signal(target as i32) => {}
             // It was killed meanwhile, and will make no call.
             Err(error) if error.raw_os_error() == Some(libc::ESRCH) => {}
             _ => self.exceed(Exceeded::Reach),
+        }
+    }
+
+    fn add_unseen_memory(&mut self, bytes: u64) {
+        self.unseen_memory = self.unseen_memory.saturating_add(bytes);
+        if self.unseen_memory > self.caps.memory {
+            self.exceed(Exceeded::Memory);
         }
     }
 

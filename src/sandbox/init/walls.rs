@@ -47,6 +47,13 @@ impl Walls {
         let own_proc = inside("/proc");
 
         let rules = (landlock > 0).then(|| Rules::new(landlock, &system, &work_path, &own_proc));
+        // In the `full` tier a program isn't root in its namespace, so `exec` drops them.
+        if setup.tier == Tier::Landlock {
+            let none = CapabilitySet::empty();
+            let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+            rustix::thread::set_capabilities(None, sets).doing("dropping capabilities")?;
+        }
+        // Only now: Yama may grant ptrace to capabilities alone.
         let can_trace = || sys::succeeds_in_child(|| sys::ptrace(sys::TRACE_ME, 0, 0).is_ok());
         let traced = setup.may_trace && can_trace().doing("trying ptrace")?;
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
@@ -66,12 +73,6 @@ impl Walls {
 
     fn lock_down(&mut self) -> Result<(), Refusal> {
         rustix::thread::set_no_new_privs(true).doing("giving up new privileges")?;
-        // In the `full` tier a program isn't root in its namespace, so `exec` drops them.
-        if self.root.is_none() {
-            let none = CapabilitySet::empty();
-            let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
-            rustix::thread::set_capabilities(None, sets).doing("dropping capabilities")?;
-        }
         let signals_are_walled = self.root.is_some() || self.features.landlock >= 6;
         filter::install(self.features.traced, signals_are_walled).doing("loading seccomp")?;
 
