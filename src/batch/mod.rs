@@ -2,17 +2,22 @@
 
 mod check;
 mod engine;
+mod outputs;
 mod prepared;
 mod regen;
 mod submission;
+mod summary;
+mod timing;
 mod verify;
 
-use std::sync::Arc;
+use std::fs::File;
+use std::sync::{Arc, Mutex};
 
 pub use check::check;
-pub use prepared::summary;
 pub use regen::regen;
 pub use submission::run;
+pub use summary::summary;
+pub use timing::{Measured, derive_time_limits};
 pub use verify::verify;
 
 use crate::judge::Judge;
@@ -33,4 +38,7 @@ pub struct Session<'a> {
     pub selective: bool,
     /// The flags that change a verdict, for the command that reproduces one.
     pub flags: Vec<String>,
+    /// Where every interaction is written out in full.
+    pub transcript: Option<Mutex<File>>,
+    pub measured: Measured,
 }

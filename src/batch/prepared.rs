@@ -5,47 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::engine::{Pieces, WarmUp};
-use super::{JUDGE_ERROR, Session};
-use crate::exec::Side;
-use crate::judge::{BuildError, Checker, Executable, Fault, JudgeError};
-use crate::model::{
-    CompareMode, Event, Finding, Problem, ProblemSummary, Program, Protocol, Recipe, Test,
-};
-use crate::store::{Blob, Scratch};
+use super::{JUDGE_ERROR, Session, summary};
+use crate::judge::{BuildError, Case, Executable, Fault, JudgeError, Jury, Purpose, Referee};
+use crate::model::{Event, Finding, JuryProgram, Problem, Program, Recipe, Test, Timing, Verdict};
+use crate::store::{Blob, Files, Scratch};
 use crate::text::{Quirks, normalize, quirks};
-use crate::units::KIB;
-
-pub fn summary(problem: &Problem) -> ProblemSummary {
-    let compare = &problem.comparison;
-    let comparison = match &problem.checker {
-        Some(checker) => match checker.protocol {
-            Protocol::Testlib => "checker".to_owned(),
-            Protocol::Kattis => "checker (Kattis)".to_owned(),
-            Protocol::Cms => "checker (CMS)".to_owned(),
-        },
-        None => {
-            let mode = match compare.mode {
-                CompareMode::Exact => "exact",
-                CompareMode::Lines => "lines",
-                CompareMode::Tokens => "tokens",
-            };
-            let tolerance = compare.absolute_tolerance.or(compare.relative_tolerance);
-            let tolerance = tolerance.map(|it| format!(" ±{it:e}")).unwrap_or_default();
-            format!("{mode}{tolerance}{}", if compare.ignore_case { ", any case" } else { "" })
-        }
-    };
-    ProblemSummary {
-        name: problem.name.clone(),
-        title: problem.title.clone(),
-        path: problem.root.to_string_lossy().into_owned(),
-        format: problem.format.to_owned(),
-        tests: problem.tests.len(),
-        time_limit_ms: Some(problem.limits.time.as_millis() as u64),
-        memory_limit_kib: problem.limits.memory.div_ceil(KIB),
-        output_limit_kib: problem.limits.output.div_ceil(KIB),
-        comparison,
-    }
-}
 
 /// The same text in plain UTF-8 with LF, and what had to be changed for that.
 fn plain_text(blob: Blob, scratch: &Scratch) -> io::Result<(Blob, Quirks)> {
@@ -99,9 +63,18 @@ impl From<Finding> for Setback {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
     Checker,
+    Interactor,
+    Grader,
     Reference,
     Validator(usize),
     Generator(usize),
+}
+
+impl Role {
+    /// Whether judging any submission needs it.
+    pub fn decides(self) -> bool {
+        matches!(self, Self::Checker | Self::Interactor | Self::Grader)
+    }
 }
 
 type Built = Result<Executable, BuildError>;
@@ -118,6 +91,8 @@ impl<'a> Prepared<'a> {
         let validators = problem.validators.iter().enumerate();
         let generators = problem.generators.iter().enumerate();
         let programs = (problem.checker.iter().map(|it| (Role::Checker, &it.program)))
+            .chain(problem.interactor.iter().map(|it| (Role::Interactor, &it.program)))
+            .chain(problem.grader.iter().map(|it| (Role::Grader, it)))
             .chain(problem.reference.iter().map(|it| (Role::Reference, it)))
             .chain(validators.map(|(index, it)| (Role::Validator(index), &it.program)))
             .chain(generators.map(|(index, it)| (Role::Generator(index), it)));
@@ -133,7 +108,12 @@ impl<'a> Prepared<'a> {
             [Event::Problem(summary(self.problem))].into_iter().chain(findings).collect();
         let mut pieces: Pieces = vec![Box::new(events)];
         let makes = |index| {
-            self.problem.tests.iter().flat_map(|it| &it.recipe).any(|it| it.generator == index)
+            self.problem
+                .tests
+                .iter()
+                .filter(|it| self.problem.exact_answers || !it.input.exists())
+                .flat_map(|it| &it.recipe)
+                .any(|it| it.generator == index)
         };
         let is_used = |role| if let Role::Generator(index) = role { makes(index) } else { true };
         for role in
@@ -150,8 +130,8 @@ impl<'a> Prepared<'a> {
     /// `None` if the problem has no such program.
     pub fn built(&self, role: Role) -> Option<Result<&Executable, &BuildError>> {
         let (_, program, cell) = self.programs.iter().find(|it| it.0 == role)?;
-        let side = if role == Role::Reference { Side::Contestant } else { Side::Jury };
-        let build = || self.session.judge.build(program, Some(&self.problem.root), side).result;
+        let purpose = if role == Role::Reference { Purpose::Solution } else { Purpose::Jury };
+        let build = || self.session.judge.build(self.problem, program, purpose).result;
         Some(cell.get_or_init(build).as_ref())
     }
 
@@ -177,20 +157,33 @@ impl<'a> Prepared<'a> {
             .place(Finding::error(JUDGE_ERROR, error.message).with_detail(error.detail), path)
     }
 
-    pub fn checker(&self) -> Result<Checker, JudgeError> {
-        let (Some(checker), Some(built)) = (&self.problem.checker, self.built(Role::Checker))
-        else {
-            return Ok(Checker::Compare(self.problem.comparison));
-        };
-        let executable = built.map_err(|error| match error {
-            BuildError::Judge(error) => error.clone(),
-            BuildError::Compile(words) => {
-                JudgeError::new(format!("the checker {} does not compile", checker.program.name))
-                    .with_detail(words)
+    /// A program without which nothing can be judged, so that its not building is a `JE`.
+    pub fn needed(&self, role: Role) -> Result<&Executable, JudgeError> {
+        let program = self.programs.iter().find(|it| it.0 == role).map_or("", |it| &it.1.name);
+        match self.built(role) {
+            Some(Ok(executable)) => Ok(executable),
+            Some(Err(BuildError::Judge(error))) => Err(error.clone()),
+            Some(Err(BuildError::Compile(words))) => {
+                Err(JudgeError::new(format!("the problem's {program} does not compile"))
+                    .with_detail(words))
             }
-        });
-        let (protocol, time_limit) = (checker.protocol, self.problem.limits.jury_time);
-        Ok(Checker::Program { executable: executable?.clone(), protocol, time_limit })
+            None => Err(JudgeError::new(format!("the problem has no {role:?}").to_lowercase())),
+        }
+    }
+
+    pub fn jury(&self) -> Result<Jury, JudgeError> {
+        let referee = |role, program: &Option<JuryProgram>| {
+            let Some(JuryProgram { protocol, marks, .. }) = *program else { return Ok(None) };
+            Ok::<_, JudgeError>(Some(Referee {
+                executable: self.needed(role)?.clone(),
+                protocol,
+                marks,
+            }))
+        };
+        Ok(Jury {
+            checker: referee(Role::Checker, &self.problem.checker)?,
+            interactor: referee(Role::Interactor, &self.problem.interactor)?,
+        })
     }
 
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
@@ -215,48 +208,148 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn files(&self, test: usize) -> Result<&TestFiles, JudgeError> {
-        let Test { input, answer, .. } = &self.problem.tests[test];
-        let read = || Ok(TestFiles { input: self.read(input)?, answer: self.read(answer)? });
-        self.files[test].get_or_init(read).as_ref().map_err(JudgeError::clone)
+        let resolve = || self.resolve(&self.problem.tests[test]);
+        self.files[test].get_or_init(resolve).as_ref().map_err(JudgeError::clone)
+    }
+
+    fn resolve(&self, test: &Test) -> Result<TestFiles, JudgeError> {
+        let (mut input, mut answer) = (self.read(&test.input)?, self.read(&test.answer)?);
+        if !self.problem.makes_missing {
+            return Ok(TestFiles { input, answer });
+        }
+        let made = |content| TestFile { content, quirks: Quirks::default() };
+        if let (None, Some(recipe)) = (&input, &test.recipe) {
+            let generator = self.needed(Role::Generator(recipe.generator))?;
+            input = Some(made(self.generated(generator, recipe)?.map_err(|fault| {
+                JudgeError::new(format!("its input can't be made: {}", fault.message))
+                    .with_detail(fault.detail)
+            })?));
+        }
+        let can_answer = self.problem.has_answers() && self.problem.reference.is_some();
+        if let (Some(input), None, true) = (&input, &answer, can_answer) {
+            answer = Some(made(self.make_answer(test, &input.content)?));
+        }
+        Ok(TestFiles { input, answer })
+    }
+
+    /// Under a generous limit: the package's own was set for another machine.
+    fn make_answer(&self, test: &Test, input: &Blob) -> Result<Blob, JudgeError> {
+        let time_limit = self.problem.time_limit().max(Timing::CEILING);
+        let case = Case { time_limit, ..self.case_of(test, input.clone(), None)? };
+        let trial = self.session.judge.trial(
+            self.problem,
+            &self.jury()?,
+            self.needed(Role::Reference)?,
+            &case,
+        )?;
+        match trial
+            .output
+            .filter(|_| trial.result.verdict == Verdict::Ac || trial.result.share > Some(0.0))
+        {
+            Some(output) => Ok(self.as_test_file(output)?.content),
+            None => {
+                let (verdict, why) = (trial.result.verdict, trial.result.message);
+                let message =
+                    format!("its answer can't be made: the reference solver gets {verdict}: {why}");
+                Err(JudgeError::new(message).with_detail(trial.result.stderr))
+            }
+        }
+    }
+
+    pub fn case_of<'t>(
+        &self,
+        test: &'t Test,
+        input: Blob,
+        answer: Option<Blob>,
+    ) -> io::Result<Case<'t>> {
+        let files =
+            test.setup.files.iter().map(|(name, path)| Ok((name.clone(), Blob::from_path(path)?)));
+        Ok(Case {
+            files: files.collect::<io::Result<Files>>()?,
+            ..Case::new(self.problem, test, input, answer)
+        })
+    }
+
+    /// `None` if the test lacks a file that it needs.
+    pub fn case(&self, index: usize) -> Result<Option<Case<'a>>, JudgeError> {
+        let TestFiles { input, answer } = self.files(index)?.clone();
+        let Some(input) = input.filter(|_| answer.is_some() || !self.problem.has_answers()) else {
+            return Ok(None);
+        };
+        Ok(Some(self.case_of(
+            &self.problem.tests[index],
+            input.content,
+            answer.map(|it| it.content),
+        )?))
+    }
+
+    fn generated(
+        &self,
+        generator: &Executable,
+        recipe: &Recipe,
+    ) -> Result<Result<Blob, Fault>, JudgeError> {
+        let name = &self.problem.generators[recipe.generator].name;
+        Ok(match self.session.judge.generate(self.problem, generator, recipe)? {
+            Ok(made) => Ok(self.as_test_file(made)?.content),
+            Err(fault) => Err(Fault { message: format!("{name} {}", fault.message), ..fault }),
+        })
     }
 
     pub fn generate(&self, test: &Test, recipe: &Recipe) -> Result<Blob, Setback> {
         let generator = self.executable(Role::Generator(recipe.generator))?;
-        let failed = |error| self.judge_error(error, &test.input);
-        let made =
-            self.session.judge.generate(generator, &recipe.args, self.problem.limits.jury_time);
-        let made = made.map_err(failed)?.map_err(|Fault { message, detail }| {
-            let name = &self.problem.generators[recipe.generator].name;
-            let finding = Finding::error("generator-failed", format!("{name} {message}"));
-            self.problem.place(finding.with_detail(detail), &test.input)
-        })?;
-        Ok(self.as_test_file(made).map_err(|error| failed(error.into()))?.content)
+        let made = self
+            .generated(generator, recipe)
+            .map_err(|error| self.judge_error(error, &test.input))?;
+        made.map_err(|Fault { message, detail }| {
+            self.problem
+                .place(Finding::error("generator-failed", message).with_detail(detail), &test.input)
+                .into()
+        })
+    }
+
+    /// What the first validator to reject the input says. One that didn't build is reported once
+    /// for all tests, and stops none of the others.
+    pub fn rejection(&self, test: &Test, input: &Blob) -> Result<Option<Fault>, Setback> {
+        let failed = |error| Setback::from(self.judge_error(error, &test.input));
+        let case = self.case_of(test, input.clone(), None).map_err(|error| failed(error.into()))?;
+        let mut outcome = Ok(None);
+        for (index, validator) in self.problem.validators.iter().enumerate() {
+            let Ok(executable) = self.executable(Role::Validator(index)) else {
+                outcome = Err(Setback::Unbuilt);
+                continue;
+            };
+            if let Err(fault) = self
+                .session
+                .judge
+                .validate(self.problem, (index, executable), &case)
+                .map_err(failed)?
+            {
+                let message =
+                    format!("{} rejects this input: {}", validator.program.name, fault.message);
+                return Ok(Some(Fault { message, ..fault }));
+            }
+        }
+        outcome
     }
 
     pub fn validate(&self, test: &Test, input: &Blob) -> Result<(), Setback> {
-        for (index, validator) in self.problem.validators.iter().enumerate() {
-            let executable = self.executable(Role::Validator(index))?;
-            let time_limit = self.problem.limits.jury_time;
-            let verdict =
-                self.session.judge.validate(executable, validator.protocol, input, time_limit);
-            verdict.map_err(|error| self.judge_error(error, &test.input))?.map_err(|fault| {
-                let message =
-                    format!("{} rejects this input: {}", validator.program.name, fault.message);
-                self.problem.place(
-                    Finding::error("invalid-input", message).with_detail(fault.detail),
-                    &test.input,
-                )
-            })?;
-        }
-        Ok(())
+        let Some(Fault { message, detail }) = self.rejection(test, input)? else { return Ok(()) };
+        Err(self
+            .problem
+            .place(Finding::error("invalid-input", message).with_detail(detail), &test.input)
+            .into())
     }
 }
 
-/// An error for a test whose input or answer is not on disk.
+/// An error for a test whose input or answer is not on disk, and will not be made.
 pub fn missing_file(problem: &Problem, test: &Test) -> Option<Finding> {
-    let finding = if !test.input.exists() {
+    let can_make = |maker_exists: bool| problem.makes_missing && maker_exists;
+    let finding = if !can_make(test.recipe.is_some()) && !test.input.exists() {
         Finding::error("missing-input", "this input is not generated yet; run `judge regen`")
-    } else if !test.answer.exists() {
+    } else if problem.has_answers()
+        && !can_make(problem.reference.is_some())
+        && !test.answer.exists()
+    {
         let answer = problem.relative(&test.answer).display();
         let remedy = if problem.reference.is_some() { "run `judge regen`, or add" } else { "add" };
         Finding::error("missing-answer", format!("this input has no answer; {remedy} {answer}"))

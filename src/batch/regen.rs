@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use super::Session;
 use super::engine::{Piece, Pieces, run_pieces};
 use super::prepared::{Prepared, Role, Setback, missing_file};
-use crate::judge::{Case, JudgeError};
+use crate::judge::{JudgeError, Trial};
 use crate::model::{Event, Finding, Problem, Test, Verdict};
 use crate::store::Blob;
 
@@ -59,11 +59,27 @@ impl Regen<'_> {
         if prepared.problem.reference.is_none() {
             return self.without_reference(test, new_input);
         }
-        // A sample's answer belongs to the statement.
-        let stated = if test.sample { old_answer.clone().map_err(failed)? } else { None };
-        let answer = self.solve(test, &input, stated)?;
-        let new_answer = self.if_changed(&answer, old_answer.unwrap_or(None).as_ref());
-        Ok(Changes { input: new_input, answer: new_answer.map_err(|it| failed(it.into()))? })
+        let problem = prepared.problem;
+        let old_answer = if test.sample || !problem.exact_answers {
+            old_answer.map_err(failed)?
+        } else {
+            old_answer.unwrap_or(None)
+        };
+        // A sample's answer belongs to the statement, and one that no solver prints to the jury.
+        let is_fixed = test.sample || !problem.has_answers();
+        let answer = match &old_answer {
+            Some(_) if is_fixed => self.solve(test, &input, old_answer.clone())?,
+            Some(_) if !problem.exact_answers && new_input.is_none() => self
+                .solve(test, &input, old_answer.clone())
+                .or_else(|_| self.solve(test, &input, None))?,
+            _ => self.solve(test, &input, None)?,
+        };
+        let new_answer =
+            answer.map(|answer| self.if_changed(&answer, old_answer.as_ref())).transpose();
+        Ok(Changes {
+            input: new_input,
+            answer: new_answer.map_err(|it| failed(it.into()))?.flatten(),
+        })
     }
 
     /// Moves new content to disk, since a whole problem's may not fit in memory.
@@ -84,37 +100,36 @@ impl Regen<'_> {
     }
 
     /// The reference solver's output, or the `stated` answer if the solver is accepted against it.
-    fn solve(&self, test: &Test, input: &Blob, stated: Option<Blob>) -> Result<Blob, Setback> {
+    fn solve(
+        &self,
+        test: &Test,
+        input: &Blob,
+        stated: Option<Blob>,
+    ) -> Result<Option<Blob>, Setback> {
         let prepared = &self.prepared;
-        let (problem, judge) = (prepared.problem, &prepared.session.judge);
-        let failed = |error: JudgeError| prepared.judge_error(error, &test.input);
+        let failed = |error: JudgeError| Setback::from(prepared.judge_error(error, &test.input));
         let solver = prepared.executable(Role::Reference)?;
-        let checker = prepared.checker().map_err(|_| Setback::Unbuilt)?;
-        let mut run = judge.run(problem, solver, input).map_err(failed)?;
-        if let (None, None, Some(name)) = (&run.failure, &run.output, &problem.io.output) {
-            run.failure = Some((Verdict::Wa, format!("it did not write {name}")));
+        let jury = prepared.jury().map_err(|_| Setback::Unbuilt)?;
+        let case = prepared
+            .case_of(test, input.clone(), stated.clone())
+            .map_err(|it| failed(it.into()))?;
+        let Trial { result, output, .. } =
+            prepared.session.judge.trial(prepared.problem, &jury, solver, &case).map_err(failed)?;
+        if result.verdict != Verdict::Ac {
+            let against =
+                if stated.is_some() && test.sample { " against the sample's answer" } else { "" };
+            let message = format!(
+                "the reference solver gets {}{against}: {}",
+                result.verdict, result.message
+            );
+            let finding = Finding::error("solver-failed", message).with_detail(result.stderr);
+            return Err(prepared.problem.place(finding, &test.input).into());
         }
-        let against = if stated.is_some() { " against the sample's answer" } else { "" };
-        let output = run.output.clone().unwrap_or_else(|| Blob::from_bytes([]));
-        let answer = stated.map_or_else(|| prepared.as_test_file(output).map(|it| it.content), Ok);
-        let answer = answer.map_err(|error| failed(error.into()))?;
-        let result = judge.conclude(
-            problem,
-            &checker,
-            &Case { name: &test.name, input, answer: &answer },
-            &run,
-        );
-        match result.verdict {
-            Verdict::Ac => Ok(answer),
-            Verdict::Je => {
-                Err(failed(JudgeError::new(result.message).with_detail(result.stderr)).into())
-            }
-            verdict => {
-                let message =
-                    format!("the reference solver gets {verdict}{against}: {}", result.message);
-                let finding = Finding::error("solver-failed", message).with_detail(result.stderr);
-                Err(problem.place(finding, &test.input).into())
-            }
+        let Some(output) = output.filter(|_| stated.is_none()) else { return Ok(stated) };
+        match prepared.as_test_file(output).map_err(|it| failed(it.into()))? {
+            file if file.quirks.is_clean() => Ok(Some(file.content)),
+            // What is saved is not what it printed, so it must pass against that too.
+            file => self.solve(test, input, Some(file.content)),
         }
     }
 
@@ -122,6 +137,10 @@ impl Regen<'_> {
         match outcome {
             Ok(Changes { input, answer }) => [(&test.input, input), (&test.answer, answer)]
                 .into_iter()
+                // What is made on demand can't drift.
+                .filter(|(path, _)| {
+                    !(self.only_check && self.prepared.problem.makes_missing) || path.exists()
+                })
                 .filter_map(|(path, content)| Some(self.apply(path, &content?)))
                 .collect(),
             Err(setback) => Vec::from_iter(setback.into_finding()),
@@ -133,6 +152,10 @@ impl Regen<'_> {
         let finding = match (self.only_check, existed) {
             (true, true) => Finding::error("drift", "this is out of date; run `judge regen`"),
             (true, false) => Finding::error("drift", "this is missing; run `judge regen`"),
+            (false, _) if self.prepared.problem.archive.is_some() => Finding::error(
+                "drift",
+                "this is missing or out of date; unpack the archive to regenerate it",
+            ),
             (false, _) => match replace(path, content) {
                 Ok(()) => Finding::note("written", if existed { "updated" } else { "created" }),
                 Err(error) => {

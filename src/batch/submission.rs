@@ -1,26 +1,31 @@
 //! One program on all of a problem's tests.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Session;
 use super::engine::{Piece, lock, run_pieces};
-use super::prepared::{Prepared, Role, TestFiles, missing_file};
+use super::outputs::Outputs;
+use super::prepared::{Prepared, missing_file};
+use super::summary::submission_result;
 use super::verify::{hold_to_expectations, stale_answer};
-use crate::exec::Side;
-use crate::judge::{Build, BuildError, Case, Executable, JudgeError};
-use crate::model::{
-    Event, Expectation, Finding, Problem, Program, SubmissionResult, TestResult, Verdict,
-};
-use crate::score::{Decider, deciding, group_result};
+use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, Trial};
+use crate::model::{Event, Expectation, Finding, Problem, Program, TestResult, Verdict};
+use crate::score::{Decider, deciding};
+use crate::store::Blob;
 use crate::text::shell_word;
+
+/// How much of a failed interaction's end a result keeps.
+const TRANSCRIPT_LINES: usize = 12;
+const TRANSCRIPT_BYTES: u64 = 2048;
 
 /// Returns false, having judged nothing, if a test lacks a file.
 pub fn run(session: &Session, problem: &Problem, programs: &[Program]) -> bool {
     let prepared = Prepared::new(session, problem);
     let missing = missing_files(problem);
     let complete = missing.is_empty();
-    let mut pieces = prepared.opening(|role| complete && role == Role::Checker);
+    let mut pieces = prepared.opening(|role| complete && role.decides());
     pieces.push(Box::new(missing));
     for program in programs.iter().filter(|_| complete) {
         pieces.push(Box::new(Submission::new(&prepared, program, None)));
@@ -38,12 +43,18 @@ pub fn missing_files(problem: &Problem) -> Vec<Event> {
         .collect()
 }
 
+enum Solver {
+    Program(Executable),
+    Outputs(Outputs),
+}
+
 pub struct Submission<'a> {
     prepared: Arc<Prepared<'a>>,
     program: &'a Program,
     /// Given under `verify`.
     expectations: Option<&'a [Expectation]>,
-    build: OnceLock<Build>,
+    /// With the name of its language.
+    built: OnceLock<(Option<String>, Result<Solver, BuildError>)>,
     progress: Mutex<Progress>,
 }
 
@@ -61,41 +72,115 @@ impl<'a> Submission<'a> {
         expectations: Option<&'a [Expectation]>,
     ) -> Self {
         let prepared = Arc::clone(prepared);
-        Self { prepared, program, expectations, build: OnceLock::new(), progress: Mutex::default() }
+        Self { prepared, program, expectations, built: OnceLock::new(), progress: Mutex::default() }
     }
 
-    fn build(&self) -> &Build {
+    fn built(&self) -> &(Option<String>, Result<Solver, BuildError>) {
         let Prepared { session, problem, .. } = &*self.prepared;
-        let is_jurys = || problem.solutions.iter().any(|it| it.program.path == self.program.path);
-        let home = || is_jurys().then_some(problem.root.as_path());
-        self.build.get_or_init(|| session.judge.build(self.program, home(), Side::Contestant))
+        self.built.get_or_init(|| {
+            let is_jurys = problem.solutions.iter().any(|it| it.program.path == self.program.path);
+            match problem.output_only.then(|| Outputs::find(problem, &self.program.path)) {
+                Some(Some(outputs)) => {
+                    return (Some("outputs".to_owned()), Ok(Solver::Outputs(outputs)));
+                }
+                Some(None) if !is_jurys => {
+                    let example = problem.tests.last().map_or("1", |test| &test.name);
+                    let message =
+                        format!("this problem takes a folder of outputs, such as {example}.out");
+                    return (None, Err(BuildError::Compile(message)));
+                }
+                _ => {}
+            }
+            let purpose = if is_jurys { Purpose::Solution } else { Purpose::Submission };
+            let build = session.judge.build(problem, self.program, purpose);
+            (build.language, build.result.map(Solver::Program))
+        })
     }
 
-    /// Whether a solution fits its folder depends on every test.
+    /// As a rule, whether a solution earns what it is declared to depends on every test.
     fn is_lazy(&self) -> bool {
-        !self.prepared.session.all_tests && self.expectations.is_none()
+        let expectations = self.expectations.unwrap_or_default();
+        !self.prepared.session.all_tests && expectations.iter().all(|it| it.first_failure_decides)
     }
 
-    fn judge_test(&self, solver: &Executable, index: usize) -> Result<TestResult, JudgeError> {
+    fn trial(&self, solver: &Executable, mut case: Case) -> Result<Trial, JudgeError> {
+        let Prepared { session, problem, .. } = &*self.prepared;
+        if self.expectations.is_some() {
+            case.overtime = case.overtime.max(problem.timing.margin);
+        }
+        session.judge.trial(problem, &self.prepared.jury()?, solver, &case)
+    }
+
+    fn run_test(&self, solver: &Executable, index: usize) -> Result<TestResult, JudgeError> {
         let Prepared { session, problem, .. } = &*self.prepared;
         let test = &problem.tests[index];
-        let TestFiles { input: Some(input), answer: Some(answer) } = self.prepared.files(index)?
-        else {
+        let Some(case) = self.prepared.case(index)? else {
             return Ok(TestResult::new(
                 &test.name,
                 Verdict::Skip,
                 "its input or answer is missing",
             ));
         };
-        let case = Case { name: &test.name, input: &input.content, answer: &answer.content };
-        let checker = self.prepared.checker()?;
-        let run = session.judge.run(problem, solver, case.input)?;
-        let result = session.judge.conclude(problem, &checker, &case, &run);
-        if self.expectations.is_some() && problem.reference.as_ref() == Some(self.program) {
-            let stale = stale_answer(&self.prepared, test, case.answer, &run, &result)?;
+        let is_reference = problem.reference.as_ref() == Some(self.program);
+        let answer = case
+            .answer
+            .clone()
+            .filter(|_| is_reference && problem.exact_answers && self.expectations.is_some());
+        let log = session.transcript.as_ref().filter(|_| problem.interactor.is_some());
+        if answer.is_none()
+            && log.is_none()
+            && self.expectations.is_some()
+            && let Some(result) =
+                session.measured.take(&self.program.path, &test.name, case.time_limit)
+        {
+            return Ok(result);
+        }
+        let mut trial = self.trial(solver, Case { records: log.is_some(), ..case })?;
+        if let Some(answer) = answer {
+            let stale = stale_answer(&self.prepared, test, &answer, &trial)?;
             lock(&self.progress).findings.extend(stale.map(|finding| (index, finding)));
         }
-        Ok(result)
+        if let Some(mut file) = log.map(lock) {
+            for transcript in &trial.transcripts {
+                let (program, test) = (shell_word(&self.program.name), shell_word(&test.name));
+                writeln!(
+                    file,
+                    "# {program} on {test} of {}: {}",
+                    shell_word(&problem.name),
+                    trial.result.verdict
+                )?;
+                transcript.copy_to(&mut file)?;
+                writeln!(file)?;
+            }
+        }
+        if trial.result.verdict.is_failure() {
+            trial.result.transcript = last_lines(&trial.transcripts)?;
+        }
+        Ok(trial.result)
+    }
+
+    fn judge_test(&self, solver: &Solver, index: usize) -> TestResult {
+        let result = match solver {
+            Solver::Program(executable) => self.run_test(executable, index),
+            Solver::Outputs(outputs) => outputs.judge(&self.prepared, index),
+        };
+        result.unwrap_or_else(|error| error.into_result(&self.prepared.problem.tests[index].name))
+    }
+
+    /// Recording slows an interaction down, so only the one that decides is run again for it.
+    fn add_transcript(&self, solver: &Executable, tests: &mut [TestResult]) -> Option<()> {
+        self.prepared.problem.interactor.as_ref()?;
+        let name = deciding(tests)
+            .filter(|it| it.verdict.is_failure() && it.transcript.is_empty())?
+            .name
+            .clone();
+        let index = tests.iter().position(|test| test.name == name)?;
+        let again =
+            self.trial(solver, Case { records: true, ..self.prepared.case(index).ok()?? }).ok()?;
+        if again.result.verdict == tests[index].verdict {
+            tests[index].transcript = last_lines(&again.transcripts).ok()?;
+        }
+        Some(())
     }
 
     fn command(&self, test: Option<&str>) -> String {
@@ -104,8 +189,12 @@ impl<'a> Submission<'a> {
             text if text.starts_with('-') => format!("./{text}"),
             text => text.into_owned(),
         };
-        let mut words =
-            vec!["judge".into(), "run".into(), path(&problem.root), path(&self.program.path)];
+        // An archive's files have no lasting path, but `run` also looks in the problem.
+        let (place, program) = match &problem.archive {
+            Some(archive) => (archive, problem.relative(&self.program.path)),
+            None => (&problem.root, &*self.program.path),
+        };
+        let mut words = vec!["judge".into(), "run".into(), path(place), path(program)];
         words.extend(
             self.program.language.iter().flat_map(|name| ["--language".into(), name.clone()]),
         );
@@ -129,12 +218,15 @@ impl<'a> Submission<'a> {
         results.resize(problem.tests.len(), None);
         let settle = |(index, result): (usize, Option<TestResult>)| {
             let name = &problem.tests[index].name;
-            if self.build().result.is_err() || (self.is_lazy() && !decider.needs(index)) {
-                return TestResult::new(name, Verdict::Skip, "");
-            }
-            let lost =
-                || TestResult::new(name, Verdict::Je, "judge has a bug, and lost this result");
-            let mut result = result.unwrap_or_else(lost);
+            let needed = self
+                .built()
+                .1
+                .as_ref()
+                .ok()
+                .filter(|_| !self.is_lazy() || decider.needs(problem, index));
+            let Some(solver) = needed else { return TestResult::new(name, Verdict::Skip, "") };
+            // It may have been passed over because of a test that turns out not to count.
+            let mut result = result.unwrap_or_else(|| self.judge_test(solver, index));
             result.reproduce = result.verdict.is_failure().then(|| self.command(Some(name)));
             decider.record(problem, index, &result);
             result
@@ -143,9 +235,19 @@ impl<'a> Submission<'a> {
     }
 }
 
+fn last_lines(transcripts: &[Blob]) -> std::io::Result<String> {
+    let Some(last) = transcripts.last() else { return Ok(String::new()) };
+    let (mut reader, mut end) = (last.reader()?, Vec::new());
+    reader.seek(std::io::SeekFrom::Start(last.len().saturating_sub(TRANSCRIPT_BYTES)))?;
+    reader.read_to_end(&mut end)?;
+    let text = String::from_utf8_lossy(&end);
+    let lines: Vec<&str> = text.lines().collect();
+    Ok(lines[lines.len().saturating_sub(TRANSCRIPT_LINES)..].join("\n"))
+}
+
 impl Piece for Submission<'_> {
     fn warm_up(&self) {
-        self.build();
+        self.built();
     }
 
     fn steps(&self) -> usize {
@@ -153,15 +255,11 @@ impl Piece for Submission<'_> {
     }
 
     fn step(&self, index: usize) {
-        let Ok(solver) = &self.build().result else { return };
-        if self.is_lazy() && !lock(&self.progress).decider.needs(index) {
+        let (problem, Ok(solver)) = (self.prepared.problem, &self.built().1) else { return };
+        if self.is_lazy() && !lock(&self.progress).decider.needs(problem, index) {
             return;
         }
-        let problem = self.prepared.problem;
-        let result = self.judge_test(solver, index).unwrap_or_else(|error| TestResult {
-            stderr: error.detail,
-            ..TestResult::new(&problem.tests[index].name, Verdict::Je, error.message)
-        });
+        let result = self.judge_test(solver, index);
         let mut progress = lock(&self.progress);
         progress.decider.record(problem, index, &result);
         progress.results.resize(problem.tests.len(), None);
@@ -169,11 +267,17 @@ impl Piece for Submission<'_> {
     }
 
     fn finish(self: Box<Self>) -> Vec<Event> {
-        let Progress { results, mut findings, .. } = std::mem::take(&mut *lock(&self.progress));
-        let tests = self.settled_tests(results);
-        let mut result = submission_result(self.prepared.problem, &self.program.name, tests);
-        result.language.clone_from(&self.build().language);
-        if let Err(error) = &self.build().result {
+        let results = std::mem::take(&mut lock(&self.progress).results);
+        let mut tests = self.settled_tests(results);
+        let (language, solver) = self.built();
+        let mut time_factor = 1.0;
+        if let Ok(Solver::Program(executable)) = solver {
+            self.add_transcript(executable, &mut tests);
+            time_factor = executable.time_factor();
+        }
+        let (mut result, tally) = submission_result(&self.prepared, &self.program.name, tests);
+        result.language.clone_from(language);
+        if let Err(error) = solver {
             (result.verdict, result.score, result.message) = match error {
                 BuildError::Compile(words) => (Verdict::Ce, Some(0.0), words.clone()),
                 BuildError::Judge(JudgeError { message, detail }) => {
@@ -183,38 +287,21 @@ impl Piece for Submission<'_> {
             result.groups.iter_mut().for_each(|group| group.score = result.score);
             result.reproduce = Some(self.command(None));
         }
+        let mut findings = std::mem::take(&mut lock(&self.progress).findings);
         findings.sort_by_key(|(test, _)| *test);
         let mut findings: Vec<Finding> = findings.into_iter().map(|(_, finding)| finding).collect();
         if let Some(expectations) = self.expectations {
-            findings.extend(hold_to_expectations(&self.prepared, expectations, &mut result));
+            findings.extend(hold_to_expectations(
+                &self.prepared,
+                expectations,
+                &tally,
+                time_factor,
+                &mut result,
+            ));
         }
         [Event::Result(result)]
             .into_iter()
             .chain(findings.into_iter().map(Event::Finding))
             .collect()
-    }
-}
-
-pub fn submission_result(
-    problem: &Problem,
-    name: &str,
-    tests: Vec<TestResult>,
-) -> SubmissionResult {
-    let whole = group_result(&problem.groups[0], &tests);
-    let groups = problem.groups[1..].iter().filter(|group| !group.tests.is_empty());
-    let decider = deciding(&tests);
-    SubmissionResult {
-        problem: problem.name.clone(),
-        submission: name.to_owned(),
-        contestant: None,
-        language: None,
-        verdict: whole.verdict,
-        score: whole.score,
-        max_score: whole.max_score,
-        as_expected: None,
-        message: decider.map(|test| format!("{}: {}", test.name, test.message)).unwrap_or_default(),
-        reproduce: decider.and_then(|test| test.reproduce.clone()),
-        groups: groups.map(|group| group_result(group, &tests)).collect(),
-        tests,
     }
 }

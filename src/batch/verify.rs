@@ -6,13 +6,14 @@ use super::Session;
 use super::engine::{Piece, Pieces, run_pieces};
 use super::prepared::{Prepared, Role, Setback, missing_file};
 use super::submission::Submission;
+use super::timing::thin_margin;
 use crate::compare::compare;
-use crate::judge::{JudgeError, Run};
+use crate::judge::{JudgeError, Trial};
 use crate::model::{
-    Comparison, Event, Expectation, Finding, Level, Problem, SubmissionResult, Test, TestResult,
-    Verdict,
+    Comparison, Event, Expectation, Finding, Level, Probe, ProbeKind, Problem, SubmissionResult,
+    Test, Verdict,
 };
-use crate::score::unmet;
+use crate::score::{Shortfall, Tally, shortfalls};
 use crate::store::Blob;
 
 pub fn verify(session: &Session, problems: &[Problem]) {
@@ -20,7 +21,8 @@ pub fn verify(session: &Session, problems: &[Problem]) {
     for problem in problems {
         let prepared = Prepared::new(session, problem);
         pieces.extend(prepared.opening(|role| role != Role::Reference));
-        let findings = problem.tests.iter().map(|_| OnceLock::new()).collect();
+        let findings =
+            (0..problem.tests.len() + problem.probes.len()).map(|_| OnceLock::new()).collect();
         pieces.push(Box::new(TestData { prepared: Arc::clone(&prepared), findings }));
         for solution in &problem.solutions {
             let expectations = Some(&solution.expectations[..]);
@@ -53,7 +55,9 @@ impl TestData<'_> {
         }
         let Some(input) = &files.input else { return Ok(()) };
         let mut setbacks = Vec::from_iter(prepared.validate(test, &input.content).err());
-        match test.recipe.as_ref().map(|recipe| prepared.generate(test, recipe)) {
+        // Elsewhere a generator is only a note of where an input once came from.
+        let recipe = test.recipe.as_ref().filter(|_| problem.exact_answers);
+        match recipe.map(|recipe| prepared.generate(test, recipe)) {
             Some(Ok(made)) if !made.same_content(&input.content)? => {
                 let message = "its generator now makes another input; run `judge regen`";
                 findings.push(problem.place(Finding::error("stale-input", message), &test.input));
@@ -62,6 +66,52 @@ impl TestData<'_> {
         }
         findings.extend(setbacks.into_iter().filter_map(Setback::into_finding));
         Ok(())
+    }
+
+    fn probe(&self, probe: &Probe) -> Result<Option<Finding>, JudgeError> {
+        let (prepared, test) = (&self.prepared, &probe.test);
+        let content = |path: &std::path::Path| {
+            let missing = || {
+                JudgeError::new(format!("{} is missing", prepared.problem.relative(path).display()))
+            };
+            Ok::<_, JudgeError>(prepared.read(path)?.ok_or_else(missing)?.content)
+        };
+        let fail =
+            |code, message, path| Some(prepared.problem.place(Finding::error(code, message), path));
+        let (path, is_valid) = match &probe.expects {
+            ProbeKind::InvalidOutput(path) => (path, false),
+            ProbeKind::ValidOutput(path) => (path, true),
+            // As it lies: a BOM or CRLF may be the very fault.
+            ProbeKind::InvalidInput => {
+                return Ok(match prepared.rejection(test, &Blob::from_path(&test.input)?) {
+                    Ok(None) => fail(
+                        "lax-validator",
+                        "no validator rejects this invalid input".to_owned(),
+                        &test.input,
+                    ),
+                    other => other.err().and_then(Setback::into_finding),
+                });
+            }
+        };
+        let case = prepared.case_of(test, content(&test.input)?, Some(content(&test.answer)?))?;
+        let output = Blob::from_path(path)?;
+        let result = prepared.session.judge.check_output(
+            prepared.problem,
+            &prepared.jury()?,
+            &case,
+            &output,
+        )?;
+        Ok(match (result.verdict == Verdict::Ac, is_valid) {
+            (true, false) => {
+                fail("lax-checker", "this invalid output is accepted".to_owned(), path)
+            }
+            (false, true) => fail(
+                "harsh-checker",
+                format!("this valid output is rejected: {}", result.message),
+                path,
+            ),
+            _ => None,
+        })
     }
 }
 
@@ -72,19 +122,25 @@ impl Piece for TestData<'_> {
 
     fn step(&self, index: usize) {
         let mut findings = Vec::new();
-        if let Err(error) = self.inspect(index, &mut findings) {
-            findings
-                .push(self.prepared.judge_error(error, &self.prepared.problem.tests[index].input));
-        }
+        let problem = self.prepared.problem;
+        let (test, outcome) =
+            match index.checked_sub(problem.tests.len()).map(|it| &problem.probes[it]) {
+                Some(probe) => (&probe.test, self.probe(probe).map(|found| findings.extend(found))),
+                None => (&problem.tests[index], self.inspect(index, &mut findings)),
+            };
+        findings.extend(outcome.err().map(|error| self.prepared.judge_error(error, &test.input)));
         let _ = self.findings[index].set(findings);
     }
 
     fn finish(self: Box<Self>) -> Vec<Event> {
         let problem = self.prepared.problem;
-        self.prepared.built(Role::Checker);
+        for role in [Role::Checker, Role::Interactor, Role::Grader] {
+            self.prepared.built(role);
+        }
         let mut findings: Vec<Finding> = self.prepared.build_findings().collect();
         findings.extend(self.findings.into_iter().filter_map(OnceLock::into_inner).flatten());
-        let must_pass = |it: &Expectation| it.permitted == [Verdict::Ac];
+        let must_pass =
+            |it: &Expectation| it.permitted == [Verdict::Ac] || it.overall == [Verdict::Ac];
         if !problem.solutions.iter().any(|solution| solution.expectations.iter().any(must_pass)) {
             let message = "no accepted solution confirms the answers; add one";
             findings.push(Finding::warning("no-solution", message).of(&problem.name));
@@ -102,10 +158,9 @@ pub fn stale_answer(
     prepared: &Prepared,
     test: &Test,
     answer: &Blob,
-    run: &Run,
-    result: &TestResult,
+    trial: &Trial,
 ) -> Result<Option<Finding>, JudgeError> {
-    let Some(output) = run.output.clone().filter(|_| !test.sample && run.failure.is_none()) else {
+    let Some(output) = trial.output.clone().filter(|_| !test.sample) else {
         return Ok(None);
     };
     let output = prepared.as_test_file(output)?.content;
@@ -113,7 +168,7 @@ pub fn stale_answer(
         return Ok(None);
     }
     // A checker may never read the answer, so its acceptance doesn't show that one to be sound.
-    let harmless = result.verdict == Verdict::Ac
+    let harmless = trial.result.verdict == Verdict::Ac
         && (prepared.problem.checker.is_none()
             || compare(&Comparison::default(), output.reader()?, answer.reader()?)?.is_none());
     let (level, how) = match harmless {
@@ -130,17 +185,31 @@ pub fn stale_answer(
 pub fn hold_to_expectations(
     prepared: &Prepared,
     expectations: &[Expectation],
+    tally: &Tally,
+    time_factor: f64,
     result: &mut SubmissionResult,
 ) -> Vec<Finding> {
-    let complete = !prepared.session.selective;
-    let reasons: Vec<String> = match result.verdict {
+    let lacked_a_file =
+        result.tests.iter().any(|it| it.verdict == Verdict::Skip && !it.message.is_empty());
+    let complete = !prepared.session.selective && !lacked_a_file;
+    let found: Vec<Shortfall> = match result.verdict {
         Verdict::Je => Vec::new(),
-        Verdict::Ce => vec!["does not compile".to_owned()],
-        _ => expectations.iter().filter_map(|it| unmet(it, &result.tests, complete)).collect(),
+        Verdict::Ce => vec![Shortfall::Unmet("does not compile".to_owned())],
+        _ => expectations
+            .iter()
+            .flat_map(|it| shortfalls(it, &result.tests, tally, complete))
+            .collect(),
     };
-    result.as_expected = Some(reasons.is_empty() && result.verdict != Verdict::Je);
-    let finding = |reason| {
-        Finding::error("unexpected-verdict", reason).of(&result.problem).at(&result.submission)
-    };
-    reasons.into_iter().map(finding).collect()
+    let fits =
+        result.verdict != Verdict::Je && !found.iter().any(|it| matches!(it, Shortfall::Unmet(_)));
+    result.as_expected = Some(fits);
+    let findings = found.into_iter().map(|shortfall| match shortfall {
+        Shortfall::Unmet(why) => Finding::error("unexpected-verdict", why),
+        Shortfall::Untidy(why) => Finding::warning("mixed-verdicts", why),
+    });
+    let margins = expectations.iter().filter(|_| fits && complete);
+    let margin = margins
+        .filter_map(|it| thin_margin(prepared.problem, it, &result.tests, time_factor))
+        .next();
+    findings.chain(margin).map(|it| it.of(&result.problem).at(&result.submission)).collect()
 }

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::fs::File;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,6 +8,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use globset::Glob;
 
+use super::status::Stop;
 use crate::model::{CompareMode, Comparison, Problem, Test};
 use crate::report::Format;
 use crate::sandbox::Tier;
@@ -72,9 +74,11 @@ impl Overrides {
     pub fn apply(&self, problem: &mut Problem) {
         let limits = &mut problem.limits;
         limits.time = self.time_limit.unwrap_or(limits.time);
+        problem.timing.derives &= self.time_limit.is_none();
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.output = self.output_limit.unwrap_or(limits.output);
-        if let Some(mode) = self.compare {
+        // An interaction leaves no output to compare.
+        if let Some(mode) = self.compare.filter(|_| problem.has_answers()) {
             let mode = match mode {
                 Mode::Exact => CompareMode::Exact,
                 Mode::Lines => CompareMode::Lines,
@@ -82,6 +86,9 @@ impl Overrides {
             };
             problem.checker = None;
             problem.comparison = Comparison { mode, ..Comparison::default() };
+            for test in problem.tests.iter_mut().filter(|test| test.setup.comparison.is_some()) {
+                std::sync::Arc::make_mut(&mut test.setup).comparison = None;
+            }
         }
     }
 
@@ -188,4 +195,17 @@ pub struct Judging {
     pub running: Running,
     #[command(flatten)]
     pub overrides: Overrides,
+    /// Write every interaction out in full
+    #[arg(long, value_name = "FILE", help_heading = "Running")]
+    pub transcript: Option<PathBuf>,
+}
+
+impl Judging {
+    pub fn transcript(&self) -> Result<Option<File>, Stop> {
+        let create = |path: &PathBuf| {
+            File::create(path)
+                .map_err(|error| Stop::usage(format!("can't write {}: {error}", path.display())))
+        };
+        self.transcript.as_ref().map(create).transpose()
+    }
 }

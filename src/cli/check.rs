@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::args::{Judging, Overrides, Reports, Running};
-use super::context::{load_one, no_such_test, reporting};
+use super::context::{Timed, load_one, no_such_test, reporting};
 use super::status::{Status, Stop};
 use crate::batch::{self, Session};
 use crate::model::{Finding, Test};
@@ -32,10 +32,15 @@ impl Check {
         let flags = Judging { running, overrides, ..Judging::default() };
         reporting(View::Run, verbosity, &reports, false, |context| {
             let mut problem = load_one(&context.set, &problem)?;
+            if problem.interactor.is_some() || problem.passes.is_some() {
+                return Err(Stop::usage(
+                    "this problem talks to a running program; use `judge run`",
+                ));
+            }
             let name = find_test(&problem.tests, &test).map(|test| test.name.clone());
             let name = name.ok_or_else(|| no_such_test(&test, std::slice::from_ref(&problem)))?;
             problem.keep_tests(|test| test.name == name);
-            context.judge(vec![problem], &flags, |session, problems| {
+            context.judge(vec![problem], &flags, Timed::No, |session, problems| {
                 let content =
                     read(&output, problems[0].limits.output, session).map_err(|error| {
                         Stop(vec![

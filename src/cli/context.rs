@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::args::{Judging, Reports, Selection};
 use super::machine;
 use super::status::{self, Status, Stop};
-use crate::batch::Session;
+use crate::batch::{Measured, Session, derive_time_limits};
 use crate::exec::{Cached, Steady};
 use crate::format::ProblemSet;
 use crate::judge::Judge;
@@ -51,7 +51,15 @@ pub fn no_such_test(wanted: &str, problems: &[Problem]) -> Stop {
     Stop::usage(format!("no test matches `{wanted}`; {advice}"))
 }
 
+/// Whether a command holds programs to a time limit that may first have to be derived.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Timed {
+    Yes,
+    No,
+}
+
 pub struct Context<'a> {
+    strict: bool,
     pub set: ProblemSet,
     pub reporter: &'a Reporter,
     /// The least that the exit status can be, whatever is judged.
@@ -75,7 +83,7 @@ pub fn reporting(
     let outcome = sandbox::prepare_process()
         .map_err(Stop::judge)
         .and_then(|()| open_set())
-        .and_then(|set| work(&Context { set, reporter: &reporter, floor: &floor }));
+        .and_then(|set| work(&Context { strict, set, reporter: &reporter, floor: &floor }));
     if sandbox::interrupted() {
         floor.set(Status::Interrupted);
         reporter.emit(Event::Finding(Finding::error("interrupted", "the run was interrupted")));
@@ -122,23 +130,19 @@ impl Context<'_> {
         &self,
         mut problems: Vec<Problem>,
         flags: &Judging,
+        timed: Timed,
         work: impl FnOnce(&Session, &[Problem]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         if problems.is_empty() {
             return Ok(());
         }
-        let wanted = flags.selection.matcher();
         for text in &flags.selection.tests {
             let alone = Selection { tests: vec![text.clone()] };
             if !problems.iter().flat_map(|problem| &problem.tests).any(alone.matcher()) {
                 return Err(no_such_test(text, &problems));
             }
         }
-        for problem in &mut problems {
-            flags.overrides.apply(problem);
-            problem.keep_tests(&wanted);
-        }
-        problems.retain(|problem| !problem.tests.is_empty());
+        problems.iter_mut().for_each(|problem| flags.overrides.apply(problem));
 
         let languages = catalog(&self.set)?;
         let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
@@ -149,16 +153,27 @@ impl Context<'_> {
         self.warn_of_clamps(&problems);
         let executor =
             Cached::new(Steady::new(local), tier, Arc::clone(&cache), Arc::clone(&scratch));
+        let mut judge = Judge::new(Box::new(executor), languages);
+        judge.reuses_runs = !flags.running.no_cache;
         let session = Session {
-            judge: Judge::new(Box::new(executor), languages),
+            judge,
+            transcript: flags.transcript()?.map(Mutex::new),
+            measured: Measured::default(),
             scratch,
             sink: self.reporter,
             threads: flags.running.jobs.map_or_else(machine::physical_cores, usize::from),
-            all_tests: flags.running.all_tests,
+            all_tests: flags.running.all_tests || self.strict,
             selective: !flags.selection.tests.is_empty(),
             flags: [flags.overrides.words(), flags.running.words()].concat(),
         };
-        let outcome = work(&session, &problems);
+        // On all tests, so that the limit is the same whichever are selected.
+        if timed == Timed::Yes && !derive_time_limits(&session, &mut problems) {
+            self.floor.set(self.floor.get().max(Status::Unusable));
+        }
+        let wanted = flags.selection.matcher();
+        problems.iter_mut().for_each(|problem| problem.keep_tests(&wanted));
+        problems.retain(|problem| !problem.tests.is_empty());
+        let outcome = if problems.is_empty() { Ok(()) } else { work(&session, &problems) };
         if tier != Tier::None {
             let secrets = problems.iter().map(|problem| problem.root.as_path());
             self.warn_of_exposure(secrets.chain([cache.root()]), &session.judge.languages);

@@ -8,9 +8,9 @@ use super::context::{catalog, open_set};
 use super::machine;
 use super::status::{Status, Stop};
 use crate::exec::{Cached, Local, Side};
-use crate::judge::{BuildError, Executable, Judge, JudgeError, Run};
+use crate::judge::{BuildError, Case, Executable, Judge, JudgeError, Run};
 use crate::language::{Language, Source};
-use crate::model::{Limits, Problem};
+use crate::model::{Limits, Problem, Test};
 use crate::report::{Mark, print_heading, print_row};
 use crate::sandbox::{self, Features, Tier, clamped_limits};
 use crate::store::{Blob, Cache, Scratch};
@@ -154,7 +154,11 @@ fn build(judge: &Judge, source: &Source) -> Result<Executable, JudgeError> {
 fn run(judge: &Judge, executable: &Executable) -> Result<Run, JudgeError> {
     let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
     let problem = Problem { limits, ..Problem::default() };
-    let run = judge.run(&problem, executable, &Blob::from_bytes([]))?;
+    let run = judge.run(
+        &problem,
+        executable,
+        &Case::new(&problem, &Test::default(), Blob::empty(), None),
+    )?;
     match &run.failure {
         Some((_, why)) => Err(JudgeError::new(format!("its sample {why}")).with_detail(run.stderr)),
         None => Ok(run),

@@ -1,5 +1,5 @@
 use super::args::{Judging, Reports};
-use super::context::reporting;
+use super::context::{Timed, reporting};
 use super::status::Status;
 use crate::batch;
 use crate::report::{Verbosity, View};
@@ -21,10 +21,15 @@ pub struct Regen {
 impl Regen {
     pub fn execute(self, verbosity: Verbosity) -> Status {
         reporting(View::Regen, verbosity, &self.reports, false, |context| {
-            context.judge(context.load(&self.problems), &self.judging, |session, problems| {
-                batch::regen(session, problems, self.check);
-                Ok(())
-            })
+            context.judge(
+                context.load(&self.problems),
+                &self.judging,
+                Timed::No,
+                |session, problems| {
+                    batch::regen(session, problems, self.check);
+                    Ok(())
+                },
+            )
         })
     }
 }

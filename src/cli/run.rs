@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::args::{Judging, Reports};
-use super::context::{Context, catalog, load_one, reporting};
+use super::context::{Context, Timed, catalog, load_one, reporting};
 use super::status::{Status, Stop};
 use crate::batch;
 use crate::model::{Finding, Problem, Program};
@@ -31,7 +31,7 @@ impl Run {
             if programs.is_empty() {
                 return Err(Stop(absent));
             }
-            context.judge(vec![problem], &self.judging, |session, problems| {
+            context.judge(vec![problem], &self.judging, Timed::Yes, |session, problems| {
                 let judged = batch::run(session, &problems[0], &programs);
                 if judged && absent.is_empty() { Ok(()) } else { Err(Stop(absent)) }
             })

@@ -1,5 +1,5 @@
 use super::args::{Judging, Reports};
-use super::context::reporting;
+use super::context::{Timed, reporting};
 use super::status::Status;
 use crate::batch;
 use crate::report::{Verbosity, View};
@@ -21,10 +21,15 @@ pub struct Verify {
 impl Verify {
     pub fn execute(self, verbosity: Verbosity) -> Status {
         reporting(View::Verify, verbosity, &self.reports, self.strict, |context| {
-            context.judge(context.load(&self.problems), &self.judging, |session, problems| {
-                batch::verify(session, problems);
-                Ok(())
-            })
+            context.judge(
+                context.load(&self.problems),
+                &self.judging,
+                Timed::Yes,
+                |session, problems| {
+                    batch::verify(session, problems);
+                    Ok(())
+                },
+            )
         })
     }
 }

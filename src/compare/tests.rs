@@ -8,6 +8,7 @@ use crate::model::{CompareMode, DiffSide};
 use crate::text::printable;
 
 const TOKENS: Comparison = Comparison {
+    space_sensitive: false,
     mode: CompareMode::Tokens,
     ignore_case: false,
     absolute_tolerance: None,
@@ -177,7 +178,7 @@ fn comparisons() -> impl Strategy<Value = Comparison> {
     let modes =
         prop::sample::select(&[CompareMode::Exact, CompareMode::Lines, CompareMode::Tokens]);
     (modes, any::<bool>(), prop::option::of(Just(1.5))).prop_map(|(mode, ignore_case, most)| {
-        Comparison { mode, ignore_case, absolute_tolerance: most, relative_tolerance: None }
+        Comparison { mode, ignore_case, absolute_tolerance: most, ..TOKENS }
     })
 }
 

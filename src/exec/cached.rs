@@ -2,21 +2,34 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::io;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ExecError, Executor, Job, JobOutcome, Reuse};
+use super::{ExecError, Executor, Job, JobOutcome, PeerOutcome, Reuse};
 use crate::digest::Digest;
 use crate::sandbox::{Report, Tier};
-use crate::store::{Cache, Scratch, StoredBlob};
+use crate::store::{Blob, Cache, Files, Scratch, StoredBlob};
+
+type StoredFiles = BTreeMap<String, StoredBlob>;
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
     report: Report,
     stdout: StoredBlob,
-    files: BTreeMap<String, StoredBlob>,
+    files: StoredFiles,
+    peer: Option<(Report, StoredFiles, bool)>,
 }
+
+/// A time measured on one kind of processor says little of another.
+static CPU_MODEL: LazyLock<String> = LazyLock::new(|| {
+    const FIELDS: [&str; 5] = ["model", "cpu family", "stepping", "CPU implementer", "CPU part"];
+    let lines = std::fs::File::open("/proc/cpuinfo")
+        .map(|file| io::BufRead::lines(io::BufReader::new(file)));
+    let first_cpu =
+        lines.into_iter().flatten().map_while(Result::ok).take_while(|it| !it.is_empty());
+    first_cpu.filter(|line| FIELDS.iter().any(|field| line.starts_with(field))).collect()
+});
 
 pub struct Cached<E> {
     inner: E,
@@ -49,19 +62,37 @@ impl<E> Cached<E> {
     }
 
     fn load(&self, key: Digest) -> Option<JobOutcome> {
-        let entry: Entry = self.cache.get(key)?;
+        let Entry { report, stdout, files, peer } = self.cache.get(key)?;
         let blob = |stored| self.cache.get_blob(stored, &self.scratch);
-        let files = entry.files.into_iter().map(|(name, stored)| Some((name, blob(stored)?)));
-        let files = files.collect::<Option<_>>()?;
-        Some(JobOutcome { report: entry.report, stdout: blob(entry.stdout)?, files, cached: true })
+        let blobs = |files: StoredFiles| -> Option<Files> {
+            files.into_iter().map(|(name, stored)| Some((name, blob(stored)?))).collect()
+        };
+        let peer = match peer {
+            Some((report, files, ended_first)) => {
+                Some(PeerOutcome { report, files: blobs(files)?, ended_first })
+            }
+            None => None,
+        };
+        Some(JobOutcome { report, stdout: blob(stdout)?, files: blobs(files)?, peer, cached: true })
     }
 
-    fn save(&self, key: Digest, outcome: &JobOutcome) -> io::Result<()> {
-        let store = |blob| self.cache.put_blob(blob, &self.scratch);
-        let files = outcome.files.iter().map(|(name, blob)| Ok((name.clone(), store(blob)?)));
-        let files = files.collect::<io::Result<_>>()?;
-        let entry =
-            Entry { report: outcome.report.clone(), stdout: store(&outcome.stdout)?, files };
+    fn save(&self, key: Digest, job: &Job, outcome: &JobOutcome) -> io::Result<()> {
+        let store = |blob: &Blob| self.cache.put_blob(blob, &self.scratch);
+        let store_all = |files: &Files| -> io::Result<StoredFiles> {
+            files.iter().map(|(name, blob)| Ok((name.clone(), store(blob)?))).collect()
+        };
+        let peer = outcome
+            .peer
+            .as_ref()
+            .map(|it| io::Result::Ok((it.report.clone(), store_all(&it.files)?, it.ended_first)));
+        // Nobody reads what a program printed before it was stopped, and it can be huge.
+        let is_read = outcome.report.exceeded.is_none() || job.records;
+        let entry = Entry {
+            report: outcome.report.clone(),
+            stdout: store(&if is_read { outcome.stdout.clone() } else { Blob::empty() })?,
+            files: store_all(&outcome.files)?,
+            peer: peer.transpose()?,
+        };
         self.cache.put(key, &entry, &self.scratch)
     }
 }
@@ -72,15 +103,19 @@ impl<E: Executor> Executor for Cached<E> {
             return self.inner.execute(job);
         }
         let judge = (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
-        let key = Digest::of_value(&(judge, self.tier, job))?;
+        let processor = job.time_limit.map(|_| &*CPU_MODEL);
+        let key = Digest::of_value(&(judge, self.tier, processor, job))?;
         let _claim = self.claim(key);
         if let Some(outcome) = self.load(key) {
             return Ok(outcome);
         }
         let outcome = self.inner.execute(job)?;
-        if outcome.status().is_some_and(|status| status == 0 || job.reuse == Reuse::AnyExit) {
+        let peers = job.peer.as_ref().zip(outcome.peer.as_ref());
+        if job.reuse.keeps(&outcome.report)
+            && peers.is_none_or(|(job, it)| job.reuse.keeps(&it.report))
+        {
             // The outcome is good even if it can't be kept.
-            let _ = self.save(key, &outcome);
+            let _ = self.save(key, job, &outcome);
         }
         Ok(outcome)
     }

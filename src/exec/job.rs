@@ -47,9 +47,28 @@ pub enum Collect {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reuse {
     Never,
-    Success,
+    /// It ended by itself with one of these.
+    Statuses(&'static [i32]),
     /// A plain failure too, but not a crash or a cap.
     AnyExit,
+    /// Whatever the program brought on itself.
+    AnyEnding,
+}
+
+impl Reuse {
+    pub const SUCCESS: Self = Self::Statuses(&[0]);
+
+    pub fn keeps(self, report: &Report) -> bool {
+        match self {
+            Self::Never => false,
+            Self::Statuses(kept) => report.status().is_some_and(|status| kept.contains(&status)),
+            Self::AnyExit => report.status().is_some(),
+            // A kill that no cap explains may be the machine's, short of memory.
+            Self::AnyEnding => {
+                report.exceeded.is_some() || report.ending != Ending::Signal(libc::SIGKILL)
+            }
+        }
+    }
 }
 
 /// One command to run. Its serialised form holds all that can change the outcome, and no path
@@ -70,6 +89,10 @@ pub struct Job {
     pub caps: Caps,
     /// The CPU time that the verdict turns on, if it does.
     pub time_limit: Option<Duration>,
+    /// Runs at the same time, and each reads what the other writes.
+    pub peer: Option<Box<Job>>,
+    /// Keep what passes between this job and its peer.
+    pub records: bool,
     #[serde(skip)]
     pub reuse: Reuse,
 }
@@ -87,6 +110,8 @@ impl Job {
             collect: Collect::Nothing,
             caps,
             time_limit: None,
+            peer: None,
+            records: false,
             reuse: Reuse::Never,
         }
     }
@@ -98,15 +123,20 @@ pub struct JobOutcome {
     pub report: Report,
     pub stdout: Blob,
     pub files: Files,
+    pub peer: Option<PeerOutcome>,
     pub cached: bool,
 }
 
+#[derive(Debug, Clone)]
+pub struct PeerOutcome {
+    pub report: Report,
+    pub files: Files,
+    /// It ended without having seen the end of the job's output.
+    pub ended_first: bool,
+}
+
 impl JobOutcome {
-    /// The exit status, if the program ended by itself within its caps.
     pub fn status(&self) -> Option<i32> {
-        match (self.report.exceeded, self.report.ending) {
-            (None, Ending::Exit(status)) => Some(status),
-            _ => None,
-        }
+        self.report.status()
     }
 }

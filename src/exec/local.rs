@@ -37,7 +37,7 @@ impl Local {
         self.features
     }
 
-    fn begin(
+    pub(super) fn begin(
         &self,
         job: &Job,
         stdin: BorrowedFd,
@@ -90,7 +90,11 @@ impl Local {
         Ok(sandbox)
     }
 
-    fn finish(&self, job: &Job, mut sandbox: Sandbox) -> Result<(Report, Files), ExecError> {
+    pub(super) fn finish(
+        &self,
+        job: &Job,
+        mut sandbox: Sandbox,
+    ) -> Result<(Report, Files), ExecError> {
         let mut report = sandbox.finish()?;
         let work = sandbox.work_folder();
         if report.exceeded.is_none() && disk_failed_it(job, &report, &work) {
@@ -118,13 +122,22 @@ impl Local {
 
 impl Executor for Local {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+        if let Some(peer) = &job.peer {
+            return self.interact(job, peer);
+        }
         let stdin = sealed_copy(job.stdin.as_ref())?;
         let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
         // Processes that write at once must not share an offset that nothing locks.
         rustix::fs::fcntl_setfl(&stdout, rustix::fs::OFlags::APPEND).map_err(io::Error::from)?;
         let sandbox = self.begin(job, stdin.as_fd(), stdout.as_fd())?;
         let (report, files) = self.finish(job, sandbox)?;
-        Ok(JobOutcome { report, stdout: Blob::from_file(stdout)?, files, cached: false })
+        Ok(JobOutcome {
+            report,
+            stdout: Blob::from_file(stdout)?,
+            files,
+            peer: None,
+            cached: false,
+        })
     }
 }
 
@@ -151,7 +164,7 @@ fn disk_failed_it(job: &Job, report: &Report, work: &Path) -> bool {
     let blames_disk = || report.stderr.to_lowercase().contains("no space left on device");
     // Few programs notice that a write failed, so one whose files matter may well exit 0.
     let writes_files = !matches!(job.collect, Collect::Nothing);
-    (writes_files || report.ending != crate::sandbox::Ending::Exit(0))
+    (writes_files || !report.is_success())
         && free() < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
 }
 

@@ -1,6 +1,7 @@
 //! Running a [`Job`]. Executors wrap one another: cached, then steady, then local.
 
 mod cached;
+mod interact;
 mod job;
 mod local;
 mod pool;
@@ -9,7 +10,9 @@ mod steady;
 use std::io;
 
 pub use cached::Cached;
-pub use job::{Collect, Job, JobOutcome, PROGRAM_FOLDER, Reuse, Side, Toolchain, WORK_FOLDER};
+pub use job::{
+    Collect, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain, WORK_FOLDER,
+};
 pub use local::Local;
 pub use steady::Steady;
 

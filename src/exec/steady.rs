@@ -71,7 +71,7 @@ mod tests {
     impl<F: Fn(&Job) -> Report + Send + Sync> Executor for Fake<F> {
         fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
             let (stdout, files) = (Blob::from_bytes([]), Files::new());
-            Ok(JobOutcome { report: self.0(job), stdout, files, cached: false })
+            Ok(JobOutcome { report: self.0(job), stdout, files, peer: None, cached: false })
         }
     }
 
@@ -85,7 +85,7 @@ mod tests {
 
     fn report(exceeded: Option<Exceeded>, millis: [u64; 3]) -> Report {
         let [cpu, wall, starved] = millis.map(Duration::from_millis);
-        let usage = Usage { cpu, wall, starved, memory: 0 };
+        let usage = Usage { cpu, wall, starved, ..Usage::default() };
         Report { ending: Ending::Exit(0), exceeded, usage, stderr: String::new() }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::model::{Group, Scoring, Test};
+use crate::model::{Group, Scoring, Test, Worth};
 
 /// Sorts samples first, then folder by folder, so that each group's tests are contiguous.
 pub fn sort_tests(tests: &mut [Test], order: fn(&str, &str) -> Ordering) {
@@ -20,8 +20,8 @@ pub fn path_order(left: &str, right: &str, order: fn(&str, &str) -> Ordering) ->
 }
 
 /// Makes a group of each folder, and points each of the sorted tests at its own.
-pub fn build_groups(tests: &mut [Test], scoring: Scoring) -> Vec<Group> {
-    let root = Group { name: String::new(), parent: None, tests: 0..tests.len(), scoring };
+pub fn build_groups(tests: &mut [Test]) -> Vec<Group> {
+    let root = Group::new("", None, 0..tests.len());
     let mut groups = vec![root];
     // The groups of the previous test, outermost first, without the root.
     let mut open: Vec<usize> = Vec::new();
@@ -32,8 +32,7 @@ pub fn build_groups(tests: &mut [Test], scoring: Scoring) -> Vec<Group> {
             if open.get(depth).is_none_or(|&group| groups[group].name != name) {
                 open.truncate(depth);
                 open.push(groups.len());
-                let (name, tests) = (name.to_owned(), index..index);
-                groups.push(Group { name, parent: Some(parent), tests, scoring });
+                groups.push(Group::new(name, Some(parent), index..index));
             }
             parent = open[depth];
             groups[parent].tests.end = index + 1;
@@ -41,6 +40,26 @@ pub fn build_groups(tests: &mut [Test], scoring: Scoring) -> Vec<Group> {
         test.group = parent;
     }
     groups
+}
+
+/// Has group `index` and all below it score `points` by one rule, with no regard to subgroups.
+pub fn share_out(
+    groups: &mut [Group],
+    tests: &mut [Test],
+    index: usize,
+    scoring: Scoring,
+    points: f64,
+) {
+    let range = groups[index].tests.clone();
+    let each = if scoring == Scoring::Sum { points / range.len().max(1) as f64 } else { points };
+    tests[range].iter_mut().for_each(|test| test.worth = Worth::of(each));
+    // Its subgroups follow it directly.
+    let below = groups[index + 1..].iter().take_while(|it| it.parent >= Some(index)).count();
+    for group in &mut groups[index..=index + below] {
+        group.scoring = scoring;
+        group.max_score =
+            Some(if scoring == Scoring::Sum { each * group.tests.len() as f64 } else { points });
+    }
 }
 
 #[cfg(test)]
@@ -61,13 +80,10 @@ mod tests {
             let mut tests: Vec<_> = names.into_iter().map(|name| Test {
                 sample: name.starts_with("sample/"),
                 name,
-                group: 0,
-                input: "in".into(),
-                recipe: None,
-                answer: "ans".into(),
+                ..Test::default()
             }).collect();
             sort_tests(&mut tests, natural_order);
-            let groups = build_groups(&mut tests, Scoring::All);
+            let groups = build_groups(&mut tests);
             let folder = |name: &str| name.rsplit_once('/').map_or("", |it| it.0).to_owned();
             prop_assert!(tests.is_sorted_by_key(|test| !test.sample));
             for (index, test) in tests.iter().enumerate() {

@@ -3,7 +3,7 @@
 use super::error::listing;
 use super::package::{Entry, Kind, Package};
 use super::programs::{program, programs_among};
-use crate::model::{Expectation, Solution, Verdict};
+use crate::model::{Expectation, Solution, TimeBound, Verdict};
 use crate::text::nearest;
 
 pub struct VerdictFolder {
@@ -24,6 +24,12 @@ impl VerdictFolder {
             source: self.name.to_owned(),
             permitted: [&[Verdict::Ac], self.required, self.tolerated].concat(),
             required: self.required.to_vec(),
+            bounds_time: match self.required {
+                [] => TimeBound::Lower,
+                [Verdict::Tle] => TimeBound::Upper,
+                _ => TimeBound::None,
+            },
+            ..Expectation::default()
         }
     }
 }

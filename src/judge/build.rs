@@ -1,6 +1,5 @@
 //! From a program on disk to one that can run.
 
-use std::path::Path;
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use super::executable::{language_job, with_given_name};
 use super::{Executable, Judge, JudgeError};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::language::{Blanks, Form, Language, Source, SourceError, main_class, script_toolchain};
-use crate::model::{Program, Words};
+use crate::model::{Problem, Program, Words};
 use crate::sandbox::Caps;
 use crate::store::{Bundle, Files};
 use crate::units::{GIB, KIB, MIB};
@@ -38,6 +37,15 @@ pub struct Build {
     pub result: Result<Executable, BuildError>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A checker, interactor, validator, generator or grader.
+    Jury,
+    /// A solution that is part of the problem.
+    Solution,
+    Submission,
+}
+
 fn build_caps(language: &Language) -> Caps {
     let cpu = language.spec.build_time_limit.unwrap_or(BUILD_TIME);
     let wall = cpu * 2 + Duration::from_secs(1);
@@ -53,8 +61,9 @@ fn build_caps(language: &Language) -> Caps {
 }
 
 impl Judge {
-    /// `home` is the folder within which the program may name other files.
-    pub fn build(&self, program: &Program, home: Option<&Path>, side: Side) -> Build {
+    pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {
+        let home = (purpose != Purpose::Submission).then_some(problem.root.as_path());
+        let side = if purpose == Purpose::Jury { Side::Jury } else { Side::Contestant };
         match Source::read(program, home, &self.languages) {
             Ok(source) => self.build_source(&source, side),
             Err(SourceError::Unfit(why)) => {
@@ -154,7 +163,7 @@ impl Judge {
         let Some(job) = build_job(language, &source, flags, Side::Jury)? else {
             return Ok(Files::new());
         };
-        let job = Job { collect: Collect::Only(TOOL_CACHE.into()), reuse: Reuse::Success, ..job };
+        let job = Job { collect: Collect::Only(TOOL_CACHE.into()), reuse: Reuse::SUCCESS, ..job };
         let outcome = self.executor.execute(&job)?;
         Ok(if outcome.status() == Some(0) { outcome.files } else { Files::new() })
     }
@@ -175,7 +184,7 @@ impl Judge {
         let sample = Source::of_text(language, sample.as_str());
         let mut words = String::new();
         for Words(flags) in choices {
-            match self.compile(language, &sample, flags, Side::Jury, Reuse::Success)? {
+            match self.compile(language, &sample, flags, Side::Jury, Reuse::SUCCESS)? {
                 Some(failed) if failed.status() != Some(0) => {
                     words = complaint(language, &sample, &failed)?
                 }

@@ -1,34 +1,41 @@
 //! Whether an output is right: by comparison, or by asking the checker.
 
-use super::{Executable, Judge, JudgeError, protocol};
+use super::protocol::{self, Reply};
+use super::{Case, Executable, Judge, JudgeError, Jury};
 use crate::compare::compare;
-use crate::exec::Collect;
-use crate::model::{Comparison, DiffLine, Protocol, TestResult, Verdict};
+use crate::exec::{Collect, Job};
+use crate::model::{DiffLine, Marks, Problem, Protocol, Test, TestResult, Verdict};
 use crate::store::{Blob, Files};
+use crate::units::format_decimal;
 
-/// A test, ready to judge.
-#[derive(Debug, Clone, Copy)]
-pub struct Case<'a> {
-    pub name: &'a str,
-    pub input: &'a Blob,
-    pub answer: &'a Blob,
+/// Checkers round their scores, so a sliver over the most is no fault.
+const SLACK: f64 = 1e-6;
+
+/// A checker or an interactor, built.
+#[derive(Debug, Clone)]
+pub struct Referee {
+    pub executable: Executable,
+    pub protocol: Protocol,
+    pub marks: Marks,
 }
 
-#[derive(Debug, Clone)]
-pub enum Checker {
-    Compare(Comparison),
-    Program { executable: Executable, protocol: Protocol, time_limit: std::time::Duration },
+/// A checker's score for one test.
+#[derive(Debug, Clone, Copy)]
+pub enum Mark {
+    /// From 0 to 1.
+    Share(f64),
+    Points(f64),
 }
 
 #[derive(Debug, Clone)]
 pub struct Check {
     pub verdict: Verdict,
     pub message: String,
-    /// From 0 to 1, where it is not simply all or nothing.
-    pub share: Option<f64>,
+    /// With whether less than full marks is still `AC`.
+    pub mark: Option<(Mark, bool)>,
     pub diff: Vec<DiffLine>,
-    /// The standard error of a checker that failed.
-    pub detail: String,
+    /// A Kattis checker's folder, which lasts from pass to pass.
+    pub feedback: Files,
 }
 
 impl Check {
@@ -36,67 +43,123 @@ impl Check {
         Self {
             verdict,
             message: message.into(),
-            share: None,
+            mark: None,
             diff: Vec::new(),
-            detail: String::new(),
+            feedback: Files::new(),
         }
     }
 
-    pub fn into_result(self, test: &str) -> TestResult {
-        let result = TestResult::new(test, self.verdict, self.message);
-        TestResult {
-            share: self.share.or(result.share),
+    /// Weighs the mark against what the test is worth.
+    pub fn into_result(self, test: &Test) -> Result<TestResult, JudgeError> {
+        let mut result = TestResult {
             diff: self.diff,
-            stderr: self.detail,
-            ..result
+            ..TestResult::new(&test.name, self.verdict, self.message)
+        };
+        let Some((mark, accepts_partial)) = self.mark else {
+            if self.verdict == Verdict::Ac && test.worth.accepted.is_none() {
+                return Err(JudgeError::new(
+                    "the checker accepted without the score that this test needs",
+                ));
+            }
+            return Ok(result);
+        };
+        let share = match (mark, test.worth.most) {
+            (Mark::Share(_), _) if test.worth.accepted.is_none() => {
+                return Err(JudgeError::new(
+                    "the checker gave a share of a test that has no maximum",
+                ));
+            }
+            (Mark::Share(share), _) => share,
+            (Mark::Points(points), Some(most)) if !(0.0..=most + SLACK).contains(&points) => {
+                return Err(JudgeError::new(format!(
+                    "the checker gave {points} points for a test worth {most}"
+                )));
+            }
+            (Mark::Points(points), most) => {
+                result.points = Some(points.min(most.unwrap_or(points)));
+                most.filter(|&most| points < most - SLACK).map_or(1.0, |most| points / most)
+            }
+        };
+        result.share = Some(share);
+        if share < 1.0 && !accepts_partial {
+            result.verdict = Verdict::Wa;
         }
+        if share > 0.0 && share < 1.0 {
+            let percent = format_decimal(share * 100.0, 4);
+            result.message =
+                format!("partly right, {percent}% {}", result.message).trim_end().to_owned();
+        } else if result.verdict == Verdict::Wa && result.message.is_empty() {
+            result.message = "the checker gave no marks".to_owned();
+        }
+        Ok(result)
     }
 }
 
-impl From<JudgeError> for Check {
-    fn from(error: JudgeError) -> Self {
-        Self { detail: error.detail, ..Self::new(Verdict::Je, error.message) }
+impl Referee {
+    pub(super) fn read(&self, job: &Job, reply: &Reply) -> Result<Check, JudgeError> {
+        let status = self.executable.verdict_status(reply.role, job, reply.report)?;
+        let read = protocol::read_check(self.protocol, self.marks, status, reply);
+        read.map_err(|error| error.with_detail(self.executable.tidy(&reply.report.stderr)))
     }
 }
 
 impl Judge {
-    pub fn check(&self, checker: &Checker, case: &Case, output: &Blob) -> Check {
-        self.try_check(checker, case, output).unwrap_or_else(Check::from)
+    /// With all but the program's output.
+    pub(super) fn referee_job(
+        &self,
+        problem: &Problem,
+        referee: &Referee,
+        case: &Case,
+        answer: Blob,
+        feedback: Files,
+    ) -> Job {
+        let args = [protocol::checker_args(referee.protocol), case.test.setup.checker_args.clone()]
+            .concat();
+        let mut job = referee.executable.jury_job(&args, problem.limits.jury_time);
+        job.reuse = self.reusing(protocol::verdict_statuses(referee.protocol));
+        job.files = feedback;
+        job.files.insert(protocol::INPUT.to_owned(), case.input.clone());
+        job.files.insert(protocol::ANSWER.to_owned(), answer);
+        if referee.protocol == Protocol::Kattis {
+            job.files.insert(format!("{}/", protocol::FEEDBACK), Blob::empty());
+            job.collect = Collect::Only(protocol::FEEDBACK.to_owned());
+        }
+        job
     }
 
-    fn try_check(
+    pub(super) fn check(
         &self,
-        checker: &Checker,
+        problem: &Problem,
+        jury: &Jury,
         case: &Case,
         output: &Blob,
+        feedback: Files,
     ) -> Result<Check, JudgeError> {
-        match checker {
-            Checker::Compare(comparison) => {
-                Ok(match compare(comparison, output.reader()?, case.answer.reader()?)? {
-                    None => Check::new(Verdict::Ac, ""),
-                    Some(found) => {
-                        Check { diff: found.diff, ..Check::new(Verdict::Wa, found.message) }
-                    }
-                })
-            }
-            Checker::Program { executable, protocol, time_limit } => {
-                let mut job = executable.jury_job(&protocol::checker_args(*protocol), *time_limit);
-                job.files = Files::from([
-                    (protocol::INPUT.to_owned(), case.input.clone()),
-                    (protocol::ANSWER.to_owned(), case.answer.clone()),
-                ]);
-                if *protocol == Protocol::Kattis {
-                    job.stdin = Some(output.clone());
-                    job.files.insert(format!("{}/", protocol::FEEDBACK), Blob::from_bytes([]));
-                    job.collect = Collect::Only(protocol::FEEDBACK.to_owned());
-                } else {
-                    job.files.insert(protocol::OUTPUT.to_owned(), output.clone());
-                }
-                let outcome = self.executor.execute(&job)?;
-                let status = executable.verdict_status("checker", &job, &outcome)?;
-                protocol::read_check(*protocol, status, &outcome)
-                    .map_err(|error| error.with_detail(executable.tidy(&outcome.report.stderr)))
+        let stand_in = || if problem.has_answers() { output.clone() } else { Blob::empty() };
+        let answer = case.answer.clone().unwrap_or_else(stand_in);
+        let Some(checker) = &jury.checker else {
+            let comparison = case.test.setup.comparison.as_ref().unwrap_or(&problem.comparison);
+            return Ok(match compare(comparison, output.reader()?, answer.reader()?)? {
+                None => Check::new(Verdict::Ac, ""),
+                Some(found) => Check { diff: found.diff, ..Check::new(Verdict::Wa, found.message) },
+            });
+        };
+        let mut job = self.referee_job(problem, checker, case, answer, feedback);
+        match checker.protocol {
+            Protocol::Kattis => job.stdin = Some(output.clone()),
+            Protocol::Testlib | Protocol::Cms => {
+                job.files.extend([(protocol::OUTPUT.to_owned(), output.clone())])
             }
         }
+        let outcome = self.executor.execute(&job)?;
+        checker.read(
+            &job,
+            &Reply {
+                role: "checker",
+                report: &outcome.report,
+                stdout: &outcome.stdout,
+                files: &outcome.files,
+            },
+        )
     }
 }

@@ -1,13 +1,14 @@
-//! Running the jury's validators and generators, and what its checkers share with them.
+//! Running the jury's validators, generators and graders, and what its checkers share with them.
 
 use std::time::Duration;
 
 use super::classify::describe_ending;
 use super::protocol::{KATTIS_YES, brief};
-use super::{Executable, Judge, JudgeError};
-use crate::exec::{Job, JobOutcome, Side};
-use crate::model::Protocol;
-use crate::sandbox::Caps;
+use super::{Case, Executable, Judge, JudgeError};
+use crate::exec::{Collect, Job, Reuse, Side};
+use crate::model::{Problem, Protocol, Recipe, Verdict};
+use crate::sandbox::{Caps, Report};
+use crate::score::Outcome;
 use crate::store::Blob;
 use crate::units::GIB;
 
@@ -31,18 +32,18 @@ impl Executable {
         &self,
         role: &str,
         job: &Job,
-        outcome: &JobOutcome,
+        report: &Report,
     ) -> Result<i32, JudgeError> {
-        let stderr = &outcome.report.stderr;
+        let stderr = &report.stderr;
         let signs = self.spec().and_then(|spec| spec.crash.as_deref()).unwrap_or_default();
         let crashed = || stderr.lines().any(|line| signs.iter().any(|it| line.starts_with(it)));
-        let message = match outcome.status() {
+        let message = match report.status() {
             // A runtime's own statuses for an uncaught error, which testlib reads as verdicts.
             Some(1 | 2) if crashed() => format!("the {role} crashed"),
             Some(status) if self.shell_gave_up(status, stderr) => format!("the {role} crashed"),
             Some(70) => format!("the {role} crashed"),
             Some(status) => return Ok(status),
-            None => format!("the {role} {}", describe_ending(&outcome.report, &job.caps)),
+            None => format!("the {role} {}", describe_ending(report, &job.caps)),
         };
         Err(JudgeError::new(message).with_detail(self.tidy(stderr)))
     }
@@ -67,15 +68,24 @@ impl Judge {
     /// Many validators reject by a failed assertion, so any ending but success is a rejection.
     pub fn validate(
         &self,
-        validator: &Executable,
-        protocol: Protocol,
-        input: &Blob,
-        time_limit: Duration,
+        problem: &Problem,
+        (index, validator): (usize, &Executable),
+        case: &Case,
     ) -> Result<Result<(), Fault>, JudgeError> {
-        let job = Job { stdin: Some(input.clone()), ..validator.jury_job(&[], time_limit) };
+        let valid = if problem.validators[index].protocol == Protocol::Kattis {
+            &[KATTIS_YES]
+        } else {
+            &[0]
+        };
+        let args = case.test.setup.validator_args.get(index).map_or(&[][..], Vec::as_slice);
+        let job = Job {
+            stdin: Some(case.input.clone()),
+            files: case.files.clone(),
+            reuse: self.reusing(Reuse::Statuses(valid)),
+            ..validator.jury_job(args, problem.limits.jury_time)
+        };
         let outcome = self.executor.execute(&job)?;
-        let valid = if protocol == Protocol::Kattis { KATTIS_YES } else { 0 };
-        if outcome.status() == Some(valid) {
+        if outcome.status() == Some(valid[0]) {
             return Ok(Ok(()));
         }
         let ending = describe_ending(&outcome.report, &job.caps);
@@ -91,18 +101,62 @@ impl Judge {
 
     pub fn generate(
         &self,
+        problem: &Problem,
         generator: &Executable,
-        args: &[String],
-        time_limit: Duration,
+        recipe: &Recipe,
     ) -> Result<Result<Blob, Fault>, JudgeError> {
-        let job = generator.jury_job(args, time_limit);
+        let mut job = generator.jury_job(&recipe.args, problem.limits.jury_time);
+        job.reuse = self.reusing(Reuse::SUCCESS);
+        // The same job for each of the files that one run writes, so that it is run once.
+        job.collect = if recipe.file.is_some() { Collect::Everything } else { Collect::Nothing };
         let outcome = self.executor.execute(&job)?;
-        Ok(match outcome.status() {
-            Some(0) => Ok(outcome.stdout),
-            _ => Err(Fault {
-                message: describe_ending(&outcome.report, &job.caps),
-                detail: generator.tidy(&outcome.report.stderr),
-            }),
+        let fault = |message| Fault { message, detail: generator.tidy(&outcome.report.stderr) };
+        Ok(match (outcome.status(), &recipe.file) {
+            (Some(0), None) => Ok(outcome.stdout.clone()),
+            (Some(0), Some(name)) => outcome
+                .files
+                .get(name)
+                .cloned()
+                .ok_or_else(|| fault(format!("did not write {name}"))),
+            _ => Err(fault(describe_ending(&outcome.report, &job.caps))),
         })
+    }
+
+    /// Asks a Kattis grader: a line of verdict and score for each member goes in, and one comes out.
+    pub fn grade(
+        &self,
+        problem: &Problem,
+        grader: &Executable,
+        args: &[String],
+        members: &[Outcome],
+    ) -> Result<Outcome, JudgeError> {
+        let line = |member: &Outcome| {
+            let is_known = matches!(member.verdict, Verdict::Ac | Verdict::Wa | Verdict::Tle);
+            format!("{} {}\n", if is_known { member.verdict } else { Verdict::Rte }, member.score)
+        };
+        let job = Job {
+            stdin: Some(Blob::from_bytes(members.iter().map(line).collect::<String>())),
+            reuse: self.reusing(Reuse::SUCCESS),
+            ..grader.jury_job(args, problem.limits.jury_time)
+        };
+        let outcome = self.executor.execute(&job)?;
+        let said = outcome.stdout.text(4096)?;
+        let read = || {
+            let (code, score) = said.trim().split_once(char::is_whitespace)?;
+            let verdict =
+                Verdict::FAILURES.into_iter().chain([Verdict::Ac]).find(|it| it.code() == code)?;
+            Some(Outcome {
+                verdict,
+                score: score.trim().parse().ok().filter(|it: &f64| it.is_finite())?,
+            })
+        };
+        let message = match (outcome.status(), read()) {
+            (Some(0), Some(graded)) => return Ok(graded),
+            (Some(0), None) => {
+                format!("the grader printed \"{}\", not a verdict and a score", brief(&said))
+            }
+            _ => format!("the grader {}", describe_ending(&outcome.report, &job.caps)),
+        };
+        Err(JudgeError::new(message).with_detail(grader.tidy(&outcome.report.stderr)))
     }
 }

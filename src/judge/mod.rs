@@ -4,21 +4,25 @@ mod build;
 mod check;
 mod classify;
 mod executable;
+mod interact;
 mod jury;
 mod protocol;
 mod run;
+mod trial;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub use build::{Build, BuildError};
-pub use check::{Case, Check, Checker};
+pub use build::{Build, BuildError, Purpose};
+pub use check::Referee;
 pub use executable::Executable;
 pub use jury::Fault;
 pub use run::Run;
+pub use trial::{Case, Jury, Trial};
 
-use crate::exec::{ExecError, Executor};
+use crate::exec::{ExecError, Executor, Reuse};
 use crate::language::Catalog;
+use crate::model::{TestResult, Verdict};
 
 /// The judge could not judge: a `JE`.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -36,6 +40,10 @@ impl JudgeError {
 
     pub fn with_detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
+    }
+
+    pub fn into_result(self, test: &str) -> TestResult {
+        TestResult { stderr: self.detail, ..TestResult::new(test, Verdict::Je, self.message) }
     }
 }
 
@@ -56,12 +64,18 @@ type Flags = Arc<OnceLock<Result<Vec<String>, JudgeError>>>;
 pub struct Judge {
     executor: Box<dyn Executor>,
     pub languages: Catalog,
+    /// Whether runs and checks may come from the cache. Builds always may.
+    pub reuses_runs: bool,
     /// By language, the flags that its toolchain was found to work with.
     flags: Mutex<HashMap<String, Flags>>,
 }
 
 impl Judge {
     pub fn new(executor: Box<dyn Executor>, languages: Catalog) -> Self {
-        Self { executor, languages, flags: Mutex::default() }
+        Self { executor, languages, reuses_runs: false, flags: Mutex::default() }
+    }
+
+    fn reusing(&self, outcomes: Reuse) -> Reuse {
+        if self.reuses_runs { outcomes } else { Reuse::Never }
     }
 }

@@ -1,16 +1,18 @@
 //! How each kind of checker is called, and what its reply means.
 
 use super::JudgeError;
-use super::check::Check;
-use crate::exec::{JobOutcome, WORK_FOLDER};
-use crate::model::{Protocol, Verdict};
+use super::check::{Check, Mark};
+use crate::exec::{Reuse, WORK_FOLDER};
+use crate::model::{Marks, Protocol, Verdict};
+use crate::sandbox::Report;
+use crate::store::{Blob, Files};
 use crate::text::excerpt;
-use crate::units::format_decimal;
 
 pub const INPUT: &str = "input.txt";
 pub const OUTPUT: &str = "output.txt";
 pub const ANSWER: &str = "answer.txt";
 pub const FEEDBACK: &str = "feedback";
+pub const NEXT_PASS: &str = "feedback/nextpass.in";
 pub const KATTIS_YES: i32 = 42;
 const KATTIS_NO: i32 = 43;
 /// What testlib adds to `n` for the status of `_pc(n)`: by default, and when built for TESTSYS.
@@ -34,108 +36,145 @@ pub fn brief(text: &str) -> String {
     excerpt(lines.join(" | ").as_bytes(), LONGEST_MESSAGE)
 }
 
+/// The outcomes that are verdicts, and so may be cached.
+pub fn verdict_statuses(protocol: Protocol) -> Reuse {
+    Reuse::Statuses(match protocol {
+        Protocol::Testlib => &[0, 1, 2, 7],
+        Protocol::Kattis => &[KATTIS_YES, KATTIS_NO],
+        Protocol::Cms => &[0],
+    })
+}
+
+/// All that a checker or an interactor left behind.
+pub struct Reply<'a> {
+    pub role: &'static str,
+    pub report: &'a Report,
+    pub stdout: &'a Blob,
+    pub files: &'a Files,
+}
+
 pub fn read_check(
     protocol: Protocol,
+    marks: Marks,
     status: i32,
-    outcome: &JobOutcome,
+    reply: &Reply,
 ) -> Result<Check, JudgeError> {
-    let said = brief(&outcome.report.stderr);
+    let reading = Reading { role: reply.role, marks, status };
+    let said = brief(&reply.report.stderr);
     let mut check = match protocol {
         Protocol::Testlib if said.is_empty() => {
-            testlib(status, &brief(&outcome.stdout.text(4096)?))?
+            reading.testlib(&brief(&reply.stdout.text(4096)?))?
         }
-        Protocol::Testlib => testlib(status, &said)?,
-        Protocol::Cms => cms(status, &outcome.stdout.text(4096)?, &said)?,
-        Protocol::Kattis => kattis(status, outcome, said)?,
+        Protocol::Testlib => reading.testlib(&said)?,
+        Protocol::Cms => reading.cms(&reply.stdout.text(4096)?, &said)?,
+        Protocol::Kattis => reading.kattis(reply.files, said)?,
     };
     if check.verdict == Verdict::Wa && check.message.is_empty() {
-        check.message = "the checker rejected the output".to_owned();
+        check.message = format!("the {} rejected the output", reply.role);
     }
     Ok(check)
 }
 
-fn unknown_status(status: i32, protocol: &str) -> JudgeError {
-    let hint = match status {
-        KATTIS_YES | KATTIS_NO => {
-            "; for a Kattis checker, set protocol = \"kattis\" under [checker]"
-        }
-        _ => "",
-    };
-    JudgeError::new(format!(
-        "the checker exited with status {status}, which is no {protocol} verdict{hint}"
-    ))
+struct Reading {
+    role: &'static str,
+    marks: Marks,
+    status: i32,
 }
 
-/// Only full marks are `AC`.
-fn partial(number: &str, full: f64, message: &str) -> Result<Check, JudgeError> {
-    let share =
-        number.parse::<f64>().ok().map(|it| it / full).filter(|it| (0.0..=1.0).contains(it));
-    let share = share.ok_or_else(|| {
-        let number = excerpt(number.as_bytes(), 40);
-        JudgeError::new(format!(
-            "the checker gave the score \"{number}\", not a number from 0 to {full}"
+impl Reading {
+    fn fault(&self, what: impl std::fmt::Display) -> JudgeError {
+        JudgeError::new(format!("the {} {what}", self.role))
+    }
+
+    fn unknown_status(&self, protocol: &str) -> JudgeError {
+        let Self { role, status, .. } = *self;
+        let hint = match status {
+            KATTIS_YES | KATTIS_NO => {
+                format!("; for a Kattis {role}, set protocol = \"kattis\" under [{role}]")
+            }
+            _ => String::new(),
+        };
+        self.fault(format_args!(
+            "exited with status {status}, which is no {protocol} verdict{hint}"
         ))
-    })?;
-    let (verdict, message) = match share {
-        1.0 => (Verdict::Ac, message.to_owned()),
-        0.0 => (Verdict::Wa, message.to_owned()),
-        _ => {
-            let percent = format_decimal(share * 100.0, 4);
-            (Verdict::Wa, format!("partly right, {percent}% {message}").trim_end().to_owned())
+    }
+
+    /// `full` is the number that stands for full marks, unless the number is the score itself.
+    fn marked(&self, number: &str, full: Option<f64>, message: &str) -> Result<Check, JudgeError> {
+        let shown = excerpt(number.as_bytes(), 40);
+        let mark = match (number.parse::<f64>().ok().filter(|it| it.is_finite()), full) {
+            (Some(points), None) => Mark::Points(points),
+            (Some(marks), Some(full)) if (0.0..=full).contains(&marks) => Mark::Share(marks / full),
+            (_, Some(full)) => {
+                return Err(self.fault(format_args!(
+                    "gave the score \"{shown}\", not a number from 0 to {full}"
+                )));
+            }
+            (None, None) => {
+                return Err(self.fault(format_args!("gave the score \"{shown}\", not a number")));
+            }
+        };
+        Ok(Check {
+            mark: Some((mark, self.marks.accepts_partial)),
+            ..Check::new(Verdict::Ac, message)
+        })
+    }
+
+    fn testlib(&self, said: &str) -> Result<Check, JudgeError> {
+        // `_pc(n)` exits with n, which may be any other verdict's status. The words alone are not
+        // enough: they may be the contestant's, quoted.
+        if let Some((percent, message)) =
+            said.strip_prefix("partially correct (").and_then(|it| it.split_once(')'))
+            && PARTIAL_BASES.iter().any(|base| percent.parse() == Ok(self.status - base))
+        {
+            return self.marked(percent, Some(100.0), message.trim());
         }
-    };
-    Ok(Check { share: Some(share), ..Check::new(verdict, message) })
-}
-
-fn testlib(status: i32, said: &str) -> Result<Check, JudgeError> {
-    // `_pc(n)` exits with n, which may be any other verdict's status. The words alone are not
-    // enough: they may be the contestant's, quoted.
-    if let Some((percent, message)) =
-        said.strip_prefix("partially correct (").and_then(|it| it.split_once(')'))
-        && PARTIAL_BASES.iter().any(|base| percent.parse() == Ok(status - base))
-    {
-        return partial(percent, 100.0, message.trim());
-    }
-    let without = |label| said.strip_prefix(label).unwrap_or(said);
-    match status {
-        0 => Ok(Check::new(Verdict::Ac, without("ok "))),
-        1 | 2 => Ok(Check::new(Verdict::Wa, without("wrong answer "))),
-        8 if said.starts_with("unexpected eof") => Ok(Check::new(Verdict::Wa, said)),
-        3 => Err(JudgeError::new(format!(
-            "the checker reports its own failure: {}",
-            without("FAIL ")
-        ))),
-        7 => {
-            let rest = said.split_once("points ").map_or("", |(_, rest)| rest.trim_start());
-            let (points, message) = rest.split_once(' ').unwrap_or((rest, ""));
-            partial(points, 1.0, message)
+        let without = |label| said.strip_prefix(label).unwrap_or(said);
+        match self.status {
+            0 => Ok(Check::new(Verdict::Ac, without("ok "))),
+            1 | 2 => Ok(Check::new(Verdict::Wa, without("wrong answer "))),
+            8 if said.starts_with("unexpected eof") => Ok(Check::new(Verdict::Wa, said)),
+            3 => Err(self.fault(format_args!("reports its own failure: {}", without("FAIL ")))),
+            7 => {
+                let rest = said.split_once("points ").map_or("", |(_, rest)| rest.trim_start());
+                let (points, message) = rest.split_once(' ').unwrap_or((rest, ""));
+                self.marked(points, self.marks.full_points, message)
+            }
+            _ => Err(self.unknown_status("testlib")),
         }
-        _ => Err(unknown_status(status, "testlib")),
     }
-}
 
-fn cms(status: i32, stdout: &str, said: &str) -> Result<Check, JudgeError> {
-    if status != 0 {
-        return Err(unknown_status(status, "CMS"));
+    fn cms(&self, stdout: &str, said: &str) -> Result<Check, JudgeError> {
+        if self.status != 0 {
+            return Err(self.unknown_status("CMS"));
+        }
+        let message = match said {
+            "translate:success" | "translate:wrong" | "translate:partial" => "",
+            other => other,
+        };
+        self.marked(stdout.split_whitespace().next().unwrap_or_default(), Some(1.0), message)
     }
-    let message = match said {
-        "translate:success" | "translate:wrong" | "translate:partial" => "",
-        other => other,
-    };
-    partial(stdout.split_whitespace().next().unwrap_or_default(), 1.0, message)
-}
 
-fn kattis(status: i32, outcome: &JobOutcome, said: String) -> Result<Check, JudgeError> {
-    let feedback = |name| outcome.files.get(&format!("{FEEDBACK}/{name}")).map(|it| it.text(4096));
-    let mut message = said;
-    for name in ["teammessage.txt", "judgemessage.txt"] {
-        let text = feedback(name).transpose()?.map(|text| brief(&text));
-        message = text.filter(|text| !text.is_empty()).unwrap_or(message);
-    }
-    match (status, feedback("score_multiplier.txt").transpose()?) {
-        (KATTIS_YES, Some(share)) => partial(share.trim(), 1.0, &message),
-        (KATTIS_YES, None) => Ok(Check::new(Verdict::Ac, message)),
-        (KATTIS_NO, _) => Ok(Check::new(Verdict::Wa, message)),
-        _ => Err(unknown_status(status, "Kattis")),
+    fn kattis(&self, files: &Files, said: String) -> Result<Check, JudgeError> {
+        let text =
+            |name| files.get(&format!("{FEEDBACK}/{name}")).map(|it| it.text(4096)).transpose();
+        let mut message = said;
+        for name in ["teammessage.txt", "judgemessage.txt"] {
+            message =
+                text(name)?.map(|it| brief(&it)).filter(|it| !it.is_empty()).unwrap_or(message);
+        }
+        // Many validators open their score file whether or not they come to write to it.
+        let score = |name| Ok::<_, JudgeError>(text(name)?.filter(|it| !it.trim().is_empty()));
+        let check = match (self.status, score("score.txt")?, score("score_multiplier.txt")?) {
+            (KATTIS_YES, Some(_), Some(_)) => {
+                return Err(self.fault("wrote both score.txt and score_multiplier.txt"));
+            }
+            (KATTIS_YES, Some(points), None) => self.marked(points.trim(), None, &message)?,
+            (KATTIS_YES, None, Some(share)) => self.marked(share.trim(), Some(1.0), &message)?,
+            (KATTIS_YES, None, None) => Check::new(Verdict::Ac, message),
+            (KATTIS_NO, ..) => Check::new(Verdict::Wa, message),
+            _ => return Err(self.unknown_status("Kattis")),
+        };
+        Ok(Check { feedback: files.clone(), ..check })
     }
 }

@@ -6,14 +6,21 @@ mod language;
 mod problem;
 mod program;
 mod results;
+mod scoring;
 mod verdict;
 
 pub use event::{Event, Sink};
 pub use finding::{Finding, Level};
 pub use language::{LanguageSpec, Syntax, Words};
-pub use problem::{CompareMode, Comparison, Group, Io, Limits, Problem, Recipe, Scoring, Test};
-pub use program::{Expectation, JuryProgram, Program, Protocol, Solution};
+pub use problem::{
+    CompareMode, Comparison, Include, Io, Limits, Probe, ProbeKind, Problem, Recipe, Test,
+    TestSetup, Timing,
+};
+pub use program::{
+    Expectation, ExpectedScore, JuryProgram, Marks, Program, Protocol, Solution, TimeBound,
+};
 pub use results::{
     DiffLine, DiffSide, GroupResult, ProblemSummary, Results, SubmissionResult, TestResult,
 };
+pub use scoring::{Acceptance, FULL_SCORE, Group, Scoring, Worth};
 pub use verdict::Verdict;

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+use std::ops::Bound;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -12,11 +14,21 @@ pub struct Program {
     pub path: PathBuf,
     /// Overrides the guess from the file's name.
     pub language: Option<String>,
+    /// The file or class that it starts in, where that can't be guessed.
+    pub entry: Option<String>,
+    /// More folders in which the headers and modules that it names are looked for.
+    pub search: Vec<PathBuf>,
 }
 
 impl Program {
     pub fn new(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), path: path.into(), language: None }
+        Self {
+            name: name.into(),
+            path: path.into(),
+            language: None,
+            entry: None,
+            search: Vec::new(),
+        }
     }
 }
 
@@ -29,11 +41,33 @@ pub enum Protocol {
     Cms,
 }
 
-/// A checker or a validator, and how to talk to it.
+/// A checker, an interactor or a validator, and how to talk to it.
 #[derive(Debug, Clone)]
 pub struct JuryProgram {
     pub program: Program,
     pub protocol: Protocol,
+    pub marks: Marks,
+}
+
+impl JuryProgram {
+    pub fn new(program: Program, protocol: Protocol) -> Self {
+        Self { program, protocol, marks: Marks::default() }
+    }
+}
+
+/// How to read a checker's scores.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Marks {
+    /// The testlib `points` that are full marks. `None`: they are the test's score as they stand.
+    pub full_points: Option<f64>,
+    /// Less than full marks is still `AC`.
+    pub accepts_partial: bool,
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self { full_points: Some(1.0), accepts_partial: false }
+    }
 }
 
 /// A program that the jury wrote, and what it must earn.
@@ -43,12 +77,48 @@ pub struct Solution {
     pub expectations: Vec<Expectation>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// An empty list of verdicts demands nothing.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Expectation {
-    /// Where it is declared, for messages: a folder's name.
+    /// Where it is declared, for messages: a folder's name, a tag, a pattern.
     pub source: String,
+    /// The names of the tests that it speaks of, if not all.
+    pub tests: Option<BTreeSet<String>>,
     /// Every test must get one of these.
     pub permitted: Vec<Verdict>,
-    /// Some test must get one of these, unless there are none.
+    /// Some test must get one of these.
     pub required: Vec<Verdict>,
+    /// The root group's verdict, by its own rule of acceptance, must be one of these.
+    pub overall: Vec<Verdict>,
+    /// Tests may be skipped as for a contestant. Where they do run, a verdict that isn't
+    /// permitted after the deciding test is only a warning.
+    pub first_failure_decides: bool,
+    pub score: Option<ExpectedScore>,
+    /// The checker must say this on some test.
+    pub message: Option<String>,
+    pub bounds_time: TimeBound,
+}
+
+impl Expectation {
+    pub fn covers(&self, test: &str) -> bool {
+        self.tests.as_ref().is_none_or(|tests| tests.contains(test))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ExpectedScore {
+    /// A group's name; empty for the whole.
+    pub group: String,
+    pub range: (Bound<f64>, Bound<f64>),
+}
+
+/// What a solution's time on the tests of an expectation says of the time limit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum TimeBound {
+    #[default]
+    None,
+    /// It must pass with room to spare.
+    Lower,
+    /// It must be too slow by a margin.
+    Upper,
 }

@@ -52,7 +52,8 @@ pub struct SubmissionResult {
     pub verdict: Verdict,
     /// `None` on `JE`.
     pub score: Option<f64>,
-    pub max_score: f64,
+    /// `None` where a score has no bound.
+    pub max_score: Option<f64>,
     /// Whether a jury's solution earned what it is declared to.
     pub as_expected: Option<bool>,
     /// The deciding test and its message; the compiler's words on `CE`.
@@ -69,7 +70,10 @@ pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub score: Option<f64>,
-    pub max_score: f64,
+    pub max_score: Option<f64>,
+    /// Whether its score adds to the submission's, as against only passing or failing.
+    #[serde(default)]
+    pub subtask: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -83,6 +87,12 @@ pub struct TestResult {
     pub message: String,
     /// The share of the test that was earned, from 0 to 1. `None` on `JE` and `SKIP`.
     pub share: Option<f64>,
+    /// What the test brings to its group, where the checker gave that as a figure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// The end of a failed interaction: `>` before the program's lines, `<` before the jury's.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub transcript: String,
     /// The lines around the first difference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
@@ -110,6 +120,8 @@ impl TestResult {
                 Verdict::Je | Verdict::Skip => None,
                 _ => Some(0.0),
             },
+            points: None,
+            transcript: String::new(),
             diff: Vec::new(),
             stderr: String::new(),
             reproduce: None,

@@ -53,7 +53,7 @@ pub fn result(name: &str, marks: &str) -> SubmissionResult {
         language: None,
         verdict: verdict.unwrap_or(Verdict::Ac),
         score: Some(if verdict.is_some() { 0.0 } else { 100.0 }),
-        max_score: 100.0,
+        max_score: Some(100.0),
         as_expected: None,
         message: String::new(),
         reproduce: verdict.map(|_| format!("judge run sum {name}")),

@@ -196,9 +196,10 @@ pub fn peak_memory(result: &SubmissionResult) -> String {
 
 /// `60/100`. Only a full score is ever rounded to the maximum.
 pub fn score(result: &SubmissionResult) -> Option<String> {
-    let (score, most) = (result.score?, format_decimal(result.max_score, 2));
-    let rounded = format_decimal(score, 2);
-    let hides_a_loss = rounded == most && result.max_score - score > 1e-9;
+    let (score, rounded) = (result.score?, format_decimal(result.score?, 2));
+    let Some(max_score) = result.max_score else { return Some(rounded) };
+    let most = format_decimal(max_score, 2);
+    let hides_a_loss = rounded == most && max_score - score > 1e-9;
     Some(format!("{}/{most}", if hides_a_loss { format_decimal(score, 9) } else { rounded }))
 }
 

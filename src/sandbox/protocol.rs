@@ -103,6 +103,8 @@ pub struct Usage {
     pub memory: u64,
     /// Time spent ready to run while none of it ran. An estimate, from samples.
     pub starved: Duration,
+    /// Time that it chose to sleep, as sampled. Measured only where its output is a pipe.
+    pub asleep: Duration,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -112,6 +114,20 @@ pub struct Report {
     pub usage: Usage,
     /// The start and the end of standard error.
     pub stderr: String,
+}
+
+impl Report {
+    /// The exit status, if the program ended by itself within its caps.
+    pub fn status(&self) -> Option<i32> {
+        match (self.exceeded, self.ending) {
+            (None, Ending::Exit(status)) => Some(status),
+            _ => None,
+        }
+    }
+
+    pub fn is_success(&self) -> bool {
+        self.status() == Some(0)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

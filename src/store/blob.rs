@@ -72,6 +72,10 @@ impl Blob {
         Self::new(Content::Bytes(bytes), len)
     }
 
+    pub fn empty() -> Self {
+        Self::from_bytes([])
+    }
+
     pub fn from_path(path: &Path) -> io::Result<Self> {
         let metadata = fs::metadata(path).map_err(|error| naming(path, &error))?;
         if !metadata.is_file() {

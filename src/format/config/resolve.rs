@@ -34,6 +34,7 @@ impl<'a> Resolved<'a> {
                     .jury_time_limit
                     .or(defaults.jury_time_limit)
                     .unwrap_or(usual.jury_time),
+                code: None,
             },
             scoring: own.scoring.or(defaults.scoring).unwrap_or_default(),
             raw: own.raw.or(defaults.raw).unwrap_or_default(),
@@ -78,6 +79,7 @@ fn comparison(package: &mut Package, own: &Compare, defaults: &Compare) -> Compa
     Comparison {
         mode,
         ignore_case: own.ignore_case.or(defaults.ignore_case).unwrap_or_default(),
+        space_sensitive: false,
         absolute_tolerance: absolute.map(|(value, _)| *value),
         relative_tolerance: relative.map(|(value, _)| *value),
     }

@@ -117,6 +117,8 @@ fn assemble(
     Some(Test {
         sample: top.eq_ignore_ascii_case("sample") || top.eq_ignore_ascii_case("samples"),
         group: 0,
+        worth: Default::default(),
+        setup: Default::default(),
         recipe: parts.generated.and_then(|generated| recipe(package, generated, generators)),
         answer: answer.unwrap_or_else(|| input.with_extension("ans")),
         input,
@@ -143,7 +145,7 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
     }
     let typed = excerpt(typed.as_bytes(), 60);
     let (code, message) = match matches[..] {
-        [generator] => return Some(Recipe { generator, args: generated.args.clone() }),
+        [generator] => return Some(Recipe { generator, args: generated.args.clone(), file: None }),
         [] => {
             let help = match nearest(&typed, generators.iter().map(stem)) {
                 Some(meant) => format!("did you mean `{meant}`?"),

@@ -55,10 +55,8 @@ pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: 
     solutions.extend(sorted_solutions(package, &others, &FOLDERS));
 
     Jury {
-        checker: checker
-            .map(|program| JuryProgram { program, protocol: settings.checker_protocol }),
-        validator: validator
-            .map(|program| JuryProgram { program, protocol: settings.validator_protocol }),
+        checker: checker.map(|program| JuryProgram::new(program, settings.checker_protocol)),
+        validator: validator.map(|program| JuryProgram::new(program, settings.validator_protocol)),
         generators: generators.into_iter().map(|entry| program(package, entry)).collect(),
         reference,
         solutions,

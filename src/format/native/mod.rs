@@ -8,9 +8,9 @@ mod statement;
 pub use layout::recognizes;
 
 use super::config::{Resolved, Settings};
-use super::groups::build_groups;
+use super::groups::{build_groups, share_out};
 use super::package::{Kind, Package};
-use crate::model::{Level, Problem};
+use crate::model::{FULL_SCORE, Level, Problem};
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let root = package.root.clone();
@@ -26,7 +26,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
 
     let jury = jury::load(package, &entries, &own, &settings);
     let mut tests = cases::load(package, &entries, &settings.generate, &jury.generators);
-    let groups = build_groups(&mut tests, settings.scoring);
+    let mut groups = build_groups(&mut tests);
+    share_out(&mut groups, &mut tests, 0, settings.scoring, FULL_SCORE);
     let statement = package.named(&entries, "statement.md", Kind::File);
     let title = settings.title.or_else(|| statement::heading(package, statement.as_deref()?));
 
@@ -47,6 +48,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         solutions: jury.solutions,
         tests,
         groups,
-        findings: Vec::new(),
+        exact_answers: true,
+        ..Problem::default()
     }
 }

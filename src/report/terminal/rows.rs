@@ -70,7 +70,9 @@ fn nothing_ran(result: &SubmissionResult) -> bool {
 
 fn remarks(result: &SubmissionResult) -> Line {
     let mut line = Line::default();
-    let is_partial = result.score.is_some_and(|score| 0.0 < score && score < result.max_score);
+    let is_partial = result
+        .score
+        .is_some_and(|score| 0.0 < score && result.max_score.is_none_or(|most| score < most));
     if let Some(score) = summary::score(result).filter(|_| is_partial) {
         line.push(BOLD, format!("  {score}"));
     }

@@ -31,6 +31,7 @@ pub struct Monitor<'a> {
     sampled_at: Duration,
     /// For how long some task was ready to run, whether or not it got a core.
     awake: Duration,
+    asleep: Duration,
 }
 
 impl<'a> Monitor<'a> {
@@ -43,8 +44,8 @@ impl<'a> Monitor<'a> {
     ) -> Self {
         let tree = Tree::new(started.pid, &request.caps, &walls.procfs, walls.features.traced);
         let stderr = Stderr { pipe: Some(stderr), kept: Vec::new(), cut: false };
-        let (sampled_at, awake) = Default::default();
-        Self { walls, request, started, tree, output, stderr, sampled_at, awake }
+        let (sampled_at, awake, asleep) = Default::default();
+        Self { walls, request, started, tree, output, stderr, sampled_at, awake, asleep }
     }
 
     /// Gives up when one of `alarms` becomes readable: the judge is interrupted, or dead.
@@ -69,6 +70,7 @@ impl<'a> Monitor<'a> {
             wall,
             memory: ledger.peak_memory(),
             starved: self.starved(),
+            asleep: self.asleep,
         };
         Ok(Report { ending, exceeded: self.tree.exceeded, usage, stderr: self.stderr.finish() })
     }
@@ -117,6 +119,8 @@ impl<'a> Monitor<'a> {
         let (wall, elapsed) = (self.request.caps.wall, self.started.at.elapsed());
         if self.tree.is_awake() {
             self.awake += elapsed - self.sampled_at;
+        } else if self.output.is_none() && self.tree.is_napping() {
+            self.asleep += elapsed - self.sampled_at;
         }
         self.sampled_at = elapsed;
         if elapsed > wall + self.starved().min(wall * MOST_STARVED) {

@@ -93,6 +93,11 @@ impl Procfs {
         matches!(self.state(thread), Some(('R' | 't', _)))
     }
 
+    /// Whether a thread sleeps for a set time, as against waiting for input.
+    pub fn is_napping(&self, thread: i32) -> bool {
+        self.read(thread, "wchan").is_some_and(|place| place.contains("nanosleep"))
+    }
+
     /// The inode and size of each file on `device` that a process holds open with no name left.
     pub fn unlinked_files(&self, process: i32, device: u64) -> Vec<(u64, u64)> {
         let open = fs::read_dir(self.root.join(format!("{process}/fd"))).into_iter().flatten();

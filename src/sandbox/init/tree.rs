@@ -88,6 +88,10 @@ impl<'a> Tree<'a> {
             || matches!(sys::peek(None, false), Waiting::Task { .. })
     }
 
+    pub fn is_napping(&self) -> bool {
+        self.tasks().into_iter().any(|task| self.procfs.is_napping(task))
+    }
+
     /// Brings the ledger up to date, and returns the live processes.
     pub fn sample(&mut self) -> Vec<i32> {
         let mut tasks = self.tasks();

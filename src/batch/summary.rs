@@ -1,0 +1,83 @@
+//! A problem and a submission as reports know them.
+
+use super::prepared::{Prepared, Role};
+use crate::model::{
+    CompareMode, Comparison, Problem, ProblemSummary, Protocol, SubmissionResult, TestResult,
+    Verdict,
+};
+use crate::score::{Tally, deciding, tally};
+use crate::units::KIB;
+
+fn describe(comparison: &Comparison) -> String {
+    let mode = match comparison.mode {
+        CompareMode::Exact => "exact",
+        CompareMode::Lines => "lines",
+        CompareMode::Tokens if comparison.space_sensitive => "tokens and spaces",
+        CompareMode::Tokens => "tokens",
+    };
+    let tolerance = comparison.absolute_tolerance.or(comparison.relative_tolerance);
+    let tolerance = tolerance.map(|it| format!(" ±{it:e}")).unwrap_or_default();
+    format!("{mode}{tolerance}{}", if comparison.ignore_case { ", any case" } else { "" })
+}
+
+pub fn summary(problem: &Problem) -> ProblemSummary {
+    let mut comparisons =
+        problem.tests.iter().map(|it| it.setup.comparison.as_ref().unwrap_or(&problem.comparison));
+    let first = comparisons.next().unwrap_or(&problem.comparison);
+    let mut comparison = match problem.checker.as_ref().map(|checker| checker.protocol) {
+        _ if problem.interactor.is_some() => "interactive".to_owned(),
+        Some(Protocol::Testlib) => "checker".to_owned(),
+        Some(Protocol::Kattis) => "checker (Kattis)".to_owned(),
+        Some(Protocol::Cms) => "checker (CMS)".to_owned(),
+        None if comparisons.all(|other| other == first) => describe(first),
+        None => "tokens, by group".to_owned(),
+    };
+    comparison.extend(problem.passes.map(|_| ", multi-pass"));
+    comparison.extend(problem.output_only.then_some(", output only"));
+    ProblemSummary {
+        name: problem.name.clone(),
+        title: problem.title.clone(),
+        path: problem.archive.as_ref().unwrap_or(&problem.root).to_string_lossy().into_owned(),
+        format: problem.format.to_owned(),
+        tests: problem.tests.len(),
+        time_limit_ms: (!problem.timing.derives).then_some(problem.limits.time.as_millis() as u64),
+        memory_limit_kib: problem.limits.memory.div_ceil(KIB),
+        output_limit_kib: problem.limits.output.div_ceil(KIB),
+        comparison,
+    }
+}
+
+pub fn submission_result(
+    prepared: &Prepared,
+    name: &str,
+    tests: Vec<TestResult>,
+) -> (SubmissionResult, Tally) {
+    let problem = prepared.problem;
+    let tally = tally(problem, &tests, |args, members| {
+        let graded = prepared
+            .needed(Role::Grader)
+            .and_then(|it| prepared.session.judge.grade(problem, it, args, members));
+        graded.map_err(|error| format!("{}\n{}", error.message, error.detail).trim_end().to_owned())
+    });
+    let whole = &tally.groups[0];
+    let groups =
+        problem.groups.iter().zip(&tally.groups).skip(1).filter(|(it, _)| !it.tests.is_empty());
+    let decider = deciding(&tests);
+    let message = decider.filter(|it| it.verdict == Verdict::Je || tally.fault.is_none());
+    let message = message.map(|test| format!("{}: {}", test.name, test.message));
+    let result = SubmissionResult {
+        problem: problem.name.clone(),
+        submission: name.to_owned(),
+        contestant: None,
+        language: None,
+        verdict: whole.verdict,
+        score: whole.score,
+        max_score: whole.max_score,
+        as_expected: None,
+        message: message.or(tally.fault.clone()).unwrap_or_default(),
+        reproduce: decider.and_then(|test| test.reproduce.clone()),
+        groups: groups.map(|(_, result)| result.clone()).collect(),
+        tests,
+    };
+    (result, tally)
+}

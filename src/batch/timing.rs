@@ -1,0 +1,217 @@
+//! The time limit as the jury's solutions bound it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::engine::{Piece, Pieces, WarmUp, lock, run_pieces};
+use super::prepared::{Prepared, Role};
+use super::{JUDGE_ERROR, Session};
+use crate::judge::{Build, Purpose};
+use crate::model::{
+    Event, Expectation, Finding, Problem, Solution, TestResult, TimeBound, Timing, Verdict,
+};
+use crate::units::{format_decimal, format_duration, format_millis, millis};
+
+/// Packages ask for up to five times, but less than this is what makes a verdict unsafe.
+const SAFE_HEADROOM: f64 = 2.0;
+
+/// The results of deriving limits, by program and test, which `verify` need not get again.
+#[derive(Default)]
+pub struct Measured(Mutex<HashMap<(PathBuf, String), TestResult>>);
+
+impl Measured {
+    /// Only a result that the real limit would not have changed.
+    pub(super) fn take(
+        &self,
+        program: &std::path::Path,
+        test: &str,
+        limit: Duration,
+    ) -> Option<TestResult> {
+        let result = lock(&self.0).remove(&(program.to_owned(), test.to_owned()))?;
+        let limit = millis(limit);
+        (result.cpu_ms? < 0.9 * limit && result.wall_ms? < 2.0 * limit).then_some(result)
+    }
+}
+
+/// The slowest run that must pass: its time in milliseconds, and what ran on what.
+type Slowest = Mutex<Option<(f64, String)>>;
+
+struct Stopwatch<'a> {
+    prepared: Arc<Prepared<'a>>,
+    solution: &'a Solution,
+    build: OnceLock<Build>,
+    /// It reached the ceiling, which `verify` will report, and bounds nothing.
+    gave_up: AtomicBool,
+    own: Slowest,
+    slowest: &'a Slowest,
+}
+
+fn raise(slowest: &Slowest, candidate: Option<(f64, String)>) {
+    let mut slowest = lock(slowest);
+    if candidate > *slowest {
+        *slowest = candidate;
+    }
+}
+
+impl Stopwatch<'_> {
+    fn build(&self) -> &Build {
+        let Prepared { session, problem, .. } = &*self.prepared;
+        self.build
+            .get_or_init(|| session.judge.build(problem, &self.solution.program, Purpose::Solution))
+    }
+
+    fn measure(&self, index: usize) -> Option<(f64, String)> {
+        let Prepared { session, problem, .. } = &*self.prepared;
+        let (program, test) = (&self.solution.program, &problem.tests[index].name);
+        self.solution
+            .expectations
+            .iter()
+            .find(|it| it.bounds_time == TimeBound::Lower && it.covers(test))?;
+        let solver = self.build().result.as_ref().ok()?;
+        let (jury, case) = (self.prepared.jury().ok()?, self.prepared.case(index).ok()??);
+        let result = session.judge.trial(problem, &jury, solver, &case).ok()?.result;
+        self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
+        let time = result.cpu_ms? / solver.time_factor();
+        lock(&session.measured.0).insert((program.path.clone(), test.clone()), result);
+        Some((time, format!("{} on {test}", program.name)))
+    }
+}
+
+impl Piece for Stopwatch<'_> {
+    fn warm_up(&self) {
+        self.build();
+    }
+
+    fn steps(&self) -> usize {
+        self.prepared.problem.tests.len()
+    }
+
+    fn step(&self, index: usize) {
+        if !self.gave_up.load(Ordering::Relaxed) {
+            raise(&self.own, self.measure(index));
+        }
+    }
+
+    fn finish(self: Box<Self>) -> Vec<Event> {
+        let own = lock(&self.own).take().filter(|_| !self.gave_up.load(Ordering::Relaxed));
+        if own.is_some() {
+            raise(self.slowest, own);
+            return Vec::new();
+        }
+        let message = "this could not be timed, so the time limit is derived without it";
+        let finding = Finding::warning("untimed-solution", message);
+        vec![Event::Finding(self.prepared.problem.place(finding, &self.solution.program.path))]
+    }
+}
+
+fn derived(timing: &Timing, slowest_ms: f64) -> Duration {
+    let steps = (slowest_ms * timing.headroom / millis(timing.resolution)).ceil().max(1.0);
+    timing.resolution * steps as u32
+}
+
+/// Sets each limit that is still to be derived. A problem for which that fails is reported and
+/// dropped, and then it returns false.
+pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> bool {
+    let slowest: Vec<Slowest> = problems.iter().map(|_| Slowest::default()).collect();
+    let bounds = |solution: &&Solution| {
+        solution.expectations.iter().any(|it| it.bounds_time == TimeBound::Lower)
+    };
+    let mut pieces = Pieces::new();
+    for (problem, slowest) in problems.iter().zip(&slowest).filter(|(it, _)| it.timing.derives) {
+        let prepared = Prepared::new(session, problem);
+        let jury = Arc::clone(&prepared);
+        pieces.push(Box::new(WarmUp(move || drop(jury.jury()))));
+        for solution in problem.solutions.iter().filter(bounds) {
+            let (build, gave_up, own) = Default::default();
+            pieces.push(Box::new(Stopwatch {
+                prepared: Arc::clone(&prepared),
+                solution,
+                build,
+                gave_up,
+                own,
+                slowest,
+            }));
+        }
+    }
+    if pieces.is_empty() {
+        return true;
+    }
+    run_pieces("timing solutions", pieces, session.threads, session.sink);
+
+    let (before, mut slowest) = (problems.len(), slowest.into_iter());
+    problems.retain_mut(|problem| {
+        let slowest = slowest.next().and_then(|it| lock(&it).take());
+        if !problem.timing.derives || crate::sandbox::interrupted() {
+            return true;
+        }
+        let Some((time, run)) = slowest else {
+            let why = Prepared::new(session, problem)
+                .needed(Role::Checker)
+                .err()
+                .filter(|_| problem.checker.is_some());
+            let message =
+                "no solution could be timed, so there is no time limit; give --time-limit";
+            let code = if problem.solutions.iter().any(|it| bounds(&it)) {
+                JUDGE_ERROR
+            } else {
+                "no-time-limit"
+            };
+            let detail = why.map(|it| format!("{}\n{}", it.message, it.detail)).unwrap_or_default();
+            session.sink.emit(Event::Finding(
+                Finding::error(code, message).with_detail(detail).of(&problem.name),
+            ));
+            return false;
+        };
+        (problem.limits.time, problem.timing.derives) = (derived(&problem.timing, time), false);
+        let (limit, time) = (format_duration(problem.limits.time), format_millis(time));
+        let message = format!("the time limit of {limit} is derived from {run}, which took {time}");
+        problem.findings.push(Finding::note("derived-limit", message).of(&problem.name));
+        true
+    });
+    problems.len() == before
+}
+
+/// A warning if a solution earns its verdict so narrowly that another machine could change it.
+pub fn thin_margin(
+    problem: &Problem,
+    expectation: &Expectation,
+    tests: &[TestResult],
+    time_factor: f64,
+) -> Option<Finding> {
+    let covered = || tests.iter().filter(|test| expectation.covers(&test.name));
+    let (time, test) =
+        covered().filter_map(|it| Some((it.cpu_ms?, it))).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let limit = millis(problem.limits.time) * time_factor;
+    let Timing { headroom, margin, .. } = problem.timing;
+    // One that the wall limit stopped is too slow on any machine.
+    let slept = |test: &TestResult| test.verdict == Verdict::Tle && test.cpu_ms < Some(limit);
+    let advice = match expectation.bounds_time {
+        TimeBound::Lower if time * headroom.min(SAFE_HEADROOM) > limit => {
+            "a slower machine may fail it"
+        }
+        TimeBound::Upper if time < limit * margin && !covered().any(slept) => {
+            "a faster machine may pass it"
+        }
+        _ => return None,
+    };
+    let (share, time) = (format_decimal(time / limit, 2), format_millis(time));
+    Some(Finding::warning(
+        "thin-margin",
+        format!("takes {time} on {}, {share} times the limit; {advice}", test.name),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_derived_limit_is_rounded_up() {
+        let timing = Timing { resolution: Duration::from_millis(500), ..Timing::default() };
+        let limits = [0.0, 250.0, 250.1, 600.0].map(|time| derived(&timing, time).as_millis());
+        assert_eq!(limits, [500, 500, 1000, 1500]);
+    }
+}

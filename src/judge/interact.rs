@@ -1,0 +1,77 @@
+//! A solver and an interactor, and whose ending decides.
+
+use std::time::Duration;
+
+use super::check::Check;
+use super::protocol::{OUTPUT, Reply};
+use super::trial::Pass;
+use super::{Case, Executable, Judge, JudgeError, Referee};
+use crate::exec::{Collect, Job};
+use crate::model::{Problem, Protocol, Verdict};
+use crate::sandbox::Exceeded;
+use crate::store::{Blob, Files};
+
+/// An interactor that was busy for this share of the wall limit may be why it was reached.
+const SLOW: f64 = 0.2;
+
+impl Judge {
+    pub(super) fn interact(
+        &self,
+        problem: &Problem,
+        interactor: &Referee,
+        solver: &Executable,
+        case: &Case,
+        feedback: Files,
+    ) -> Result<Pass, JudgeError> {
+        let mut job = Job { records: case.records, ..self.solver_job(problem, solver, case) };
+        let answer = case.answer.clone().unwrap_or_else(Blob::empty);
+        let mut peer_job = self.referee_job(problem, interactor, case, answer, feedback);
+        if interactor.protocol == Protocol::Testlib {
+            peer_job.collect = Collect::Only(OUTPUT.to_owned());
+        }
+        let (own_wall, jury_wall) = (job.caps.wall, peer_job.caps.wall);
+        let (outcome, peer) = loop {
+            peer_job.caps.wall = jury_wall + job.caps.wall;
+            job.peer = Some(Box::new(peer_job.clone()));
+            let mut outcome = self.executor.execute(&job)?;
+            let peer =
+                outcome.peer.take().ok_or_else(|| JudgeError::new("the interactor did not run"))?;
+            // The interactor's time is not the program's, so the pair runs again with room for it.
+            let busy = peer.report.usage.cpu + peer.report.usage.starved + peer.report.usage.asleep;
+            let left = job.caps.wall.saturating_sub(busy);
+            let was_robbed = left < own_wall.mul_f64(1.0 - SLOW) && peer.report.exceeded.is_none();
+            if outcome.report.exceeded != Some(Exceeded::Wall) || !was_robbed {
+                break (outcome, peer);
+            }
+            if busy > jury_wall {
+                return Err(JudgeError::new("the interactor is too slow; raise jury_time_limit"));
+            }
+            job.caps.wall = own_wall + Duration::from_secs((busy * 3).as_secs() + 1);
+        };
+
+        job.caps.wall = own_wall;
+        let mut run = solver.classified(&job, &outcome);
+        let reply = Reply {
+            role: "interactor",
+            report: &peer.report,
+            stdout: &Blob::empty(),
+            files: &peer.files,
+        };
+        let said = interactor.read(&peer_job, &reply)?;
+        if interactor.protocol == Protocol::Testlib {
+            run.output = Some(peer.files.get(OUTPUT).cloned().unwrap_or_else(Blob::empty));
+        }
+        let check = match &run.failure {
+            _ if said.verdict == Verdict::Wa && peer.ended_first => said,
+            Some((Verdict::Tle, message)) if outcome.report.exceeded == Some(Exceeded::Wall) => {
+                Check::new(
+                    Verdict::Tle,
+                    format!("{message}; does it flush its output after each line?"),
+                )
+            }
+            Some((verdict, message)) => Check::new(*verdict, message),
+            None => said,
+        };
+        Ok(Pass { run, check, transcript: outcome.stdout })
+    }
+}

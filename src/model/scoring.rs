@@ -1,0 +1,98 @@
+//! How tests add up to a score. A loader works out every figure, so that scoring is the same
+//! for all formats.
+
+use std::ops::{Range, RangeInclusive};
+
+use serde::{Deserialize, Serialize};
+
+pub const FULL_SCORE: f64 = 100.0;
+
+/// What a group makes of its members, which are its own tests and its subgroups.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// The group's `max_score` if every test in it earns full marks, else nothing.
+    #[default]
+    All,
+    Sum,
+    Min,
+    Max,
+    Mean,
+}
+
+/// When a group counts as accepted in the eyes of its parent, and with which verdict if not.
+/// The verdict that reports show is always that of the first failing test.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Acceptance {
+    #[default]
+    FirstError,
+    /// `RTE`, then `MLE`, `TLE`, `OLE`, `WA`.
+    WorstError,
+    Always,
+}
+
+#[derive(Debug, Clone)]
+pub struct Group {
+    /// The start of its tests' names, as a rule; empty for the root.
+    pub name: String,
+    pub parent: Option<usize>,
+    /// Indices into the problem's tests, those of subgroups included.
+    pub tests: Range<usize>,
+    pub scoring: Scoring,
+    /// `None` where a score has no bound.
+    pub max_score: Option<f64>,
+    /// Whether it is a member of its parent. Samples often aren't.
+    pub counts: bool,
+    /// Groups, by index, all of whose tests must be `AC` for this one to score. No cycles.
+    pub requires: Vec<usize>,
+    /// Members after the first that isn't accepted are left out.
+    pub stops_at_rejection: bool,
+    pub acceptance: Acceptance,
+    pub accepts_if_any_accepted: bool,
+    /// The problem's grader decides, with these arguments, in place of the rules above.
+    pub grader_args: Option<Vec<String>>,
+    /// A score outside it is a `JE`.
+    pub range: Option<RangeInclusive<f64>>,
+}
+
+impl Group {
+    /// Everything or nothing, out of 100.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, tests: Range<usize>) -> Self {
+        Self {
+            name: name.into(),
+            parent,
+            tests,
+            scoring: Scoring::All,
+            max_score: Some(FULL_SCORE),
+            counts: true,
+            requires: Vec::new(),
+            stops_at_rejection: false,
+            acceptance: Acceptance::default(),
+            accepts_if_any_accepted: false,
+            grader_args: None,
+            range: None,
+        }
+    }
+}
+
+/// What one test scores.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Worth {
+    /// When the checker gives no score. `None`: it must give one, or that is a `JE`.
+    pub accepted: Option<f64>,
+    pub rejected: f64,
+    /// What a share is a share of. A checker's score above it is a `JE`.
+    pub most: Option<f64>,
+}
+
+impl Worth {
+    pub fn of(points: f64) -> Self {
+        Self { accepted: Some(points), rejected: 0.0, most: Some(points) }
+    }
+}
+
+impl Default for Worth {
+    fn default() -> Self {
+        Self { accepted: Some(1.0), rejected: 0.0, most: None }
+    }
+}
