@@ -106,7 +106,7 @@ impl<E: Executor> Executor for Cached<E> {
         let processor = job.time_limit.map(|_| &*CPU_MODEL);
         let key = Digest::of_value(&(judge, self.tier, processor, job))?;
         let _claim = self.claim(key);
-        if let Some(outcome) = self.load(key) {
+        if let Some(outcome) = self.load(key).filter(|it| job.reuse.keeps(&it.report)) {
             return Ok(outcome);
         }
         let outcome = self.inner.execute(job)?;

@@ -118,7 +118,9 @@ impl Judge {
         side: Side,
     ) -> Result<Files, BuildError> {
         let flags = self.working_flags(language)?;
-        let Some(outcome) = self.compile(language, source, &flags, side, Reuse::AnyExit)? else {
+        // A library that was missing may have been installed since, which no key shows.
+        let reuse = if self.reuses_runs { Reuse::AnyExit } else { Reuse::SUCCESS };
+        let Some(outcome) = self.compile(language, source, &flags, side, reuse)? else {
             return Ok(source.files.clone());
         };
         if outcome.status() != Some(0) {

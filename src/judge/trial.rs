@@ -99,7 +99,9 @@ impl Judge {
                 .or(relayed.clone().filter(|_| runs.len() < passes));
             match (next, check.verdict) {
                 (Some(_), Verdict::Wa) => {
-                    return Err(JudgeError::new("the checker rejected, yet asked for another pass"));
+                    return Err(JudgeError::new(
+                        "the checker rejected, yet asked for another pass",
+                    ));
                 }
                 (Some(_), _) if runs.len() == passes => {
                     return Err(JudgeError::new(format!(
