@@ -7,15 +7,18 @@ use super::classify::describe_ending;
 use super::executable::{language_job, with_given_name};
 use super::{Executable, Judge, JudgeError};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
-use crate::language::{Blanks, Form, Language, Source, SourceError, main_class, script_toolchain};
-use crate::model::{Problem, Program, Words};
+use crate::language::{
+    Blanks, Form, Language, Setting, Source, SourceError, main_class, script_toolchain,
+};
+use crate::model::{LanguageSpec, Problem, Program, Words};
 use crate::sandbox::Caps;
 use crate::store::{Bundle, Files};
-use crate::units::{GIB, KIB, MIB};
+use crate::units::{GIB, KIB, MIB, format_size};
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
 /// Where tools keep what they can use again; a build's folder is its home.
 const TOOL_CACHE: &str = ".cache";
+const COMPILER: &str = "the compiler";
 const LONGEST_MESSAGE: u64 = 16 * KIB;
 
 #[derive(Debug, Clone)]
@@ -46,13 +49,13 @@ pub enum Purpose {
     Submission,
 }
 
-fn build_caps(language: &Language) -> Caps {
-    let cpu = language.spec.build_time_limit.unwrap_or(BUILD_TIME);
+pub(super) fn build_caps(spec: &LanguageSpec) -> Caps {
+    let cpu = spec.build_time_limit.unwrap_or(BUILD_TIME);
     let wall = cpu * 2 + Duration::from_secs(1);
     Caps {
         cpu,
         wall,
-        memory: language.spec.build_memory_limit.unwrap_or(2 * GIB),
+        memory: spec.build_memory_limit.unwrap_or(2 * GIB),
         stack: 64 * MIB,
         output: 64 * MIB,
         disk: 512 * MIB,
@@ -62,43 +65,73 @@ fn build_caps(language: &Language) -> Caps {
 
 impl Judge {
     pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {
-        let home = (purpose != Purpose::Submission).then_some(problem.root.as_path());
-        let side = if purpose == Purpose::Jury { Side::Jury } else { Side::Contestant };
-        match Source::read(program, home, &self.languages) {
-            Ok(source) => self.build_source(&source, side),
-            Err(SourceError::Unfit(why)) => {
-                Build { language: None, result: Err(BuildError::Compile(why)) }
+        let is_jury = purpose == Purpose::Jury;
+        let setting = Setting {
+            home: (purpose != Purpose::Submission).then_some(problem.root.as_path()),
+            takes_scripts: is_jury,
+            includes: if is_jury { &[] } else { &problem.includes },
+            constants: &problem.constants,
+        };
+        let refusal = |name: &str| self.refusal(problem, name).filter(|_| !is_jury);
+        let failed = |language: Option<&str>, error| Build {
+            language: language.map(str::to_owned),
+            result: Err(error),
+        };
+        let source = match Source::read(program, &setting, &self.languages) {
+            Ok(source) => source,
+            Err(SourceError::Unfit(why)) => return failed(None, BuildError::Compile(why)),
+            Err(error @ SourceError::Undefined(name)) => {
+                let undefined = || JudgeError::new(error.to_string()).into();
+                return failed(
+                    Some(name),
+                    refusal(name).map_or_else(undefined, BuildError::Compile),
+                );
             }
-            Err(other) => {
-                Build { language: None, result: Err(JudgeError::new(other.to_string()).into()) }
-            }
+            Err(other) => return failed(None, JudgeError::new(other.to_string()).into()),
+        };
+        let name = language_name(&source);
+        let limit = problem.limits.code.filter(|_| purpose == Purpose::Submission);
+        match refusal(name).or_else(|| oversize(&source, limit?)) {
+            Some(why) => failed(Some(name), BuildError::Compile(why)),
+            None => self.build_source(&source, if is_jury { Side::Jury } else { Side::Contestant }),
         }
     }
 
+    /// Why the problem takes no program in this language.
+    fn refusal(&self, problem: &Problem, name: &str) -> Option<String> {
+        let allowed = problem.languages.as_ref()?;
+        let family = self.languages.named(name).map_or(name, |language| language.family());
+        let is_it = |it: &String| [name, family].iter().any(|name| self.languages.means(it, name));
+        (!allowed.iter().any(is_it))
+            .then(|| format!("this problem takes only {}, not {name}", allowed.join(", ")))
+    }
+
     pub fn build_source(&self, source: &Source, side: Side) -> Build {
-        let language = match &source.form {
-            Form::Language(language) => &language.name,
-            Form::Binary => "binary",
-            Form::Script { .. } => "script",
-        };
-        Build { language: Some(language.to_owned()), result: self.executable(source, side) }
+        let language = Some(language_name(source).to_owned());
+        Build { language, result: self.executable(source, side) }
     }
 
     fn executable(&self, source: &Source, side: Side) -> Result<Executable, BuildError> {
-        let mut class = String::new();
+        let mut class = source.class.clone().unwrap_or_default();
         let (toolchain, files) = match &source.form {
             Form::Binary => (None, source.files.clone()),
+            Form::Scripts => (Some(self.scripts_toolchain()), self.built_by_script(source)?),
             Form::Script { interpreter, .. } => (
                 Some(script_toolchain(interpreter).map_err(JudgeError::new)?),
                 source.files.clone(),
             ),
             Form::Language(language) => {
+                let installed = language.installed().map_err(|why| match source.seems_python2 {
+                    true => JudgeError::new(format!("it is written in Python 2, and {why}")),
+                    false => JudgeError::new(why),
+                })?;
                 let files = self.compiled(language, source, side)?;
                 if language.spec.run.as_ref().is_some_and(|run| run.uses("class")) {
-                    let stem = source.given_name.split('.').next().unwrap_or_default();
-                    class = main_class(&files, stem).map_err(BuildError::Compile)?;
+                    let stem = source.shown.1.split('.').next().unwrap_or_default();
+                    let wanted = source.class.as_deref();
+                    class = main_class(&files, stem, wanted).map_err(BuildError::Compile)?;
                 }
-                (Some(Arc::clone(&language.installed().map_err(JudgeError::new)?.toolchain)), files)
+                (Some(Arc::clone(&installed.toolchain)), files)
             }
         };
         Ok(Executable {
@@ -107,7 +140,8 @@ impl Judge {
             bundle: Bundle::new(files),
             main: source.main.clone(),
             class,
-            given_name: source.given_name.clone(),
+            shown: source.shown.clone(),
+            data: source.data.clone(),
         })
     }
 
@@ -124,7 +158,12 @@ impl Judge {
             return Ok(source.files.clone());
         };
         if outcome.status() != Some(0) {
-            return Err(BuildError::Compile(complaint(language, source, &outcome)?));
+            return Err(BuildError::Compile(complaint(
+                COMPILER,
+                &build_caps(&language.spec),
+                source,
+                &outcome,
+            )?));
         }
         let binary = Blanks::default().fill_word("{binary}");
         let needs_binary = language.spec.run.as_ref().is_some_and(|run| run.uses("binary"));
@@ -188,7 +227,7 @@ impl Judge {
         for Words(flags) in choices {
             match self.compile(language, &sample, flags, Side::Jury, Reuse::SUCCESS)? {
                 Some(failed) if failed.status() != Some(0) => {
-                    words = complaint(language, &sample, &failed)?
+                    words = complaint(COMPILER, &build_caps(&language.spec), &sample, &failed)?
                 }
                 _ => return Ok(flags.clone()),
             }
@@ -198,6 +237,22 @@ impl Judge {
             format!("the {name} toolchain can't build even a small program; see `judge doctor`");
         Err(JudgeError::new(message).with_detail(words))
     }
+}
+
+fn language_name(source: &Source) -> &str {
+    match &source.form {
+        Form::Language(language) => &language.name,
+        Form::Binary => "binary",
+        Form::Script { .. } | Form::Scripts => "script",
+    }
+}
+
+/// An executable has no source to measure.
+fn oversize(source: &Source, limit: u64) -> Option<String> {
+    (source.size > limit && !matches!(source.form, Form::Binary)).then(|| {
+        let (size, limit) = (source.size, format_size(limit));
+        format!("the source has {size} bytes, and this problem allows {limit}")
+    })
 }
 
 fn build_job(
@@ -210,7 +265,7 @@ fn build_job(
     let Some(command) = language.spec.build.as_ref().filter(|it| !it.0.is_empty()) else {
         return Ok(None);
     };
-    let caps = build_caps(language);
+    let caps = build_caps(&language.spec);
     let (sources, main) = (&source.sources, &source.main);
     let blanks = Blanks { dir: ".", sources, main, class: "", flags, memory: caps.memory };
     let mut job = language_job(language, side, blanks.fill(command), &blanks, caps);
@@ -220,16 +275,17 @@ fn build_job(
     Ok(Some(job))
 }
 
-fn complaint(
-    language: &Language,
+pub(super) fn complaint(
+    tool: &str,
+    caps: &Caps,
     source: &Source,
     outcome: &JobOutcome,
 ) -> Result<String, JudgeError> {
     let said = outcome.stdout.text(LONGEST_MESSAGE)? + &outcome.report.stderr;
-    let said = with_given_name(said.trim_end(), &source.main, &source.given_name);
+    let said = with_given_name(said.trim_end(), &source.shown.0, &source.shown.1);
     if outcome.status().is_some() && !said.is_empty() {
         return Ok(said);
     }
-    let ending = describe_ending(&outcome.report, &build_caps(language));
-    Ok(format!("the compiler {ending}\n{said}").trim_end().to_owned())
+    let ending = describe_ending(&outcome.report, caps);
+    Ok(format!("{tool} {ending}\n{said}").trim_end().to_owned())
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::scripts::shell;
 use crate::exec::{Job, PROGRAM_FOLDER, Side, Toolchain};
 use crate::language::{Blanks, Form, Language};
 use crate::model::LanguageSpec;
 use crate::sandbox::Caps;
-use crate::store::Bundle;
+use crate::store::{Bundle, Files};
 
 #[derive(Debug, Clone)]
 pub struct Executable {
@@ -15,8 +16,10 @@ pub struct Executable {
     pub(super) bundle: Bundle,
     pub(super) main: String,
     pub(super) class: String,
-    /// What the author called `main`.
-    pub(super) given_name: String,
+    /// The author's main file: its name here, and what the author called it.
+    pub(super) shown: (String, String),
+    /// Put in its working folder.
+    pub(super) data: Files,
 }
 
 pub(super) fn language_job(
@@ -35,7 +38,7 @@ impl Executable {
     pub(super) fn spec(&self) -> Option<&LanguageSpec> {
         match &self.form {
             Form::Language(language) => Some(&language.spec),
-            Form::Binary | Form::Script { .. } => None,
+            Form::Binary | Form::Script { .. } | Form::Scripts => None,
         }
     }
 
@@ -47,6 +50,9 @@ impl Executable {
         let main = format!("{PROGRAM_FOLDER}/{}", self.main);
         let mut job = match &self.form {
             Form::Binary => Job::new(side, vec![main], caps),
+            Form::Scripts => {
+                Job::new(side, [shell("exec \"$0\" \"$@\""), vec![main]].concat(), caps)
+            }
             Form::Script { interpreter, args } => Job::new(
                 side,
                 [std::slice::from_ref(interpreter), &args[..], &[main]].concat(),
@@ -62,17 +68,26 @@ impl Executable {
                 };
                 let jury_run = language.spec.jury_run.as_ref().filter(|_| side == Side::Jury);
                 let command = jury_run.or(language.spec.run.as_ref());
-                let argv = command.map(|command| blanks.fill(command)).unwrap_or_default();
+                let mut argv = command.map(|command| blanks.fill(command)).unwrap_or_default();
+                // A jar's own choice of class can be overruled only by putting it on the class path.
+                if !self.class.is_empty()
+                    && let [.., flag, _] = &mut argv[..]
+                    && flag == "-jar"
+                {
+                    *flag = "-cp".into();
+                    argv.push(self.class.clone());
+                }
                 language_job(language, side, argv, &blanks, caps)
             }
         };
         job.argv.extend_from_slice(args);
+        job.files.clone_from(&self.data);
         Job { toolchain: self.toolchain.clone(), program: Some(self.bundle.clone()), ..job }
     }
 
     /// A program's standard error, with its file under the author's name and no sandbox path.
     pub(super) fn tidy(&self, stderr: &str) -> String {
-        with_given_name(stderr, &self.main, &self.given_name)
+        with_given_name(stderr, &self.shown.0, &self.shown.1)
     }
 }
 

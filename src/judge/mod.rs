@@ -8,6 +8,7 @@ mod interact;
 mod jury;
 mod protocol;
 mod run;
+mod scripts;
 mod trial;
 
 use std::collections::HashMap;

@@ -45,7 +45,8 @@ impl Judge {
         let caps = Caps { wall: caps.wall.max(caps.cpu + Duration::from_secs(1)), ..caps };
         let job = solver.job(Side::Contestant, &case.test.setup.solver_args, caps);
         let reuse = self.reusing(Reuse::AnyEnding);
-        Job { time_limit: Some(time_limit), files: case.files.clone(), reuse, ..job }
+        let files = job.files.clone().into_iter().chain(case.files.clone()).collect();
+        Job { time_limit: Some(time_limit), files, reuse, ..job }
     }
 
     pub fn run(

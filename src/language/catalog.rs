@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::toolchain::{self, Installed};
-use crate::model::{LanguageSpec, Words};
+use crate::model::{LanguageSpec, Syntax, Words};
 use crate::text::nearest;
 
 #[derive(Debug)]
@@ -30,6 +30,22 @@ impl Language {
         let is_cpp = extension == "C" && stem.chars().any(char::is_lowercase);
         let extension = if is_cpp { extension.to_owned() } else { extension.to_lowercase() };
         self.extensions().contains(&extension)
+    }
+
+    /// Every Python reads `.py` files, though only one claims them.
+    pub(super) fn reads(&self, file: &str, catalog: &Catalog) -> bool {
+        let is_python = |it: &Self| it.spec.syntax == Some(Syntax::Python);
+        self.claims(file)
+            || (is_python(self) && catalog.of_file(file).is_some_and(|it| it.name == "python"))
+    }
+
+    /// What a problem that allows or provides for a language calls this one.
+    pub fn family(&self) -> &str {
+        if self.name == "pypy" { "python" } else { &self.name }
+    }
+
+    pub(super) fn runs_jar(&self) -> bool {
+        self.spec.run.iter().flat_map(|run| &run.0).any(|word| word == "-jar")
     }
 }
 
@@ -97,6 +113,11 @@ impl Catalog {
                 None => format!("there is no language `{name}`; there are {}", names.join(", ")),
             }
         })
+    }
+
+    /// Whether `written` is that language's name or an alias of it.
+    pub fn means(&self, written: &str, language: &str) -> bool {
+        self.named(written).map_or(written, |it| &it.name).eq_ignore_ascii_case(language)
     }
 
     pub fn of_file(&self, name: &str) -> Option<&Arc<Language>> {

@@ -125,7 +125,7 @@ impl<'a> ClassFile<'a> {
 }
 
 /// The class to run, read from what `javac` made. `stem` is the name that the file was given.
-pub fn main_class(built: &Files, stem: &str) -> Result<String, String> {
+pub fn main_class(built: &Files, stem: &str, wanted: Option<&str>) -> Result<String, String> {
     let mut candidates = Vec::new();
     for (path, blob) in built {
         let name = path.strip_prefix("classes/").and_then(|path| path.strip_suffix(".class"));
@@ -136,6 +136,12 @@ pub fn main_class(built: &Files, stem: &str) -> Result<String, String> {
             let simple = name.rsplit('/').next().unwrap_or(name);
             let rank = (!simple.contains('$'), is_public, simple == "Main", simple == stem);
             candidates.push((rank, name.replace('/', ".")));
+        }
+    }
+    if let Some(wanted) = wanted {
+        candidates.retain(|(_, name)| name == wanted || name.ends_with(&format!(".{wanted}")));
+        if candidates.is_empty() {
+            return Err(format!("the entry point {wanted} is not a class with a `main` method"));
         }
     }
     let best = candidates.iter().map(|(rank, _)| *rank).max();

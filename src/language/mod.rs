@@ -2,6 +2,7 @@
 
 mod binary;
 mod catalog;
+pub mod foreign;
 mod java;
 mod recipe;
 mod source;
@@ -10,5 +11,5 @@ mod toolchain;
 pub use catalog::{Catalog, Language};
 pub use java::main_class;
 pub use recipe::Blanks;
-pub use source::{Form, Source, SourceError};
+pub use source::{Form, Setting, Source, SourceError};
 pub use toolchain::script_toolchain;

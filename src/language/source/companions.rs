@@ -9,14 +9,19 @@ use crate::store::Blob;
 const HELPER: (&str, &str) = ("judge.rs", include_str!("../../helper/judge.rs"));
 
 impl Source {
-    /// Adds what the files name and lack, from `folder` as far as `home`.
-    pub(super) fn add_companions(&mut self, folder: &Path, home: &Path) -> Result<(), SourceError> {
+    /// Adds what the files name and lack, from `folder` as far as `home`, else from `search`.
+    pub(super) fn add_companions(
+        &mut self,
+        folder: &Path,
+        home: &Path,
+        search: &[PathBuf],
+    ) -> Result<(), SourceError> {
         let Some(syntax) = self.syntax() else { return Ok(()) };
         let below = folder.strip_prefix(home).unwrap_or(Path::new(""));
         let top = if folder.starts_with(home) { home } else { folder };
-        let mut fallbacks = Vec::new();
+        let mut fallbacks = search.to_vec();
         if syntax == Syntax::C {
-            fallbacks = [vec![top.to_owned()], names::user_include_path()].concat();
+            fallbacks.extend([vec![top.to_owned()], names::user_include_path()].concat());
         }
         // Paths are from `top` while the search lasts.
         let placed = |(name, file): (&String, &Blob)| (below.join(name), file.clone());
@@ -35,10 +40,14 @@ impl Source {
                 let elsewhere = fallbacks.iter().filter_map(|folder| {
                     let real = folder.join(&name).canonicalize().ok()?;
                     let allowed = if folder == top { home } else { &folder.canonicalize().ok()? };
-                    real.starts_with(allowed).then_some(real)
+                    (real.starts_with(allowed) || real.starts_with(home)).then_some(real)
                 });
                 let text = match beside.into_iter().chain(elsewhere).find(|it| it.is_file()) {
-                    Some(real) => plain_text(&name, &snapshot(&real)?)?,
+                    Some(real) => {
+                        let bytes = snapshot(&real)?;
+                        self.size += if real.starts_with(home) { bytes.len() as u64 } else { 0 };
+                        plain_text(&name, &bytes)?
+                    }
                     None if name == HELPER.0 => HELPER.1.into(),
                     None => continue,
                 };
@@ -56,6 +65,8 @@ impl Source {
         for own in self.sources.iter_mut().chain([&mut self.main]).filter(|it| !it.is_empty()) {
             *own = name(&below.join(&*own));
         }
+        self.folder =
+            Some(name(below)).filter(|it| !it.is_empty()).map_or_else(String::new, |it| it + "/");
         self.files = found.iter().map(|(path, file)| (name(path), file.clone())).collect();
         Ok(())
     }

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::{
-    Form, MOST_BYTES, MOST_FILES, Source, SourceError, file_name, names, plain_text, snapshot,
-    unfit,
+    Form, MOST_BYTES, MOST_FILES, Setting, Source, SourceError, file_name, names, plain_text,
+    snapshot, unfit,
 };
-use crate::language::{Catalog, Language};
+use crate::language::{Catalog, Language, binary, foreign};
 use crate::store::{Blob, Files};
 use crate::text::is_litter;
 use crate::units::format_size;
 
+const SCRIPTS: [&str; 2] = ["build", "run"];
 const DEEPEST: usize = 32;
 /// Tools' output, not the author's work.
 const BUILD_FOLDERS: [&str; 4] = ["target", "node_modules", "venv", "cmake-build-debug"];
@@ -22,28 +23,33 @@ const BUILD_FOLDERS: [&str; 4] = ["target", "node_modules", "venv", "cmake-build
 impl Source {
     pub(super) fn of_folder(
         folder: &Path,
-        home: Option<PathBuf>,
+        setting: &Setting,
+        search: &[PathBuf],
         chosen: Option<&Arc<Language>>,
         catalog: &Catalog,
     ) -> Result<Self, SourceError> {
-        let home =
-            home.filter(|home| folder.starts_with(home)).unwrap_or_else(|| folder.to_owned());
-        let paths = files_below(folder, &home)?;
+        let home = setting.home.filter(|home| folder.starts_with(home)).unwrap_or(folder);
+        let paths = files_below(folder, &[search, &[home.to_owned()]].concat())?;
+        if setting.takes_scripts && paths.iter().any(|(name, _)| SCRIPTS.contains(&&**name)) {
+            return Self::of_scripts(paths, catalog);
+        }
         if let [(_, only)] = &paths[..] {
-            return Self::of_file(only, Some(home), chosen, catalog);
+            let setting = Setting { home: Some(home), ..*setting };
+            return Self::of_file(only, &setting, search, chosen, catalog);
         }
         let language = match chosen {
             Some(language) => language,
-            None => folder_language(paths.iter().map(|(name, _)| name.as_str()), catalog)?,
+            None => folder_language(&paths, setting.home.is_some(), catalog)?,
         };
         // With `--language pypy`, the sources are still called `.py`.
         let is_kin = |other: &Arc<Language>| other.spec.syntax == language.spec.syntax;
         let has_own = paths.iter().any(|(name, _)| language.claims(name));
-        let (mut files, mut sources) = (Files::new(), Vec::new());
+        let (mut files, mut sources, mut size) = (Files::new(), Vec::new(), 0);
         for (mut name, path) in paths {
             let mut bytes = snapshot(&path)?;
-            let is_source =
-                language.claims(&name) || (!has_own && catalog.of_file(&name).is_some_and(is_kin));
+            size += bytes.len() as u64;
+            let is_source = language.reads(&name, catalog)
+                || (!has_own && catalog.of_file(&name).is_some_and(is_kin));
             if is_source || names::is_header(&name) {
                 bytes = plain_text(&name, &bytes)?;
             }
@@ -59,58 +65,30 @@ impl Source {
             files.insert(name, Blob::from_bytes(bytes));
         }
         let form = Form::Language(Arc::clone(language));
-        let mut source =
-            Self { form, files, main: String::new(), sources, given_name: String::new() };
-        source.main = source.entry_among_sources(language, &file_name(folder))?;
-        source.given_name = file_name(Path::new(&source.main));
-        source.add_companions(folder, &home)?;
+        let mut source = Self { sources, size, ..Self::new(form, files) };
+        source.add_companions(folder, home, search)?;
         Ok(source)
     }
 
-    /// Narrows the sources down, by name and then by content, until one is left.
-    fn entry_among_sources(
-        &self,
-        language: &Language,
-        folder: &str,
-    ) -> Result<String, SourceError> {
-        let stem =
-            |name: &String| Path::new(name).file_stem().unwrap_or_default().to_ascii_lowercase();
-        let text = |name: &String| self.text_of(name).unwrap_or_default();
-        let imported: Vec<String> = (language.spec.syntax.into_iter())
-            .flat_map(|syntax| {
-                self.sources.iter().flat_map(move |it| names::named_in(&text(it), syntax))
-            })
-            .collect();
-        let signs: [&dyn Fn(&String) -> bool; 6] = [
-            &|name| stem(name) == "__main__",
-            &|name| stem(name) == "main",
-            &|name| stem(name).eq_ignore_ascii_case(folder),
-            &|name| !imported.contains(name),
-            &|name| language.spec.entry.iter().flatten().any(|sign| text(name).contains(sign)),
-            &|name| !name.contains('/'),
-        ];
-        let mut left: Vec<&String> = self.sources.iter().collect();
-        for sign in signs {
-            if left.iter().any(|name| sign(name)) {
-                left.retain(|name| sign(name));
+    fn of_scripts(paths: Vec<(String, PathBuf)>, catalog: &Catalog) -> Result<Self, SourceError> {
+        let mut files = Files::new();
+        for (name, path) in paths {
+            let mut bytes = snapshot(&path)?;
+            let is_code = SCRIPTS.contains(&&*name)
+                || bytes.starts_with(b"#!")
+                || names::is_header(&name)
+                || catalog.of_file(&name).is_some();
+            if is_code && binary::inspect(&bytes, bytes.len() as u64).is_none() {
+                bytes = plain_text(&name, &bytes)?;
             }
+            files.insert(name, Blob::from_bytes(bytes));
         }
-        let commands = [&language.spec.build, &language.spec.run];
-        match left[..] {
-            [] => unfit(format!("the folder holds no {} source", language.name)),
-            [main] => Ok(main.clone()),
-            [first, second, ..] if commands.into_iter().flatten().any(|it| it.uses("main")) => {
-                unfit(format!(
-                    "the program could start in {first} or in {second}; call the right one main"
-                ))
-            }
-            _ => Ok(String::new()),
-        }
+        Ok(Self { main: "run".into(), ..Self::new(Form::Scripts, files) })
     }
 }
 
-/// Each file's name below `folder`, and its path.
-fn files_below(folder: &Path, home: &Path) -> Result<Vec<(String, PathBuf)>, SourceError> {
+/// Each file's name below `folder`, and its path. Links may lead into `reach`.
+fn files_below(folder: &Path, reach: &[PathBuf]) -> Result<Vec<(String, PathBuf)>, SourceError> {
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_output = entry.path().is_dir() && BUILD_FOLDERS.contains(&&*name);
@@ -129,7 +107,8 @@ fn files_below(folder: &Path, home: &Path) -> Result<Vec<(String, PathBuf)>, Sou
         };
         let path = entry.path();
         let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
-        if entry.path_is_symlink() && !path.canonicalize()?.starts_with(home) {
+        let is_near = |real: PathBuf| reach.iter().any(|it| real.starts_with(it));
+        if entry.path_is_symlink() && !is_near(path.canonicalize()?) {
             return unfit(format!(
                 "the link {name} leads out of the folder; put a file in its place"
             ));
@@ -148,16 +127,27 @@ fn files_below(folder: &Path, home: &Path) -> Result<Vec<(String, PathBuf)>, Sou
     Ok(files)
 }
 
-fn folder_language<'a, 'c>(
-    names: impl Iterator<Item = &'a str>,
+/// Among a problem's own programs, the language with the most files wins.
+fn folder_language<'c>(
+    paths: &[(String, PathBuf)],
+    is_jurys: bool,
     catalog: &'c Catalog,
 ) -> Result<&'c Arc<Language>, SourceError> {
-    let mut found: Vec<_> = names.filter_map(|name| catalog.of_file(name)).collect();
+    let names = || paths.iter().map(|(name, _)| name);
+    let mut found: Vec<_> = names().filter_map(|name| catalog.of_file(name)).collect();
     found.sort_by_key(|language| &language.name);
     found.dedup_by_key(|language| &language.name);
-    if found.len() > 1 {
-        // Beside other sources, a shell script only builds or tests them.
+    // Beside other sources, a shell script only builds or tests them.
+    if found.iter().any(|language| language.name != "shell") {
         found.retain(|language| language.name != "shell");
+    } else if let Some(name) = names().find_map(|name| foreign::of_file(name)) {
+        return Err(SourceError::Undefined(name));
+    }
+    if is_jurys {
+        let weight =
+            |it: &Language| (names().filter(|name| it.claims(name)).count(), it.name == "cpp");
+        let most = found.iter().map(|it| weight(it)).max();
+        found.retain(|it| Some(weight(it)) == most);
     }
     match found[..] {
         [language] => Ok(language),

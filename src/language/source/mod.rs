@@ -1,15 +1,20 @@
 //! Reading a program from disk: its files, its language, and where it starts.
 
 mod companions;
+mod constants;
+mod entry;
 mod folder;
+mod includes;
 mod names;
+mod python;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Catalog, Language, binary, java};
-use crate::model::{Program, Syntax};
+use super::{Catalog, Language, binary, foreign, java};
+use crate::model::{Include, Program, Syntax};
 use crate::store::{Blob, Files};
 use crate::text::normalize;
 use crate::units::{MIB, format_size};
@@ -24,6 +29,9 @@ pub enum SourceError {
     Unfit(String),
     #[error("{0}")]
     Unknown(String),
+    /// A well-known language that has no definition.
+    #[error("{}", foreign::advice(.0))]
+    Undefined(&'static str),
     #[error("can't read the program: {0}")]
     Io(#[from] io::Error),
 }
@@ -32,7 +40,23 @@ pub enum SourceError {
 pub enum Form {
     Language(Arc<Language>),
     Binary,
-    Script { interpreter: String, args: Vec<String> },
+    Script {
+        interpreter: String,
+        args: Vec<String>,
+    },
+    /// A folder with a `build` or a `run` script.
+    Scripts,
+}
+
+/// What a problem adds to the reading of a program.
+#[derive(Debug, Clone, Copy)]
+pub struct Setting<'a> {
+    /// The problem's folder, if the program is part of it. Links and the names of companion files
+    /// may reach that far, and otherwise only as far as the program's own folder.
+    pub home: Option<&'a Path>,
+    pub takes_scripts: bool,
+    pub includes: &'a [Include],
+    pub constants: &'a BTreeMap<String, String>,
 }
 
 /// A snapshot of a program, with its text as plain UTF-8 and LF.
@@ -44,8 +68,19 @@ pub struct Source {
     pub main: String,
     /// Those of `files` that are in its language.
     pub sources: Vec<String>,
-    /// What the author called `main`.
-    pub given_name: String,
+    /// The author's main file: its name among `files`, and what the author called it.
+    pub shown: (String, String),
+    /// The class to start in, where it is not left to a guess.
+    pub class: Option<String>,
+    /// Included files that are not code, which the program finds in its working folder.
+    pub data: Files,
+    /// The bytes of the author's own files, as they were saved.
+    pub size: u64,
+    /// Nothing names its version, but it can only be Python 2.
+    pub seems_python2: bool,
+    /// Where the program's own folder is among `files`: empty, or ending in `/`.
+    folder: String,
+    is_lone: bool,
 }
 
 fn unfit<T>(message: impl Into<String>) -> Result<T, SourceError> {
@@ -54,6 +89,10 @@ fn unfit<T>(message: impl Into<String>) -> Result<T, SourceError> {
 
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn stem_of(name: &str) -> String {
+    Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn snapshot(path: &Path) -> Result<Vec<u8>, SourceError> {
@@ -73,23 +112,46 @@ fn plain_text(name: &str, bytes: &[u8]) -> Result<Vec<u8>, SourceError> {
 }
 
 impl Source {
-    /// Links and the names of companion files may reach as far as the folder `home`, which by
-    /// default is the program's own.
     pub fn read(
         program: &Program,
-        home: Option<&Path>,
+        setting: &Setting,
         catalog: &Catalog,
     ) -> Result<Self, SourceError> {
-        let chosen = program.language.as_deref().map(|name| catalog.named(name)).transpose();
-        let chosen = chosen.map_err(SourceError::Unknown)?;
-        let home = home.map(Path::canonicalize).transpose()?;
-        let mut source = if program.path.is_dir() {
-            Self::of_folder(&program.path.canonicalize()?, home, chosen, catalog)?
-        } else {
-            Self::of_file(&program.path, home, chosen, catalog)?
+        let named = |name| {
+            let unknown = |why| {
+                foreign::named(name).map_or(SourceError::Unknown(why), SourceError::Undefined)
+            };
+            catalog.named(name).map_err(unknown)
         };
+        let chosen = program.language.as_deref().map(named).transpose()?;
+        let home = setting.home.map(Path::canonicalize).transpose()?;
+        let setting = &Setting { home: home.as_deref(), ..*setting };
+        let search: Vec<_> = program.search.iter().flat_map(|it| it.canonicalize()).collect();
+        let real = program.path.canonicalize();
+        let mut source = match &real {
+            Ok(real) if real.is_dir() => Self::of_folder(real, setting, &search, chosen, catalog)?,
+            _ => Self::of_file(&program.path, setting, &search, chosen, catalog)?,
+        };
+        if source.is_lone {
+            source.shown.0.clone_from(&source.main);
+        }
+        if chosen.is_none() {
+            source.choose_python(home.is_some(), catalog)?;
+        }
+        if home.is_some() {
+            for file in source.files.values_mut() {
+                *file = constants::fill(file, setting.constants)?;
+            }
+        }
+        let driver = source.add_includes(setting, catalog)?;
         if source.syntax() == Some(Syntax::Java) {
             source.name_java_files()?;
+        }
+        let driver = driver.filter(|name| source.files.contains_key(name));
+        source.settle_entry(driver, program.entry.as_deref(), &file_name(&real?))?;
+        if source.syntax() == Some(Syntax::Python) {
+            source.drop_unused_modules();
+            source.start_as_package()?;
         }
         Ok(source)
     }
@@ -100,15 +162,41 @@ impl Source {
         Self::lone(Form::Language(Arc::clone(language)), main.clone(), text.into(), main)
     }
 
+    fn new(form: Form, files: Files) -> Self {
+        Self {
+            form,
+            files,
+            main: String::new(),
+            sources: Vec::new(),
+            shown: Default::default(),
+            class: None,
+            data: Files::new(),
+            size: 0,
+            seems_python2: false,
+            folder: String::new(),
+            is_lone: false,
+        }
+    }
+
     fn lone(form: Form, main: String, content: Vec<u8>, given_name: String) -> Self {
+        let size = content.len() as u64;
         let files = Files::from([(main.clone(), Blob::from_bytes(content))]);
-        Self { form, files, sources: vec![main.clone()], main, given_name }
+        let (sources, shown) = (vec![main.clone()], (main.clone(), given_name));
+        Self { main, sources, shown, size, is_lone: true, ..Self::new(form, files) }
+    }
+
+    fn rename(&mut self, old: &str, new: &str) {
+        if let Some(file) = self.files.remove(old) {
+            self.files.insert(new.to_owned(), file);
+        }
+        let names = self.sources.iter_mut().chain([&mut self.main, &mut self.shown.0]);
+        names.filter(|name| *name == old).for_each(|name| new.clone_into(name));
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {
         match &self.form {
             Form::Language(language) => Some(language),
-            Form::Binary | Form::Script { .. } => None,
+            Form::Binary | Form::Script { .. } | Form::Scripts => None,
         }
     }
 
@@ -124,7 +212,8 @@ impl Source {
     /// library, and copies under other names share one build.
     fn of_file(
         path: &Path,
-        home: Option<PathBuf>,
+        setting: &Setting,
+        search: &[PathBuf],
         chosen: Option<&Arc<Language>>,
         catalog: &Catalog,
     ) -> Result<Self, SourceError> {
@@ -138,6 +227,9 @@ impl Source {
         let by_shebang = shebang.as_ref().and_then(|(program, _)| catalog.of_interpreter(program));
         let Some(language) = chosen.or(by_shebang).or_else(|| catalog.of_file(&name)) else {
             let Some((interpreter, args)) = shebang else {
+                if let Some(language) = foreign::of_file(&name) {
+                    return Err(SourceError::Undefined(language));
+                }
                 return unfit(format!(
                     "the language of {name} is unknown; give it its usual extension, or name the \
                      language with --language"
@@ -151,9 +243,10 @@ impl Source {
         let extension = extension.or_else(|| language.extensions().first().cloned());
         let main = format!("main.{}", extension.as_deref().unwrap_or("txt"));
         let mut source = Self::lone(Form::Language(Arc::clone(language)), main, text, name);
+        source.size = bytes.len() as u64;
         let real = path.canonicalize()?;
         let folder = real.parent().unwrap_or(&real);
-        source.add_companions(folder, home.as_deref().unwrap_or(folder))?;
+        source.add_companions(folder, setting.home.unwrap_or(folder), search)?;
         Ok(source)
     }
 
@@ -164,14 +257,8 @@ impl Source {
             let Some(public) = java::public_type(&text) else { continue };
             let new = Path::new(&old).with_file_name(format!("{public}.java"));
             let new = new.to_string_lossy().into_owned();
-            if !self.files.contains_key(&new)
-                && let Some(file) = self.files.remove(&old)
-            {
-                self.files.insert(new.clone(), file);
-                if self.main == old {
-                    self.main.clone_from(&new);
-                }
-                self.sources[index] = new;
+            if !self.files.contains_key(&new) {
+                self.rename(&old, &new);
             }
         }
         Ok(())

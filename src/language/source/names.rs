@@ -27,6 +27,14 @@ fn included(line: &str) -> Option<String> {
     is_header(name).then(|| name.to_owned())
 }
 
+/// Whatever `#include "…"` names, sources too.
+pub fn quoted_includes(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| {
+        let rest = line.trim().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+        Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0)
+    })
+}
+
 fn rust_module(line: &str) -> Option<&str> {
     let (before, rest) = line.split_once("mod ")?;
     let name = rest.split_once(';')?.0.trim();

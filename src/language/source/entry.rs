@@ -1,0 +1,131 @@
+//! Where a program starts, and which of its files go to the compiler.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::{Source, SourceError, file_name, names, stem_of, unfit};
+use crate::language::Language;
+use crate::model::Syntax;
+
+impl Source {
+    /// `driver` outranks `entry`, the file or class that was named, which outranks a guess.
+    pub(super) fn settle_entry(
+        &mut self,
+        driver: Option<String>,
+        entry: Option<&str>,
+        program: &str,
+    ) -> Result<(), SourceError> {
+        let Some(language) = self.language().cloned() else { return Ok(()) };
+        let takes_class = language.spec.run.as_ref().is_some_and(|run| run.uses("class"));
+        let is_named = driver.is_some() || entry.is_some();
+        if self.syntax() == Some(Syntax::C) {
+            self.drop_included_sources();
+        }
+        match (driver, entry) {
+            (Some(driver), _) => self.main = driver,
+            (None, Some(entry)) => match self.source_called(entry) {
+                Some(main) if !takes_class || language.claims(entry) => self.main = main,
+                _ if takes_class || language.runs_jar() => {
+                    self.class = Some(entry.to_owned());
+                    if self.is_lone && language.runs_jar() {
+                        // Kotlin names the class after the file.
+                        self.rename_lone(&stem_of(&self.shown.1));
+                    }
+                    return Ok(());
+                }
+                _ => return unfit(format!("the entry point {entry} is not among its sources")),
+            },
+            (None, None) if self.is_lone => {}
+            (None, None) => self.main = self.entry_among_sources(&language, program)?,
+        }
+        if !self.is_lone {
+            self.shown = (self.main.clone(), file_name(Path::new(&self.main)));
+        }
+        let text = self.text_of(&self.main)?;
+        if takes_class && is_named {
+            let stem = stem_of(&self.main);
+            self.class = text.contains(&format!("class {stem}")).then_some(stem);
+        } else if language.runs_jar() && self.sources.len() > 1 {
+            self.class = kotlin_class(&self.main, &text);
+        }
+        Ok(())
+    }
+
+    fn source_called(&self, entry: &str) -> Option<String> {
+        if self.is_lone && [&self.shown.1, &stem_of(&self.shown.1)].contains(&&entry.to_owned()) {
+            return Some(self.main.clone());
+        }
+        let wanted = names::resolve(Path::new(&self.folder), entry)?;
+        let is_it = |name: &&String| {
+            Path::new(name) == wanted || Path::new(name).with_extension("") == wanted
+        };
+        self.sources.iter().find(is_it).cloned()
+    }
+
+    /// A source that another one `#include`s would be defined twice.
+    fn drop_included_sources(&mut self) {
+        let mut included: HashSet<PathBuf> = HashSet::new();
+        for name in &self.sources {
+            let folder = Path::new(name).parent().unwrap_or(Path::new(""));
+            let text = self.text_of(name).unwrap_or_default();
+            let others = names::quoted_includes(&text).filter_map(|it| names::resolve(folder, it));
+            included.extend(others.filter(|other| other != Path::new(name)));
+        }
+        if self.sources.iter().any(|name| !included.contains(Path::new(name))) {
+            self.sources.retain(|name| !included.contains(Path::new(name)));
+        }
+    }
+
+    /// Narrows the sources down, by name and then by content, until one is left.
+    fn entry_among_sources(
+        &self,
+        language: &Language,
+        folder: &str,
+    ) -> Result<String, SourceError> {
+        let stem =
+            |name: &String| Path::new(name).file_stem().unwrap_or_default().to_ascii_lowercase();
+        let text = |name: &String| self.text_of(name).unwrap_or_default();
+        let imported: Vec<String> = (language.spec.syntax.into_iter())
+            .flat_map(|syntax| {
+                self.sources.iter().flat_map(move |it| names::named_in(&text(it), syntax))
+            })
+            .collect();
+        let signs: [&dyn Fn(&String) -> bool; 6] = [
+            &|name| stem(name) == "__main__",
+            &|name| stem(name) == "main",
+            &|name| stem(name).eq_ignore_ascii_case(folder),
+            &|name| !imported.contains(name),
+            &|name| language.spec.entry.iter().flatten().any(|sign| text(name).contains(sign)),
+            &|name| !name.contains('/'),
+        ];
+        let mut left: Vec<&String> = self.sources.iter().collect();
+        for sign in signs {
+            if left.iter().any(|name| sign(name)) {
+                left.retain(|name| sign(name));
+            }
+        }
+        let commands = [&language.spec.build, &language.spec.run];
+        match left[..] {
+            [] => unfit(format!("the folder holds no {} source", language.name)),
+            [main] => Ok(main.clone()),
+            [first, second, ..] if commands.into_iter().flatten().any(|it| it.uses("main")) => {
+                unfit(format!(
+                    "the program could start in {first} or in {second}; call the right one main"
+                ))
+            }
+            _ => Ok(String::new()),
+        }
+    }
+}
+
+/// The class of a file's top-level `main`. A jar names none itself if it holds several.
+fn kotlin_class(name: &str, text: &str) -> Option<String> {
+    if !text.lines().any(|line| line.starts_with("fun main(")) || text.contains("JvmName") {
+        return None;
+    }
+    let package = text.lines().find_map(|line| line.strip_prefix("package "));
+    let package = package.and_then(|rest| rest.split([' ', ';']).find(|word| !word.is_empty()));
+    let mut stem = stem_of(name).replace(|it: char| !it.is_alphanumeric(), "_");
+    stem.get_mut(..1).filter(|first| !first.starts_with(char::is_numeric))?.make_ascii_uppercase();
+    Some(package.map_or_else(|| format!("{stem}Kt"), |package| format!("{package}.{stem}Kt")))
+}
