@@ -90,7 +90,9 @@ fn hint(
         };
         return Ok(Some(format!("only whitespace at line ends differs{detail}")));
     }
-    if mode != CompareMode::Tokens && passes(CompareMode::Tokens, ignore_case)? {
+    if comparison.space_sensitive
+        || (mode != CompareMode::Tokens && passes(CompareMode::Tokens, ignore_case)?)
+    {
         return Ok(Some("only whitespace differs".to_owned()));
     }
     let case_alone = Comparison { ignore_case: true, ..*comparison };

@@ -18,7 +18,7 @@ mod window;
 use std::io::{self, Read, Seek};
 
 use self::cursor::Cursor;
-use crate::model::{Comparison, DiffLine};
+use crate::model::{CompareMode, Comparison, DiffLine};
 
 const BLOCK: usize = 64 * 1024;
 
@@ -46,13 +46,22 @@ fn compare_in_blocks(
 ) -> io::Result<Option<Mismatch>> {
     let output = &mut Cursor::new(&mut output, block)?;
     let answer = &mut Cursor::new(&mut answer, block)?;
-    let Some(difference) = scan::first_difference(comparison, output, answer)? else {
+    let Some(mut difference) = scan::first_difference(comparison, output, answer)? else {
         return Ok(None);
     };
+    let counts_space = comparison.space_sensitive && comparison.mode == CompareMode::Tokens;
+    let mut comparison = Comparison { space_sensitive: false, ..*comparison };
+    if counts_space {
+        // A wrong token matters more than the spacing before it, which is shown byte for byte.
+        match scan::first_difference(&comparison, output, answer)? {
+            Some(in_token) => difference = in_token,
+            None => (comparison.mode, comparison.space_sensitive) = (CompareMode::Exact, true),
+        }
+    }
     let place = place::locate(difference, output, answer)?;
     Ok(Some(Mismatch {
-        message: message::describe(comparison, &place, output, answer)?,
-        diff: diff::around(comparison, &place, output, answer)?,
+        message: message::describe(&comparison, &place, output, answer)?,
+        diff: diff::around(&comparison, &place, output, answer)?,
     }))
 }
 

@@ -70,17 +70,17 @@ fn in_tokens(
         if next == (None, None) {
             return Ok(None);
         }
+        let difference = Difference::at(output, answer);
+        let mut in_space = true;
         if is_text(next.0) || is_text(next.1) {
-            let difference = Difference::at(output, answer);
             let in_token = |byte| !is_space(byte);
             let shared = if is_text(next.0) {
                 difference.output - output.back_while(in_token)?
             } else {
                 difference.answer - answer.back_while(in_token)?
             };
-            let only_more_space =
-                shared == 0 && [next.0, next.1].into_iter().flatten().any(is_space);
-            if !only_more_space {
+            in_space = shared == 0 && [next.0, next.1].into_iter().flatten().any(is_space);
+            if !in_space {
                 let Some(tolerance) = &tolerance else { return Ok(Some(difference)) };
                 let most = LONGEST_NUMBER + 1;
                 output.seek(difference.output - shared)?.read_token(&mut found, most)?;
@@ -90,8 +90,12 @@ fn in_tokens(
                 }
             }
         }
-        output.skip_while(is_space)?;
-        answer.skip_while(is_space)?;
+        if !comparison.space_sensitive {
+            output.skip_while(is_space)?;
+            answer.skip_while(is_space)?;
+        } else if in_space {
+            return Ok(Some(difference));
+        }
     }
 }
 

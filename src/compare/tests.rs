@@ -15,6 +15,7 @@ const TOKENS: Comparison = Comparison {
     relative_tolerance: None,
 };
 const LINES: Comparison = Comparison { mode: CompareMode::Lines, ..TOKENS };
+const SPACED: Comparison = Comparison { space_sensitive: true, ..TOKENS };
 const EXACT: Comparison = Comparison { mode: CompareMode::Exact, ..TOKENS };
 
 fn absolute(tolerance: f64) -> Comparison {
@@ -53,6 +54,9 @@ fn says_what_is_wrong() {
         (LINES, "a  b\n", "a b\n", r#"line 1: expected "a b", found "a  b"; only whitespace differs"#),
         (EXACT, "1\r\n", "1\n", r#"line 1: expected "1\n", found "1\r\n"; only whitespace at line ends differs (CRLF in the output, LF in the answer)"#),
         (EXACT, "1\n\n", "1\n", r#"line 2: expected the end of the answer, found "\n"; only whitespace at line ends differs (a final newline too many)"#),
+        (SPACED, "1", "1\n", r#"line 1: expected "1\n", found "1"; only whitespace at line ends differs (a final newline is missing)"#),
+        (SPACED, "1  2 4", "1 2 3", r#"line 1: expected "3", found "4""#),
+        (Comparison { space_sensitive: true, ..absolute(0.1) }, "1.0  2", "1 2", r#"line 1: expected "1 2", found "1.0  2"; only whitespace differs"#),
         (TOKENS, "Yes", "YES", r#"line 1: expected "YES", found "Yes"; only letter case differs"#),
         (TOKENS, "\u{feff}1", "1", r#"line 1: expected "1", found "\u{feff}1"; the output starts with a BOM (byte order mark)"#),
         (TOKENS, "1.0", "1", r#"line 1: expected "1", found "1.0"; without a tolerance, numbers are compared as text"#),
@@ -159,6 +163,10 @@ fn naively_equal(how: &Comparison, output: &[u8], answer: &[u8]) -> bool {
                 let lines = text.trim_end_matches(space).split('\n');
                 lines.map(|line| line.trim_end_matches(space).to_owned()).collect()
             }
+            CompareMode::Tokens if how.space_sensitive => {
+                let runs = text.as_bytes().chunk_by(|a, b| is_space(*a) == is_space(*b));
+                runs.map(|run| String::from_utf8(run.to_vec()).unwrap()).collect()
+            }
             CompareMode::Tokens => {
                 text.split(space).filter(|token| !token.is_empty()).map(str::to_owned).collect()
             }
@@ -177,8 +185,13 @@ fn naively_equal(how: &Comparison, output: &[u8], answer: &[u8]) -> bool {
 fn comparisons() -> impl Strategy<Value = Comparison> {
     let modes =
         prop::sample::select(&[CompareMode::Exact, CompareMode::Lines, CompareMode::Tokens]);
-    (modes, any::<bool>(), prop::option::of(Just(1.5))).prop_map(|(mode, ignore_case, most)| {
-        Comparison { mode, ignore_case, absolute_tolerance: most, ..TOKENS }
+    let flags = (modes, any::<[bool; 2]>(), prop::option::of(Just(1.5)));
+    flags.prop_map(|(mode, [ignore_case, space_sensitive], most)| Comparison {
+        mode,
+        ignore_case,
+        space_sensitive,
+        absolute_tolerance: most,
+        ..TOKENS
     })
 }
 
@@ -230,6 +243,22 @@ proptest! {
                 prop_assert!(line.contains(row.text.trim_matches('…')), "{row:?}");
             }
         }
+    }
+
+    #[test]
+    fn spacing_counts_around_numbers_of_any_length(
+        pieces in prop::collection::vec((r"1(\.0{0,2})?", r"\+?0?1", r"[ \n]{1,2}"), 1..6),
+        (place, other) in (any::<prop::sample::Index>(), r"[ \n\t]{0,2}"),
+        block in 1..9_usize,
+    ) {
+        let how = Comparison { space_sensitive: true, ..absolute(0.1) };
+        let place = place.index(pieces.len());
+        let answer: String = pieces.iter().map(|(number, _, space)| format!("{number}{space}")).collect();
+        let output: String = (pieces.iter().enumerate())
+            .map(|(at, (_, number, space))| format!("{number}{}", if at == place { &other } else { space }))
+            .collect();
+        let result = compare_in_blocks(&how, io::Cursor::new(output), io::Cursor::new(answer), block)?;
+        prop_assert_eq!(result.is_none(), other == pieces[place].2);
     }
 
     #[test]
