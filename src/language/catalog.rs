@@ -81,6 +81,10 @@ fn builtin() -> BTreeMap<String, LanguageSpec> {
     all
 }
 
+pub fn builtin_names() -> Vec<String> {
+    builtin().into_keys().collect()
+}
+
 impl Catalog {
     /// The error names the table that is at fault.
     pub fn new(own: &BTreeMap<String, LanguageSpec>) -> Result<Self, String> {

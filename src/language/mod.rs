@@ -8,7 +8,7 @@ mod recipe;
 mod source;
 mod toolchain;
 
-pub use catalog::{Catalog, Language};
+pub use catalog::{Catalog, Language, builtin_names};
 pub use java::main_class;
 pub use recipe::Blanks;
 pub use source::{Form, Setting, Source, SourceError};

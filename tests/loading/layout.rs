@@ -136,12 +136,6 @@ fn a_checker_may_be_a_folder_and_may_have_its_build_beside_it() {
 }
 
 #[test]
-fn an_interactor_is_refused() {
-    let outcome = Scratch::with_sum().write("sum/interactor.py", "").json("list");
-    assert_eq!(findings(outcome.exits(2)), ["error unsupported interactor.py"]);
-}
-
-#[test]
 fn chains_of_links_are_followed() {
     let scratch = Scratch::with_sum();
     scratch.write("shared/big.txt", "1 2\n");

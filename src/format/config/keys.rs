@@ -3,7 +3,7 @@
 use crate::format::error::listing;
 use crate::text::nearest;
 
-const PROBLEM: [(&str, &[&str]); 5] = [
+const PROBLEM: [(&str, &[&str]); 8] = [
     (
         "",
         &[
@@ -19,6 +19,11 @@ const PROBLEM: [(&str, &[&str]); 5] = [
             "validator",
             "io",
             "generate",
+            "interactor",
+            "passes",
+            "output_only",
+            "group",
+            "expect",
         ],
     ),
     (
@@ -27,7 +32,10 @@ const PROBLEM: [(&str, &[&str]); 5] = [
     ),
     ("checker", &["protocol"]),
     ("validator", &["protocol"]),
+    ("interactor", &["protocol"]),
     ("io", &["input", "output"]),
+    ("group", &["name", "points", "scoring", "requires"]),
+    ("expect", &["solutions", "tests", "group", "permitted", "required", "score", "message"]),
 ];
 const SET: [&str; 3] = ["problems", "defaults", "languages"];
 
@@ -54,18 +62,33 @@ fn known_keys(file: FileKind) -> Vec<(String, &'static str)> {
     known
 }
 
+/// A table's first line.
+pub fn header(table: &str) -> String {
+    match table.rsplit('.').next() {
+        Some("group" | "expect") => format!("[[{table}]]"),
+        _ => format!("[{table}]"),
+    }
+}
+
 /// Where `key` belongs, if it is a key of this file.
 pub fn home_of(file: FileKind, key: &str) -> Option<String> {
     let homes = known_keys(file).into_iter().filter(|(_, known)| *known == key);
     let describe = |(table, _): (String, _)| match table.as_str() {
         "" => "at the top of the file, above the first table".to_owned(),
-        _ => format!("under [{table}]"),
+        _ => format!("under {}", header(&table)),
     };
     Some(listing(homes.map(describe), "or")).filter(|homes| !homes.is_empty())
 }
 
 /// The remedy for a key that `table` doesn't have.
 pub fn advice(file: FileKind, table: &str, key: &str) -> String {
+    let in_group = table.ends_with("group");
+    match key {
+        "name" if table.is_empty() => return "did you mean `title`?".to_owned(),
+        "score" | "max_score" | "weight" if in_group => return "did you mean `points`?".to_owned(),
+        "required" | "depends" if in_group => return "did you mean `requires`?".to_owned(),
+        _ => {}
+    }
     if let Some(home) = home_of(file, key) {
         return format!("it belongs {home}");
     }
@@ -76,8 +99,8 @@ pub fn advice(file: FileKind, table: &str, key: &str) -> String {
     let here = || known.iter().filter(|(home, _)| home == table).map(|(_, key)| *key);
     let all = || known.iter().map(|(_, key)| *key);
     let meant = match key {
-        "name" => Some("title"),
         "tolerance" | "epsilon" | "eps" | "precision" => Some("float_tolerance"),
+        _ if header(table).starts_with("[[") => nearest(key, here()),
         _ => nearest(key, all()),
     };
     match meant.and_then(|meant| Some((meant, home_of(file, meant)?))) {

@@ -1,6 +1,7 @@
 //! problem.toml and judge.toml. They are read key by key, so that one pass lists every mistake.
 
 mod keys;
+mod lists;
 #[cfg(test)]
 mod properties;
 mod reader;
@@ -9,6 +10,7 @@ mod set_file;
 mod settings;
 mod source;
 
+pub use lists::{ExpectEntry, GroupEntry, Placed};
 pub use resolve::Resolved;
 pub use set_file::SetFile;
 pub use settings::{Generated, Settings};

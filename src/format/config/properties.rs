@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::settings::Settings;
+use super::settings::{Settings, TimeLimit};
 use super::source::Source;
 use crate::diagnostic::Diagnostic;
 
@@ -17,6 +17,8 @@ memory_limit = 256
 output_limit = "1MiB"
 scoring = "sum"
 raw = true
+passes = 2
+output_only = false
 [compare]
 mode = "tokens"
 ignore_case = true
@@ -26,6 +28,8 @@ relative_tolerance = 0.5
 [checker]
 protocol = "cms"
 [validator]
+protocol = "kattis"
+[interactor]
 protocol = "kattis"
 [io]
 input = "in.txt"
@@ -67,7 +71,7 @@ proptest! {
         let seconds = format!("{}.{:03}", millis / 1000, millis % 1000);
         for value in [format!("'{millis}ms'"), format!("'{seconds} s'"), format!("{millis}e-3"), seconds] {
             let (settings, _) = parse(&format!("time_limit = {value}"));
-            prop_assert_eq!(settings.time_limit, Some(Duration::from_millis(millis)));
+            prop_assert_eq!(settings.time_limit, Some(TimeLimit::Stated(Duration::from_millis(millis))));
         }
     }
 

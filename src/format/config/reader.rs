@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::keys::{FileKind, advice};
+use super::keys::{FileKind, advice, header};
 use super::source::{Place, Source};
 use crate::diagnostic::Diagnostic;
 use crate::format::error::listing;
@@ -22,6 +22,27 @@ pub struct Item<'a> {
     pub key: &'a str,
     pub key_span: Range<usize>,
     pub value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Item<'a> {
+    pub fn dotted_name(&self) -> String {
+        let dot = if self.table.is_empty() { "" } else { "." };
+        format!("{}{dot}{}", self.table, brief(self.key))
+    }
+
+    /// Each value of a list under the list's key. Any other value is a list of one.
+    pub fn elements(&self) -> Vec<Item<'a>> {
+        let with = |value| Item {
+            table: self.table.clone(),
+            key: self.key,
+            key_span: self.key_span.clone(),
+            value,
+        };
+        match self.value.get_ref() {
+            DeValue::Array(values) => values.iter().map(with).collect(),
+            _ => vec![with(self.value)],
+        }
+    }
 }
 
 /// Text from the file, short enough for a message.
@@ -73,6 +94,10 @@ impl Reader {
         Place { source: Arc::clone(&self.source), span }
     }
 
+    pub fn placed<T>(&self, item: &Item, value: T) -> (T, Place) {
+        (value, self.place(item.value.span()))
+    }
+
     pub fn fault(&mut self, span: Range<usize>, message: &str, help: &str) {
         // One slot is kept for the count of the rest.
         if self.faults.len() + 1 < MOST_FAULTS {
@@ -86,7 +111,7 @@ impl Reader {
         let key = brief(item.key);
         let message = match item.table.as_str() {
             "" => format!("unknown key `{key}`"),
-            table => format!("unknown key `{key}` in [{table}]"),
+            table => format!("unknown key `{key}` in {}", header(table)),
         };
         self.fault(item.key_span.clone(), &message, &advice(self.file, &item.table, &key));
     }
@@ -112,8 +137,7 @@ impl Reader {
 
     /// `example` is a line that the table might hold.
     pub fn table<'a>(&mut self, item: &Item<'a>, example: &str) -> Vec<Item<'a>> {
-        let dot = if item.table.is_empty() { "" } else { "." };
-        let name = format!("{}{dot}{}", item.table, brief(item.key));
+        let name = item.dotted_name();
         match item.value.get_ref() {
             DeValue::Table(table) => items(&name, table),
             _ => {
@@ -135,11 +159,11 @@ impl Reader {
     }
 
     /// In quotes too, as the limits beside it are written.
-    pub fn number(&mut self, item: &Item) -> Option<f64> {
+    pub fn number(&mut self, item: &Item, example: &str) -> Option<f64> {
         let quoted = item.value.get_ref().as_str().and_then(|text| text.trim().parse().ok());
         quoted
             .or(number(item))
-            .or_else(|| self.wrong_type(item, "a number", "write it as 0.001 or 1e-6"))
+            .or_else(|| self.wrong_type(item, "a number", &format!("write it as {example}")))
     }
 
     /// A bare number, or text with a unit such as `example`.

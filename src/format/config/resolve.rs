@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::settings::{Compare, Generated, Settings};
+use super::lists::{ExpectEntry, GroupEntry, Placed};
+use super::settings::{Compare, Generated, Settings, TimeLimit};
+use super::source::Place;
 use crate::format::package::Package;
 use crate::model::{CompareMode, Comparison, Io, Level, Limits, Protocol, Scoring};
 
@@ -14,6 +16,14 @@ pub struct Resolved<'a> {
     pub comparison: Comparison,
     pub checker_protocol: Protocol,
     pub validator_protocol: Protocol,
+    pub interactor_protocol: Protocol,
+    pub derives_time: bool,
+    /// If more than one.
+    pub passes: Option<&'a Placed<usize>>,
+    /// Where it is turned on.
+    pub output_only: Option<&'a Place>,
+    pub groups: &'a [GroupEntry],
+    pub expect: &'a [ExpectEntry],
     pub io: Io,
     pub generate: BTreeMap<&'a str, &'a Generated>,
 }
@@ -24,10 +34,12 @@ impl<'a> Resolved<'a> {
         let usual = Limits::default();
         let generate = defaults.generate.iter().chain(&own.generate);
         let title = own.title.as_ref().or(defaults.title.as_ref());
+        let time = own.time_limit.or(defaults.time_limit);
+        let output_only = own.output_only.as_ref().or(defaults.output_only.as_ref());
         Self {
             title: title.filter(|title| !title.is_empty()).cloned(),
             limits: Limits {
-                time: own.time_limit.or(defaults.time_limit).unwrap_or(usual.time),
+                time: if let Some(TimeLimit::Stated(time)) = time { time } else { usual.time },
                 memory: own.memory_limit.or(defaults.memory_limit).unwrap_or(usual.memory),
                 output: own.output_limit.or(defaults.output_limit).unwrap_or(usual.output),
                 jury_time: own
@@ -36,7 +48,12 @@ impl<'a> Resolved<'a> {
                     .unwrap_or(usual.jury_time),
                 code: None,
             },
-            scoring: own.scoring.or(defaults.scoring).unwrap_or_default(),
+            scoring: own
+                .scoring
+                .as_ref()
+                .or(defaults.scoring.as_ref())
+                .map(|it| it.0)
+                .unwrap_or_default(),
             raw: own.raw.or(defaults.raw).unwrap_or_default(),
             comparison: comparison(package, &own.compare, &defaults.compare),
             checker_protocol: own
@@ -49,6 +66,16 @@ impl<'a> Resolved<'a> {
                 .protocol
                 .or(defaults.validator.protocol)
                 .unwrap_or_default(),
+            interactor_protocol: own
+                .interactor
+                .protocol
+                .or(defaults.interactor.protocol)
+                .unwrap_or_default(),
+            derives_time: time == Some(TimeLimit::Auto),
+            passes: own.passes.as_ref().or(defaults.passes.as_ref()).filter(|it| it.0 > 1),
+            output_only: output_only.filter(|it| it.0).map(|it| &it.1),
+            groups: own.groups.as_deref().or(defaults.groups.as_deref()).unwrap_or_default(),
+            expect: own.expect.as_deref().or(defaults.expect.as_deref()).unwrap_or_default(),
             io: io(package, own, defaults),
             generate: generate.map(|(name, generated)| (name.as_str(), generated)).collect(),
         }

@@ -52,6 +52,7 @@ impl SetFile {
                     let tables = reader.table(item, "cpp.extensions = [\"cpp\"]");
                     let named = |it: &Item| Some((it.key.to_owned(), language(reader, it)?));
                     self.languages = tables.iter().filter_map(named).collect();
+                    self.defaults.languages = self.languages.keys().cloned().collect();
                 }
                 _ => reader.unknown(item),
             }

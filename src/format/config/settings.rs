@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::keys::{FileKind, home_of};
+use super::lists::{self, ExpectEntry, GroupEntry, Placed};
 use super::reader::{Item, Reader, brief};
 use super::source::{Place, Source};
 use crate::diagnostic::Diagnostic;
@@ -16,31 +17,45 @@ use crate::units::{parse_duration, parse_size};
 
 /// Leaves room for an extension within what file systems allow.
 const LONGEST_NAME: usize = 240;
+const MOST_PASSES: usize = 1000;
 
 const MODES: [(&str, CompareMode); 3] =
     [("exact", CompareMode::Exact), ("lines", CompareMode::Lines), ("tokens", CompareMode::Tokens)];
 const PROTOCOLS: [(&str, Protocol); 3] =
     [("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis), ("cms", Protocol::Cms)];
-const SCORINGS: [(&str, Scoring); 3] =
+pub(super) const SCORINGS: [(&str, Scoring); 3] =
     [("all", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
 
 /// What one file says. `None` is a key that it leaves out.
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
     pub title: Option<String>,
-    pub time_limit: Option<Duration>,
+    pub time_limit: Option<TimeLimit>,
     pub memory_limit: Option<u64>,
     pub output_limit: Option<u64>,
     pub jury_time_limit: Option<Duration>,
-    pub scoring: Option<Scoring>,
+    pub scoring: Option<Placed<Scoring>>,
     pub raw: Option<bool>,
     pub compare: Compare,
     pub checker: Role,
     pub validator: Role,
+    pub interactor: Role,
+    pub passes: Option<Placed<usize>>,
+    pub output_only: Option<Placed<bool>>,
+    pub groups: Option<Vec<GroupEntry>>,
+    pub expect: Option<Vec<ExpectEntry>>,
+    /// The names under `[languages]`, which only judge.toml has.
+    pub languages: Vec<String>,
     pub input: Option<Stream>,
     pub output: Option<Stream>,
     /// By test name.
     pub generate: BTreeMap<String, Generated>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum TimeLimit {
+    Stated(Duration),
+    Auto,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -91,34 +106,37 @@ impl Settings {
             match item.key {
                 "title" => self.title = reader.text(item).map(|title| title.trim().to_owned()),
                 "time_limit" if text.eq_ignore_ascii_case("auto") => {
-                    let message = "`time_limit = \"auto\"` is not supported yet";
-                    reader.fault(item.value.span(), message, "state a time, such as \"2s\"");
+                    self.time_limit = Some(TimeLimit::Auto);
                 }
-                "time_limit" => self.time_limit = reader.quantity(item, "2s", parse_duration),
+                "time_limit" => {
+                    self.time_limit =
+                        reader.quantity(item, "2s", parse_duration).map(TimeLimit::Stated)
+                }
                 "memory_limit" => self.memory_limit = reader.quantity(item, "512MiB", parse_size),
                 "output_limit" => self.output_limit = reader.quantity(item, "64MiB", parse_size),
                 "jury_time_limit" => {
                     self.jury_time_limit = reader.quantity(item, "30s", parse_duration)
                 }
-                "scoring" => self.scoring = reader.choice(item, &SCORINGS),
+                "scoring" => {
+                    self.scoring = reader.choice(item, &SCORINGS).map(|it| reader.placed(item, it))
+                }
                 "raw" => self.raw = reader.boolean(item),
                 "compare" => self.compare = compare(reader, item),
-                "checker" => self.checker = role(reader, item),
-                "validator" => self.validator = role(reader, item),
+                "checker" => self.checker = role(reader, item, &PROTOCOLS),
+                "validator" => self.validator = role(reader, item, &PROTOCOLS),
                 "io" => self.fill_io(reader, item),
                 "generate" => {
                     let tests = reader.table(item, "\"secret/big\" = \"random 100\"");
                     let test = |item: &Item| Some((item.key.to_owned(), generated(reader, item)?));
                     self.generate = tests.iter().filter_map(test).collect();
                 }
-                "group" => {
-                    let help = "remove it, and use `scoring` to share out the 100 points";
-                    reader.fault(item.key_span.clone(), "[[group]] is not supported yet", help);
+                "interactor" => self.interactor = role(reader, item, &PROTOCOLS[..2]),
+                "passes" => self.passes = passes(reader, item),
+                "output_only" => {
+                    self.output_only = reader.boolean(item).map(|it| reader.placed(item, it))
                 }
-                "interactor" => {
-                    let help = "interactive problems can't be judged";
-                    reader.fault(item.key_span.clone(), "[interactor] is not supported yet", help);
-                }
+                "group" => self.groups = Some(lists::entries(reader, item, lists::group)),
+                "expect" => self.expect = Some(lists::entries(reader, item, lists::expect)),
                 _ => reader.unknown(item),
             }
         }
@@ -155,18 +173,26 @@ fn compare(reader: &mut Reader, table: &Item) -> Compare {
 }
 
 fn tolerance(reader: &mut Reader, item: &Item) -> Option<(f64, Place)> {
-    let value = reader.number(item)?;
+    let value = reader.number(item, "0.001 or 1e-6")?;
     if !(value.is_finite() && value >= 0.0) {
         return reader.bad_value(item, "a tolerance is a finite number from 0 up, such as 1e-6");
     }
     Some((value, reader.place(item.value.span())))
 }
 
-fn role(reader: &mut Reader, table: &Item) -> Role {
+fn passes(reader: &mut Reader, item: &Item) -> Option<Placed<usize>> {
+    let count = reader.number(item, "2")?;
+    if count.fract() != 0.0 || !(1.0..=MOST_PASSES as f64).contains(&count) {
+        return reader.bad_value(item, &format!("write a whole number from 1 to {MOST_PASSES}"));
+    }
+    Some((count as usize, reader.place(item.value.span())))
+}
+
+fn role(reader: &mut Reader, table: &Item, protocols: &[(&str, Protocol)]) -> Role {
     let mut role = Role { declared: Some(reader.place(table.key_span.clone())), protocol: None };
     for item in &reader.table(table, "protocol = \"testlib\"") {
         match item.key {
-            "protocol" => role.protocol = reader.choice(item, &PROTOCOLS),
+            "protocol" => role.protocol = reader.choice(item, protocols),
             _ => reader.unknown(item),
         }
     }

@@ -7,8 +7,10 @@ use crate::format::solutions::{VerdictFolder, sorted_solutions};
 use crate::model::{JuryProgram, Level, Program, Solution, Verdict};
 
 const REFERENCE: VerdictFolder = VerdictFolder::new("reference", &[]);
-const FOLDERS: [VerdictFolder; 7] = [
+pub const PARTIAL: &str = "partially_accepted";
+const FOLDERS: [VerdictFolder; 8] = [
     VerdictFolder::new("accepted", &[]),
+    VerdictFolder::new(PARTIAL, &Verdict::FAILURES),
     VerdictFolder::new("wrong_answer", &[Verdict::Wa]),
     VerdictFolder::new("time_limit_exceeded", &[Verdict::Tle]),
     VerdictFolder::new("memory_limit_exceeded", &[Verdict::Mle]),
@@ -19,6 +21,7 @@ const FOLDERS: [VerdictFolder; 7] = [
 
 pub struct Jury {
     pub checker: Option<JuryProgram>,
+    pub interactor: Option<JuryProgram>,
     pub validator: Option<JuryProgram>,
     pub generators: Vec<Program>,
     pub reference: Option<Program>,
@@ -31,18 +34,11 @@ pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: 
     for header in entries.iter().filter(|entry| is_header(entry)) {
         package.kind(header);
     }
-    if let Some(interactor) = program_for(package, entries, "interactor") {
-        let message = "interactive problems are not supported yet; remove this if it is unused";
-        package.error("unsupported", &interactor.path, message);
-    }
+    let interactor =
+        declared(package, entries, "interactor", "missing-interactor", &own.interactor.declared);
     let checker = declared(package, entries, "checker", "missing-checker", &own.checker.declared);
     let validator =
         declared(package, entries, "validator", "missing-validator", &own.validator.declared);
-    if let (Some(checker), Some(place)) = (&checker, &own.compare.declared) {
-        let message =
-            format!("[compare] has no effect, since {} decides; remove one", checker.name);
-        package.report_at(Level::Warning, "unused-compare", place, &message);
-    }
 
     let generators = inside(package, entries, "generators");
     let generators = programs_among(package, &generators);
@@ -56,6 +52,8 @@ pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: 
 
     Jury {
         checker: checker.map(|program| JuryProgram::new(program, settings.checker_protocol)),
+        interactor: interactor
+            .map(|program| JuryProgram::new(program, settings.interactor_protocol)),
         validator: validator.map(|program| JuryProgram::new(program, settings.validator_protocol)),
         generators: generators.into_iter().map(|entry| program(package, entry)).collect(),
         reference,

@@ -47,7 +47,7 @@ pub fn warn_of_near_misses(package: &mut Package, entries: &[Entry]) {
         let role = ["checker", "validator", "interactor"].into_iter().find(|&role| {
             is_near(stem, role) && !entries.iter().any(|entry| has_role(entry, role))
         });
-        let folder = ["tests", "solutions", "generators"]
+        let folder = ["tests", "solutions", "generators", "include"]
             .into_iter()
             .find(|&name| entry.file_type.is_dir() && is_near(&entry.name, name) && lacks(name));
         let is_config = is_near(&entry.name, "problem.toml") || is_near(stem, "problem.toml");

@@ -1,16 +1,18 @@
 //! The native format, which `docs/problems.md` describes.
 
 mod cases;
+mod expect;
 mod jury;
+mod kinds;
 mod layout;
 mod statement;
+mod subtasks;
 
 pub use layout::recognizes;
 
 use super::config::{Resolved, Settings};
-use super::groups::{build_groups, share_out};
 use super::package::{Kind, Package};
-use crate::model::{FULL_SCORE, Level, Problem};
+use crate::model::{Level, Problem, Timing};
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let root = package.root.clone();
@@ -26,22 +28,31 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
 
     let jury = jury::load(package, &entries, &own, &settings);
     let mut tests = cases::load(package, &entries, &settings.generate, &jury.generators);
-    let mut groups = build_groups(&mut tests);
-    share_out(&mut groups, &mut tests, 0, settings.scoring, FULL_SCORE);
+    let groups = subtasks::load(package, &mut tests, &own, &settings);
+    let mut languages = crate::language::builtin_names();
+    languages.extend(defaults.languages.iter().cloned());
+    languages.sort();
+    languages.dedup();
     let statement = package.named(&entries, "statement.md", Kind::File);
-    let title = settings.title.or_else(|| statement::heading(package, statement.as_deref()?));
+    let title =
+        settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
 
-    Problem {
+    let mut problem = Problem {
         name: package.name.clone(),
         title: title.unwrap_or_else(|| package.name.clone()),
         format: "native",
         root,
         statement,
         limits: settings.limits,
-        io: settings.io,
+        timing: Timing { derives: settings.derives_time, ..Timing::default() },
+        io: settings.io.clone(),
         raw: settings.raw,
         comparison: settings.comparison,
         checker: jury.checker,
+        interactor: jury.interactor,
+        passes: settings.passes.map(|it| it.0),
+        output_only: settings.output_only.is_some(),
+        includes: kinds::includes(package, &entries, &languages),
         validators: jury.validator.into_iter().collect(),
         generators: jury.generators,
         reference: jury.reference,
@@ -50,5 +61,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         groups,
         exact_answers: true,
         ..Problem::default()
-    }
+    };
+    kinds::reconcile(package, &mut problem, &own, &settings);
+    expect::apply(package, &mut problem, settings.expect);
+    problem
 }

@@ -1,0 +1,83 @@
+//! Interactive, multi-pass and output-only problems, and the files built with a submission.
+
+use crate::format::config::{Resolved, Settings};
+use crate::format::error::listing;
+use crate::format::package::{Entry, Kind, Package};
+use crate::format::walk::{is_build_folder, walk};
+use crate::model::{Include, Io, Level, Problem, Protocol};
+use crate::text::nearest;
+
+const DEFAULT: &str = "default";
+
+/// Reports the settings and programs that don't go together.
+pub fn reconcile(
+    package: &mut Package,
+    problem: &mut Problem,
+    own: &Settings,
+    settings: &Resolved,
+) {
+    let is_kattis_checked =
+        problem.checker.as_ref().is_some_and(|it| it.protocol == Protocol::Kattis);
+    if let Some(interactor) = &problem.interactor {
+        if let (Protocol::Kattis, Some(checker)) = (interactor.protocol, &problem.checker) {
+            let message = "a Kattis interactor decides alone, so this would never run; remove it";
+            package.error("bad-config", &checker.program.path, message);
+        }
+        for stream in own.input.iter().chain(&own.output).filter(|it| it.file.is_some()) {
+            let message = "an interactive program talks on its standard streams; remove this";
+            package.report_at(Level::Error, "bad-config", &stream.place, message);
+        }
+        problem.io = Io::default();
+    } else if let Some((_, place)) = settings.passes.filter(|_| !is_kattis_checked) {
+        let message = "nothing writes the next pass's input; add an interactor, or a checker with \
+                       protocol = \"kattis\"";
+        package.report_at(Level::Error, "bad-config", place, message);
+    }
+    if let Some(place) = settings.output_only
+        && (problem.interactor.is_some() || problem.passes.is_some())
+    {
+        let message = "a folder of outputs can't interact or make several passes; remove this";
+        package.report_at(Level::Error, "bad-config", place, message);
+    }
+    let decider = problem.checker.as_ref().or(problem.interactor.as_ref());
+    if let (Some(decider), Some(place)) = (decider, &own.compare.declared) {
+        let name = &decider.program.name;
+        let message = format!("[compare] has no effect, since {name} decides; remove one");
+        package.report_at(Level::Warning, "unused-compare", place, &message);
+    }
+}
+
+/// One for each folder in `include/`, which is named after one of `languages`.
+pub fn includes(package: &mut Package, entries: &[Entry], languages: &[String]) -> Vec<Include> {
+    let Some(top) = package.named(entries, "include", Kind::Folder) else { return Vec::new() };
+    let known = || languages.iter().map(String::as_str).chain([DEFAULT]);
+    let (inside, mut includes) = (package.list(&top), Vec::new());
+    for language in known() {
+        let Some(folder) = package.named(&inside, language, Kind::Folder) else { continue };
+        let files = walk(package, &folder, is_build_folder).into_iter();
+        includes.push(Include {
+            languages: Vec::from_iter((language != DEFAULT).then(|| language.to_owned())),
+            files: files
+                .filter(|it| it.kind == Kind::File)
+                .map(|it| (format!("{}{}", it.prefix, it.entry.name), it.entry.path))
+                .collect(),
+            submission_stem: Some("solution".to_owned()),
+        });
+    }
+    for entry in inside.iter().filter(|entry| !known().any(|name| entry.is_named(name))) {
+        if !entry.path.is_dir() {
+            if !entry.split_name().0.eq_ignore_ascii_case("readme") {
+                let message = "this is not built with submissions; if it should be, move it into \
+                               include/default/ or a folder named after its language";
+                package.warn("unused-file", &entry.path, message);
+            }
+            continue;
+        }
+        let help = match nearest(&entry.name.replace('+', "p"), known()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("rename it to {}", listing(known(), "or")),
+        };
+        package.error("unknown-language", &entry.path, format!("this names no language; {help}"));
+    }
+    includes
+}
