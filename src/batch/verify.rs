@@ -81,6 +81,15 @@ impl TestData<'_> {
         let (path, is_valid) = match &probe.expects {
             ProbeKind::InvalidOutput(path) => (path, false),
             ProbeKind::ValidOutput(path) => (path, true),
+            ProbeKind::ValidInput => {
+                return Ok(match prepared.rejection(test, &content(&test.input)?) {
+                    Ok(Some(fault)) => {
+                        let message = format!("this is declared valid, but {}", fault.message);
+                        fail("harsh-validator", message, &test.input)
+                    }
+                    other => other.err().and_then(Setback::into_finding),
+                });
+            }
             // As it lies: a BOM or CRLF may be the very fault.
             ProbeKind::InvalidInput => {
                 return Ok(match prepared.rejection(test, &Blob::from_path(&test.input)?) {

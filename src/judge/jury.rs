@@ -113,9 +113,9 @@ impl Judge {
         let fault = |message| Fault { message, detail: generator.tidy(&outcome.report.stderr) };
         Ok(match (outcome.status(), &recipe.file) {
             (Some(0), None) => Ok(outcome.stdout.clone()),
-            (Some(0), Some(name)) => outcome
-                .files
-                .get(name)
+            (Some(0), Some(name)) => ["", "0", "00"]
+                .into_iter()
+                .find_map(|zeros| outcome.files.get(&format!("{zeros}{name}")))
                 .cloned()
                 .ok_or_else(|| fault(format!("did not write {name}"))),
             _ => Err(fault(describe_ending(&outcome.report, &job.caps))),

@@ -209,7 +209,7 @@ pub struct Recipe {
     /// An index into [`Problem::generators`].
     pub generator: usize,
     pub args: Vec<String>,
-    /// The file that the generator writes it to instead.
+    /// The file that the generator writes it to instead. The name may gain leading zeros.
     pub file: Option<String>,
 }
 
@@ -233,6 +233,7 @@ pub struct Probe {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum ProbeKind {
+    ValidInput,
     InvalidInput,
     /// The output's path.
     InvalidOutput(PathBuf),
