@@ -10,6 +10,7 @@ mod error;
 mod groups;
 mod native;
 mod package;
+mod polygon;
 mod programs;
 mod select;
 mod set;
@@ -31,7 +32,10 @@ struct Format {
 }
 
 /// The first that recognizes a folder loads it.
-static FORMATS: [Format; 1] = [Format { recognizes: native::recognizes, load: native::load }];
+static FORMATS: [Format; 2] = [
+    Format { recognizes: polygon::recognizes, load: polygon::load },
+    Format { recognizes: native::recognizes, load: native::load },
+];
 
 fn format_of(folder: &Path) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognizes)(folder))

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::config::Place;
 use super::error::{LoadError, finding_from, listing};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Finding, Level, Problem};
+use crate::model::{Finding, LanguageSpec, Level, Problem};
 use crate::text::{is_litter, natural_order};
 
 /// Findings of one code past this many are only counted.
@@ -79,6 +79,8 @@ pub struct Package {
     pub root: PathBuf,
     /// Canonical. No link may lead out of it.
     pub boundary: PathBuf,
+    /// The set's own.
+    pub languages: BTreeMap<String, LanguageSpec>,
     findings: Vec<Finding>,
     counts: BTreeMap<(Level, &'static str), usize>,
 }
@@ -89,6 +91,7 @@ impl Package {
             name: name.to_owned(),
             root: root.to_owned(),
             boundary: boundary.to_owned(),
+            languages: BTreeMap::new(),
             findings: Vec::new(),
             counts: BTreeMap::new(),
         }
@@ -110,7 +113,12 @@ impl Package {
     }
 
     /// `describe` is called only for a finding that will be shown.
-    fn record(&mut self, level: Level, code: &'static str, describe: impl FnOnce() -> Diagnostic) {
+    pub fn report_with(
+        &mut self,
+        level: Level,
+        code: &'static str,
+        describe: impl FnOnce() -> Diagnostic,
+    ) {
         let count = self.counts.entry((level, code)).or_default();
         *count += 1;
         if *count <= MOST_ALIKE {
@@ -121,12 +129,12 @@ impl Package {
     }
 
     pub fn report(&mut self, level: Level, code: &'static str, diagnostic: Diagnostic) {
-        self.record(level, code, || diagnostic);
+        self.report_with(level, code, || diagnostic);
     }
 
     /// Reports on a place in a config file.
     pub fn report_at(&mut self, level: Level, code: &'static str, place: &Place, message: &str) {
-        self.record(level, code, || place.diagnostic(message));
+        self.report_with(level, code, || place.diagnostic(message));
     }
 
     pub fn error(&mut self, code: &'static str, path: &Path, message: impl Into<String>) {

@@ -43,6 +43,7 @@ impl ProblemSet {
         let file = self.nearest_set_file(&located.found.folder);
         let boundary = file.as_ref().map_or(&located.boundary, |file| &file.folder);
         let mut package = Package::new(&located.name, &located.path, boundary);
+        package.languages.clone_from(&self.languages);
         if let Some(file) = &file {
             for fault in &file.faults {
                 package.report(Level::Error, "bad-config", fault.clone());

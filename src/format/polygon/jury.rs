@@ -1,0 +1,90 @@
+//! The checker, the interactor and the validators.
+
+use roxmltree::Node;
+
+use super::manifest::Manifest;
+use super::sources::program;
+use super::xml::{attribute, below, child, content};
+use crate::model::{JuryProgram, Level, Problem, Protocol};
+
+const MOST_RUNS: usize = 100;
+const KNOWN_ASSETS: [&str; 5] = ["checker", "interactor", "validator", "validators", "solutions"];
+
+fn testlib(manifest: &mut Manifest, node: Node, level: Level) -> Option<JuryProgram> {
+    Some(JuryProgram::new(program(manifest, node, level)?, Protocol::Testlib))
+}
+
+pub fn load(manifest: &mut Manifest, top: Node, judging: Node, problem: &mut Problem) {
+    let Some(assets) = manifest.required(top, "assets") else { return };
+    for asset in assets.children().filter(Node::is_element) {
+        let name = asset.tag_name().name();
+        if !KNOWN_ASSETS.contains(&name) && asset.first_element_child().is_some() {
+            let message = format!("<{name}> is not supported, and it could change results");
+            manifest.report(Level::Error, "unsupported", asset, message);
+        }
+    }
+    if let Some(checker) = manifest.optional(assets, "checker") {
+        if let Some(kind) = attribute(checker, "type").filter(|it| *it != "testlib") {
+            let message = format!("a checker of type `{kind}` is not supported; use `testlib`");
+            manifest.report(Level::Error, "unsupported", checker, message);
+        }
+        problem.checker = testlib(manifest, checker, Level::Error);
+    } else {
+        let message = "there is no <checker>, so outputs are compared token by token";
+        manifest.report(Level::Warning, "no-checker", assets, message);
+    }
+    let interactor = manifest.optional(assets, "interactor");
+    problem.interactor = interactor.and_then(|it| testlib(manifest, it, Level::Error));
+    problem.passes = passes(manifest, top, judging, interactor);
+}
+
+fn passes(
+    manifest: &mut Manifest,
+    top: Node,
+    judging: Node,
+    interactor: Option<Node>,
+) -> Option<usize> {
+    // Packages older than `run-count` say it with a tag.
+    let is_tagged =
+        below(top, "tags/tag").iter().any(|it| attribute(*it, "value") == Some("run-twice"));
+    let stated = attribute(judging, "run-count");
+    let count = stated.map_or(Some(1 + usize::from(is_tagged)), |it| it.parse().ok());
+    let Some(count) = count.filter(|count| (1..=MOST_RUNS).contains(count)) else {
+        manifest.fault(judging, format!("run-count must be a number from 1 to {MOST_RUNS}"));
+        return None;
+    };
+    if count == 1 {
+        return None;
+    }
+    let joins_every_run = interactor.is_some_and(|interactor| {
+        let runs: Vec<_> = below(interactor, "runs/run").into_iter().map(content).collect();
+        stated.is_none() || (1..=count).all(|run| runs.contains(&run.to_string()))
+    });
+    if !joins_every_run {
+        let message = format!(
+            "{count} runs are supported only with an <interactor> whose <runs> lists each of them"
+        );
+        manifest.report(Level::Error, "unsupported", judging, message);
+    }
+    Some(count)
+}
+
+/// Loads the validators, and gives the element of each.
+pub fn validators<'a>(
+    manifest: &mut Manifest,
+    top: Node<'a, 'a>,
+    problem: &mut Problem,
+) -> Vec<Node<'a, 'a>> {
+    let mut nodes = below(top, "assets/validators/validator");
+    nodes.extend(child(top, "assets/validator"));
+    nodes.retain(|&node| {
+        let validator = testlib(manifest, node, Level::Warning);
+        validator.map(|it| problem.validators.push(it)).is_some()
+    });
+    nodes
+}
+
+pub fn validator_args(testset: Option<&str>, group: Option<&str>) -> Vec<String> {
+    let options = [("--testset", testset), ("--group", group)].into_iter();
+    options.filter_map(|(flag, value)| Some([flag, value?])).flatten().map(str::to_owned).collect()
+}

@@ -1,0 +1,150 @@
+//! Polygon packages, standard and full, which `docs/polygon.md` describes.
+
+mod cases;
+mod groups;
+mod jury;
+mod manifest;
+mod paths;
+mod probes;
+mod resources;
+mod solutions;
+mod sources;
+mod xml;
+
+use std::path::{Path, PathBuf};
+
+use roxmltree::Node;
+
+use self::manifest::Manifest;
+use self::xml::{attribute, below, child, is_set};
+use super::config::Settings;
+use super::package::{Kind, Package, entries};
+use crate::model::{Io, Level, Limits, Problem};
+use crate::units::{MIB, duration_from_seconds, size_from_mib};
+
+const MANIFEST: &str = "problem.xml";
+/// The testset that is judged.
+const TESTSET: &str = "tests";
+/// A package states none.
+const OUTPUT_LIMIT: u64 = 256 * MIB;
+
+/// Other tools have a problem.xml too, so one of a package's folders must lie beside it.
+pub fn recognizes(folder: &Path) -> bool {
+    let inside = entries(folder).unwrap_or_default();
+    let has = |name| inside.iter().any(|entry| entry.is_named(name));
+    has(MANIFEST)
+        && !has("problem.toml")
+        && ["tests", "files", "solutions", "statements"].into_iter().any(has)
+}
+
+pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
+    // Each way to `None` has reported an error.
+    read(package, defaults).unwrap_or_default()
+}
+
+fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
+    let root = package.root.clone();
+    let inside = package.list(&root);
+    let Some(path) = package.named(&inside, MANIFEST, Kind::File) else {
+        package.error("unreadable", &root, "problem.xml can't be opened");
+        return None;
+    };
+    let mut refuse = |fault| package.report(Level::Error, "bad-config", fault);
+    let text = xml::read(&path).map_err(&mut refuse).ok()?;
+    let document = xml::parse(&path, &text).map_err(refuse).ok()?;
+    let manifest = &mut Manifest::new(package, path);
+    let top = document.root_element();
+    let judging = manifest.required(top, "judging")?;
+    let testset = judged_testset(manifest, judging)?;
+
+    let mut problem = Problem {
+        name: manifest.package.name.clone(),
+        title: title(top).unwrap_or(&manifest.package.name).to_owned(),
+        format: "polygon",
+        root,
+        statement: statement(manifest, top),
+        limits: limits(manifest, testset, defaults),
+        makes_missing: true,
+        ..Problem::default()
+    };
+    jury::load(manifest, top, judging, &mut problem);
+    // An interaction always goes through the standard streams.
+    if problem.interactor.is_none() {
+        problem.io = io(manifest, judging);
+    }
+    let validators = jury::validators(manifest, top, &mut problem);
+    let files = resources::load(manifest, top, &mut problem);
+    let listed = cases::load(manifest, top, testset, files, &mut problem)?;
+    groups::load(manifest, judging, testset, &listed, &mut problem);
+    solutions::load(manifest, top, &listed, &mut problem);
+    probes::load(manifest, top, &validators, &mut problem);
+    Some(problem)
+}
+
+fn judged_testset<'a>(manifest: &mut Manifest, judging: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+    let all = below(judging, "testset");
+    let (named, others): (Vec<_>, Vec<_>) =
+        all.iter().partition(|it| all.len() == 1 || attribute(**it, "name") == Some(TESTSET));
+    let [judged] = named[..] else {
+        manifest
+            .fault(judging, "exactly one <testset> must be named `tests`; it is the one judged");
+        return None;
+    };
+    for other in others {
+        let name = attribute(other, "name").unwrap_or_default();
+        let message = format!("the testset `{name}` is not judged; only `tests` is");
+        manifest.report(Level::Note, "unsupported", other, message);
+    }
+    Some(judged)
+}
+
+fn limits(manifest: &mut Manifest, testset: Node, defaults: &Settings) -> Limits {
+    let usual = Limits::default();
+    let time = manifest.quantity(testset, "time-limit", "milliseconds", |millis| {
+        duration_from_seconds(millis / 1000.0).ok()
+    });
+    let memory = manifest.quantity(testset, "memory-limit", "bytes", |bytes| {
+        size_from_mib(bytes / MIB as f64).ok().filter(|&size| size >= MIB)
+    });
+    Limits {
+        time: time.unwrap_or(usual.time),
+        memory: memory.unwrap_or(usual.memory),
+        output: defaults.output_limit.unwrap_or(OUTPUT_LIMIT),
+        jury_time: defaults.jury_time_limit.unwrap_or(usual.jury_time),
+        code: None,
+    }
+}
+
+fn io(manifest: &mut Manifest, judging: Node) -> Io {
+    let mut file = |key, standard: &str| {
+        let name = attribute(judging, key).filter(|it| !it.eq_ignore_ascii_case(standard))?;
+        if !paths::is_plain_name(name) {
+            manifest.fault(judging, format!("{key} must be a file name with no folder"));
+        }
+        Some(name.to_owned())
+    };
+    let io = Io { input: file("input-file", "stdin"), output: file("output-file", "stdout") };
+    if io.input.is_some() && io.input == io.output {
+        manifest
+            .fault(judging, "input-file and output-file are the same; give them different names");
+    }
+    io
+}
+
+/// The main language first, then English, then the order of the file.
+fn language_rank(node: &Node) -> (bool, bool) {
+    (!is_set(*node, "main"), attribute(*node, "language") != Some("english"))
+}
+
+fn title<'a>(top: Node<'a, 'a>) -> Option<&'a str> {
+    let mut names = below(top, "names/name");
+    names.sort_by_key(language_rank);
+    names.into_iter().find_map(|name| attribute(name, "value")).or(attribute(top, "short-name"))
+}
+
+fn statement(manifest: &mut Manifest, top: Node) -> Option<PathBuf> {
+    let mut all = below(child(top, "statements")?, "statement");
+    all.sort_by_key(|it| (attribute(*it, "type") != Some("application/x-tex"), language_rank(it)));
+    all.into_iter()
+        .find_map(|node| manifest.locate(node, attribute(node, "path")?).filter(|it| it.is_file()))
+}

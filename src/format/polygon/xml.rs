@@ -1,0 +1,131 @@
+//! problem.xml from bytes to a tree, and short ways through that tree.
+
+use std::fs;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use roxmltree::{Document, Error, Node};
+
+use crate::diagnostic::Diagnostic;
+use crate::text::read_text;
+use crate::units::MIB;
+
+const LARGEST: u64 = 8 * MIB;
+/// The parser recurses into elements, and compares an element's attributes pair by pair.
+const DEEPEST: usize = 32;
+const MOST_ATTRIBUTES: usize = 64;
+
+/// The text, with its declaration blanked so that space before that is no fault.
+pub fn read(path: &Path) -> Result<String, Diagnostic> {
+    let unreadable = |error| Diagnostic::new(path, format!("can't read this: {error}"));
+    let mut text = read_text(path, LARGEST).map_err(unreadable)?;
+    // Editors that convert a file to Unicode leave its declaration alone, so that counts only for
+    // bytes which are neither UTF-8 nor UTF-16.
+    let bytes = fs::read(path).map_err(unreadable)?;
+    if bytes.trim_ascii_start().starts_with(b"<?xml")
+        && str::from_utf8(&bytes).is_err()
+        && let Some(encoding) = declaration(&text).and_then(declared_encoding)
+    {
+        text = encoding.decode_without_bom_handling(&bytes).0.replace("\r\n", "\n");
+    }
+    if let Some(declaration) = declaration(&text) {
+        let blank = declaration.replace(|it| it != '\n', " ");
+        text.replace_range(..declaration.len(), &blank);
+    }
+    Ok(text)
+}
+
+fn declaration(text: &str) -> Option<&str> {
+    text.trim_start().starts_with("<?xml").then(|| Some(&text[..text.find("?>")? + 2]))?
+}
+
+fn declared_encoding(declaration: &str) -> Option<&'static Encoding> {
+    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    Encoding::for_label(label.as_bytes()).filter(|it| it.is_ascii_compatible() && *it != UTF_8)
+}
+
+pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>, Diagnostic> {
+    let fault = |at: usize, message: String| Diagnostic::new(path, message).at(text, at..at + 1);
+    check_shape(text).map_err(|(at, message)| fault(at, message))?;
+    let document = Document::parse(text).map_err(|error| {
+        let place = error.pos();
+        let lines = text.split_inclusive('\n').take(place.row as usize - 1);
+        let line_start: usize = lines.map(str::len).sum();
+        let column = text[line_start..].chars().take(place.col as usize - 1);
+        let at = match error {
+            Error::UnclosedRootNode | Error::UnexpectedEndOfStream => text.len(),
+            Error::DtdDetected => text.find("<!DOCTYPE").unwrap_or(0),
+            _ => line_start + column.map(char::len_utf8).sum::<usize>(),
+        };
+        let why = error.to_string().replace(&format!(" at {place}"), "");
+        fault(at, format!("this can't be read as XML: {why}"))
+            .with_help("mend it, or download the package again")
+    })?;
+    let top = document.root_element();
+    if !top.has_tag_name("problem") {
+        return Err(fault(top.range().start, "a Polygon problem.xml starts with <problem>".into()));
+    }
+    Ok(document)
+}
+
+/// Refuses, with its offset, what would be too much for the parser. All else is left to that.
+fn check_shape(text: &str) -> Result<(), (usize, String)> {
+    const OPAQUE: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
+    let (mut at, mut depth) = (0, 0_usize);
+    let next = |from: usize, wanted: &str| text[from..].find(wanted).map(|it| from + it);
+    while let Some(start) = next(at, "<") {
+        if let Some((open, close)) = OPAQUE.iter().find(|it| text[start..].starts_with(it.0)) {
+            at = next(start + open.len(), close).unwrap_or(text.len());
+            continue;
+        }
+        let (mut quote, mut attributes) = (None, 0);
+        let length = text[start..].find(|symbol| {
+            match (quote, symbol) {
+                (None, '"' | '\'') => (quote, attributes) = (Some(symbol), attributes + 1),
+                (Some(open), _) if open == symbol => quote = None,
+                _ => {}
+            }
+            quote.is_none() && symbol == '>'
+        });
+        at = length.map_or(text.len(), |length| start + length);
+        let tag = &text[start..at];
+        if tag.starts_with("</") {
+            depth = depth.saturating_sub(1);
+        } else if !tag.ends_with('/') {
+            depth += 1;
+        }
+        if depth > DEEPEST {
+            return Err((start, format!("elements nest more than {DEEPEST} deep; close them")));
+        }
+        if attributes > MOST_ATTRIBUTES {
+            return Err((start, format!("this has more than {MOST_ATTRIBUTES} attributes")));
+        }
+    }
+    Ok(())
+}
+
+/// The elements at a path such as `assets/solutions/solution`.
+pub fn below<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        nodes.iter().flat_map(Node::children).filter(|it| it.has_tag_name(name)).collect()
+    })
+}
+
+pub fn child<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
+    below(node, path).first().copied()
+}
+
+/// Trimmed, and `None` if that leaves nothing.
+pub fn attribute<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
+    node.attribute(name).map(str::trim).filter(|value| !value.is_empty())
+}
+
+pub fn is_set(node: Node, name: &str) -> bool {
+    attribute(node, name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+}
+
+/// An element's text, trimmed and without comments.
+pub fn content(node: Node) -> String {
+    let parts = node.children().filter(Node::is_text).filter_map(|it| it.text());
+    parts.collect::<String>().trim().to_owned()
+}
