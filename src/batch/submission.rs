@@ -216,19 +216,20 @@ impl<'a> Submission<'a> {
         let problem = self.prepared.problem;
         let mut decider = Decider::default();
         results.resize(problem.tests.len(), None);
+        // A verdict that a solution must earn may yet come after a failure that it is allowed.
+        let mut awaited: Vec<_> = self.expectations.unwrap_or_default().iter().collect();
+        awaited.retain(|it| !it.required.is_empty());
         let settle = |(index, result): (usize, Option<TestResult>)| {
             let name = &problem.tests[index].name;
-            let needed = self
-                .built()
-                .1
-                .as_ref()
-                .ok()
-                .filter(|_| !self.is_lazy() || decider.needs(problem, index));
+            let needed = self.built().1.as_ref().ok().filter(|_| {
+                !self.is_lazy() || !awaited.is_empty() || decider.needs(problem, index)
+            });
             let Some(solver) = needed else { return TestResult::new(name, Verdict::Skip, "") };
             // It may have been passed over because of a test that turns out not to count.
             let mut result = result.unwrap_or_else(|| self.judge_test(solver, index));
             result.reproduce = result.verdict.is_failure().then(|| self.command(Some(name)));
             decider.record(problem, index, &result);
+            awaited.retain(|it| it.awaits_more(result.verdict));
             result
         };
         results.into_iter().enumerate().map(settle).collect()

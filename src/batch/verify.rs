@@ -203,6 +203,9 @@ pub fn hold_to_expectations(
     let complete = !prepared.session.selective && !lacked_a_file;
     let found: Vec<Shortfall> = match result.verdict {
         Verdict::Je => Vec::new(),
+        Verdict::Ce if expectations.iter().any(|it| it.overall.contains(&Verdict::Ce)) => {
+            Vec::new()
+        }
         Verdict::Ce => vec![Shortfall::Unmet("does not compile".to_owned())],
         _ => expectations
             .iter()

@@ -164,7 +164,8 @@ impl Reading {
                 text(name)?.map(|it| brief(&it)).filter(|it| !it.is_empty()).unwrap_or(message);
         }
         // Many validators open their score file whether or not they come to write to it.
-        let score = |name| Ok::<_, JudgeError>(text(name)?.filter(|it| !it.trim().is_empty()));
+        let counts = |score: &String| !score.trim().is_empty() && !self.marks.ignores_scores;
+        let score = |name| Ok::<_, JudgeError>(text(name)?.filter(counts));
         let check = match (self.status, score("score.txt")?, score("score_multiplier.txt")?) {
             (KATTIS_YES, Some(_), Some(_)) => {
                 return Err(self.fault("wrote both score.txt and score_multiplier.txt"));

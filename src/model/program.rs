@@ -62,11 +62,13 @@ pub struct Marks {
     pub full_points: Option<f64>,
     /// Less than full marks is still `AC`.
     pub accepts_partial: bool,
+    /// A Kattis checker's score files are not read, since the problem is pass-fail.
+    pub ignores_scores: bool,
 }
 
 impl Default for Marks {
     fn default() -> Self {
-        Self { full_points: Some(1.0), accepts_partial: false }
+        Self { full_points: Some(1.0), accepts_partial: false, ignores_scores: false }
     }
 }
 
@@ -102,6 +104,12 @@ pub struct Expectation {
 impl Expectation {
     pub fn covers(&self, test: &str) -> bool {
         self.tests.as_ref().is_none_or(|tests| tests.contains(test))
+    }
+
+    /// Whether a test with this verdict neither meets nor breaks it.
+    pub fn awaits_more(&self, verdict: Verdict) -> bool {
+        let is_permitted = self.permitted.is_empty() || self.permitted.contains(&verdict);
+        is_permitted && verdict != Verdict::Je && !self.required.contains(&verdict)
     }
 }
 
