@@ -8,6 +8,7 @@ mod config;
 mod discover;
 mod error;
 mod groups;
+mod kattis;
 mod native;
 mod package;
 mod polygon;
@@ -32,8 +33,9 @@ struct Format {
 }
 
 /// The first that recognizes a folder loads it.
-static FORMATS: [Format; 2] = [
+static FORMATS: [Format; 3] = [
     Format { recognizes: polygon::recognizes, load: polygon::load },
+    Format { recognizes: kattis::recognizes, load: kattis::load },
     Format { recognizes: native::recognizes, load: native::load },
 ];
 

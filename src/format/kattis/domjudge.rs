@@ -1,0 +1,176 @@
+//! What DOMjudge adds to a package.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use super::values::{quoted, text_of};
+use super::yaml::Node;
+use crate::format::package::{Entry, Kind, Package};
+use crate::model::{Expectation, Level, TimeBound, Verdict};
+use crate::text::normalize;
+use crate::units::MIB;
+
+pub const INI: &str = "domjudge-problem.ini";
+const TAG: &str = "@EXPECTED_RESULTS@";
+
+#[derive(Default)]
+pub struct Extras {
+    /// That of `.timelimit`.
+    pub time_limit: Option<Node>,
+    ini: Vec<(String, Node)>,
+}
+
+impl Extras {
+    pub fn read(package: &mut Package, entries: &[Entry]) -> Self {
+        let mut extras = Self::default();
+        // A listing passes over names that start with a dot.
+        let path = package.root.join(".timelimit");
+        if let Ok(file) = fs::symlink_metadata(&path) {
+            let entry = Entry { name: ".timelimit".into(), path, file_type: file.file_type() };
+            extras.time_limit = package
+                .named(&[entry], ".timelimit", Kind::File)
+                .and_then(|path| Some((text_of(package, &path)?, path)))
+                .map(|(text, path)| Node::scalar(&path, &text, 0..text.len()));
+        }
+        let path = package.named(entries, INI, Kind::File);
+        if let Some((text, path)) = path.and_then(|it| Some((text_of(package, &it)?, it))) {
+            let pairs = ini_pairs(&text);
+            for key in USED {
+                let span = pairs.iter().rfind(|it| it.0.eq_ignore_ascii_case(key)).map(|it| &it.1);
+                if let Some(span) = span.filter(|span| !span.is_empty()) {
+                    extras.ini.push((key.to_owned(), Node::scalar(&path, &text, span.clone())));
+                }
+            }
+        }
+        extras
+    }
+
+    /// A value of the ini file.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.ini.iter().find(|pair| pair.0 == key).map(|pair| &pair.1)
+    }
+
+    /// The ini file may name programs that only the server has.
+    pub fn refuse_server_programs(&self, package: &mut Package) {
+        for node in ["special_run", "special_compare"].iter().filter_map(|key| self.get(key)) {
+            let message = format!(
+                "{} is a program on the DOMjudge server; put it in output_validators/ and set \
+                 `validation: custom` in problem.yaml",
+                quoted(node.as_str())
+            );
+            node.report(package, Level::Error, "unsupported", &message);
+        }
+    }
+}
+
+/// The other keys place the problem in a contest.
+const USED: [&str; 7] = [
+    "name",
+    "timelimit",
+    "memlimit",
+    "outputlimit",
+    "special_run",
+    "special_compare",
+    "special_compare_args",
+];
+
+/// Each key, and where its value lies without quotes and comment.
+fn ini_pairs(text: &str) -> Vec<(&str, Range<usize>)> {
+    let mut pairs = Vec::new();
+    let mut end = 0;
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        let Some((key, rest)) = line.split_once(['=', ':']) else { continue };
+        let rest = rest.trim_start();
+        let (rest, stop) = match rest.chars().next() {
+            Some(quote @ ('"' | '\'')) => (&rest[1..], quote),
+            _ => (rest, ';'),
+        };
+        let (start, value) = (end - rest.len(), rest.split(stop).next().unwrap_or_default());
+        pairs.push((key.trim(), start..start + value.trim_end().len()));
+    }
+    pairs
+}
+
+/// The verdicts that one of DOMjudge's names stands for, in a tag or as a folder.
+pub fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
+    Some(match name.to_lowercase().replace('_', "-").as_str() {
+        "correct" | "accepted" => &[Verdict::Ac],
+        "wrong-answer" | "no-output" | "presentation-error" => &[Verdict::Wa],
+        "timelimit" | "time-limit-exceeded" => &[Verdict::Tle],
+        "run-error" | "run-time-error" => &[Verdict::Rte, Verdict::Mle, Verdict::Ole],
+        "memory-limit" | "memory-limit-exceeded" => &[Verdict::Mle],
+        "output-limit" | "output-limit-exceeded" => &[Verdict::Ole],
+        "compiler-error" | "compile-error" => &[Verdict::Ce],
+        _ => return None,
+    })
+}
+
+/// The submission as a whole must get one of these.
+pub fn expecting(source: &str, verdicts: &[Verdict]) -> Expectation {
+    let must_pass = verdicts == [Verdict::Ac];
+    Expectation {
+        source: source.to_owned(),
+        permitted: if must_pass { verdicts.to_vec() } else { Vec::new() },
+        overall: verdicts.to_vec(),
+        first_failure_decides: true,
+        bounds_time: if must_pass { TimeBound::Lower } else { TimeBound::None },
+        ..Expectation::default()
+    }
+}
+
+/// What a tag in this source declares.
+pub fn tagged(package: &mut Package, source: &Path) -> Option<Expectation> {
+    let mut text = Vec::new();
+    normalize(File::open(source).ok()?.take(MIB), &mut text).ok()?;
+    let text = String::from_utf8_lossy(&text);
+    let start = text.to_ascii_uppercase().find(&format!("{TAG}:"))? + TAG.len() + 1;
+    let line = text[start..].lines().next().unwrap_or_default();
+    // The end of a comment may follow.
+    let is_name = |it: char| it.is_alphanumeric() || "-_, \t".contains(it);
+    let names = line.split(|it| !is_name(it)).next().unwrap_or_default();
+    let mut verdicts = Vec::new();
+    for name in names.split(',').map(str::trim) {
+        let Some(named) = verdicts_named(name) else {
+            let message = format!(
+                "{} is no verdict, so the tag is not used; write CORRECT, WRONG-ANSWER, TIMELIMIT, \
+                 RUN-ERROR, NO-OUTPUT, OUTPUT-LIMIT or COMPILER-ERROR",
+                quoted(name)
+            );
+            let place = Node::scalar(source, &text, start..start + names.len());
+            place.report(package, Level::Warning, "unsorted-solution", &message);
+            return None;
+        };
+        verdicts.extend(named);
+    }
+    verdicts.dedup();
+    Some(expecting(TAG, &verdicts))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn an_ini_value_is_found_after_any_lines(
+            before in "(?s)[é=:;'\" \n\ta]{0,30}",
+            value in "[0-9é][0-9é.= ]{0,5}[0-9]",
+            quote in "['\"]?",
+            gap in "[ \t]{0,2}",
+            comment in "( ; é)?\n?",
+        ) {
+            let text = format!("{before}\n{gap}name{gap}={gap}{quote}{value}{quote}{gap}{comment}");
+            let mut found: Vec<_> =
+                ini_pairs(&text).into_iter().map(|(key, span)| (key, &text[span])).collect();
+            prop_assert_eq!(found.pop(), Some(("name", value.as_str())));
+        }
+    }
+}

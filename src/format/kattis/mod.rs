@@ -1,0 +1,133 @@
+//! Kattis/ICPC packages with DOMjudge's extras, which `docs/kattis.md` describes.
+
+mod data;
+mod demands;
+mod domjudge;
+mod flags;
+mod graders;
+mod jury;
+mod languages;
+mod limits;
+mod metadata;
+mod scoring;
+mod setup;
+mod statement;
+mod submissions;
+mod values;
+mod yaml;
+
+use std::path::Path;
+
+use self::data::{Data, Use};
+use self::demands::Folders;
+use self::domjudge::Extras;
+use self::jury::Jury;
+use self::languages::Languages;
+use self::metadata::{Metadata, Version};
+use self::setup::Setups;
+use super::config::Settings;
+use super::package::{Entry, Package, entries};
+use crate::model::{Comparison, Problem, Test};
+
+pub fn recognizes(folder: &Path) -> bool {
+    let inside = entries(folder).unwrap_or_default();
+    let find = |name| inside.iter().find(|entry| entry.is_named(name));
+    let has_tests = || {
+        let data = find("data").and_then(|it| entries(&it.path).ok()).unwrap_or_default();
+        let has = |name| data.iter().any(|it| it.is_named(name) && it.path.is_dir());
+        has("secret") || (has("sample") && find(domjudge::INI).or(find("submissions")).is_some())
+    };
+    // Other judges have a problem.yaml too, beside a testdata folder.
+    let has_config = find("problem.yaml").is_some() && find("testdata").is_none();
+    find("problem.toml").is_none() && (has_config || has_tests())
+}
+
+pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
+    let root = package.root.clone();
+    let entries = package.list(&root);
+    let metadata = Metadata::read(package, &entries);
+    let extras = Extras::read(package, &entries);
+    let languages = Languages::new(package);
+    let (limits, timing, passes) = limits::load(package, &metadata, &extras, defaults);
+    let jury = Jury::load(package, &entries, &metadata, &languages);
+    if jury.output_validator.is_none() {
+        extras.refuse_server_programs(package);
+    }
+
+    let data = Data::read(package, &entries, &metadata);
+    let mut tests = data.tests(&[Use::Sample, Use::Secret]);
+    report_missing_tests(package, &entries, &metadata, &data, &tests);
+    let flags = metadata.get("validator_flags").or(extras.get("special_compare_args"));
+    let mut setups = Setups::new(package, &data, &jury, metadata.version, flags);
+    tests.iter_mut().for_each(|test| setups.apply(package, test));
+    let probes = setups.probes(package, !metadata.interactive && !metadata.multi_pass);
+    let comparison = shared_comparison(&tests).unwrap_or(setups.comparison);
+    let groups = scoring::load(package, &metadata, &data, &jury, &mut tests);
+
+    let statement = statement::find(package, &entries);
+    let name = metadata.name().or(extras.get("name").map(|it| it.as_str())).map(str::to_owned);
+    let title = name.or_else(|| statement::title(statement.as_deref()?));
+    let (interactor, checker) = match metadata.interactive {
+        true => (jury.output_validator, None),
+        false => (None, jury.output_validator),
+    };
+    let mut problem = Problem {
+        name: package.name.clone(),
+        title: title.unwrap_or_else(|| package.name.clone()),
+        format: "kattis",
+        root,
+        statement,
+        limits,
+        timing,
+        comparison,
+        checker,
+        interactor,
+        passes,
+        output_only: metadata.submit_answer,
+        includes: languages.includes(package, &entries),
+        languages: metadata.get("languages").and_then(|it| languages.allowed(package, it)),
+        constants: metadata.constants.clone(),
+        grader: jury.grader.filter(|_| groups.iter().any(|it| it.grader_args.is_some())),
+        validators: jury.validators,
+        tests,
+        groups,
+        probes,
+        ..Problem::default()
+    };
+    let is_draft = metadata.version == Version::Draft;
+    let folders = Folders {
+        legacy: metadata.version == Version::Legacy || (is_draft && !data.has_current_files),
+        by_graders: scoring::uses_graders(&metadata, &data),
+        minimizes: metadata.minimizes,
+    };
+    submissions::load(package, &entries, &languages, folders, is_draft, &mut problem);
+    problem
+}
+
+/// What all tests agree on is what reports show as the problem's.
+fn shared_comparison(tests: &[Test]) -> Option<Comparison> {
+    let first = tests.first()?.setup.comparison?;
+    tests.iter().all(|test| test.setup.comparison == Some(first)).then_some(first)
+}
+
+fn report_missing_tests(
+    package: &mut Package,
+    entries: &[Entry],
+    metadata: &Metadata,
+    data: &Data,
+    tests: &[Test],
+) {
+    if tests.iter().any(|test| !test.sample) {
+        return;
+    }
+    let generators = entries.iter().find(|it| it.is_named("generators"));
+    let remedy = match generators.is_some_and(|it| it.path.join("generators.yaml").exists()) {
+        true => "generators.yaml is not run, so make them with `bt generate`",
+        false => "add files named like data/secret/1.in and data/secret/1.ans",
+    };
+    if tests.is_empty() || metadata.scoring {
+        package.error("no-tests", &data.top, format!("there are no secret tests; {remedy}"));
+    } else {
+        package.warn("no-secret-tests", &data.top, format!("only samples are judged; {remedy}"));
+    }
+}

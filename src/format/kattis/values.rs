@@ -1,0 +1,160 @@
+//! Typed values out of config files. Each fault is reported at its place, and gives `None`.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use strsim::damerau_levenshtein;
+
+use super::yaml::{self, Node, Value};
+use crate::format::error::listing;
+use crate::format::package::Package;
+use crate::model::Level;
+use crate::text::{excerpt, nearest, read_text};
+use crate::units::MIB;
+
+const LARGEST: u64 = 4 * MIB;
+
+pub type Constants = BTreeMap<String, String>;
+
+pub fn text_of(package: &mut Package, path: &Path) -> Option<String> {
+    let text = read_text(path, LARGEST)
+        .map_err(|error| {
+            package.error("bad-config", path, format!("can't read this file: {error}"))
+        })
+        .ok()?;
+    // Old Mac editors end lines with a lone CR, and web pages indent with no-break spaces.
+    Some(text.replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " "))
+}
+
+/// A YAML file that holds a map, unless it is empty or at fault.
+pub fn read_map(package: &mut Package, path: &Path, constants: &Constants) -> Option<Node> {
+    let text = substitute(&text_of(package, path)?, constants);
+    let Some(text) = text else {
+        package.error("bad-config", path, "its constants make this file too large; shorten them");
+        return None;
+    };
+    let root = yaml::parse(path, &text)
+        .map_err(|fault| package.report(Level::Error, "bad-config", fault))
+        .ok()??;
+    root.map(package).is_some().then_some(root)
+}
+
+fn substitute(text: &str, constants: &Constants) -> Option<String> {
+    let mut pieces = text.split("{{");
+    let mut result = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once("}}").and_then(|(name, rest)| Some((constants.get(name)?, rest))) {
+            Some((value, rest)) => result.extend([value, rest]),
+            None => result.extend(["{{", piece]),
+        }
+        if result.len() as u64 > 2 * LARGEST {
+            return None;
+        }
+    }
+    Some(result)
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", excerpt(text.as_bytes(), 60))
+}
+
+impl Node {
+    pub fn report(&self, package: &mut Package, level: Level, code: &'static str, message: &str) {
+        package.report_with(level, code, || self.diagnostic(message));
+    }
+
+    pub fn refuse<T>(&self, package: &mut Package, message: &str) -> Option<T> {
+        self.report(package, Level::Error, "bad-config", message);
+        None
+    }
+
+    pub fn text(&self, package: &mut Package) -> Option<&str> {
+        match self.value {
+            Value::Text(_) => Some(self.as_str()),
+            _ => self.refuse(package, "write a single value here, in quotes if it holds [ or {"),
+        }
+    }
+
+    pub fn map(&self, package: &mut Package) -> Option<&[(Node, Node)]> {
+        match &self.value {
+            Value::Map(pairs) => Some(pairs),
+            Value::Null => Some(&[]),
+            _ => {
+                self.refuse(package, "write `key: value` lines here, with a space after the colon")
+            }
+        }
+    }
+
+    /// A list's items as they stand, or a scalar's words.
+    pub fn words(&self, package: &mut Package) -> Vec<String> {
+        match &self.value {
+            Value::Null => Vec::new(),
+            Value::Text(text) => text.split_whitespace().map(str::to_owned).collect(),
+            Value::List(items) => {
+                let word = |item: &Node| match &item.value {
+                    Value::Text(text) => Some(text.to_string()),
+                    _ => item.refuse(package, "write a single value here, in quotes"),
+                };
+                items.iter().filter_map(word).collect()
+            }
+            Value::Map(_) => self.refuse(package, "write a list here: [a, b]").unwrap_or_default(),
+        }
+    }
+
+    /// A finite number that is at least `least`.
+    pub fn number(&self, package: &mut Package, least: f64) -> Option<f64> {
+        match self.text(package)?.parse::<f64>().ok().filter(|it| it.is_finite()) {
+            Some(number) if number >= least => Some(number),
+            Some(_) => self.refuse(package, &format!("this is too small; write {least} or more")),
+            None => self.refuse(package, "this is not a number; write it as 2 or 1.5"),
+        }
+    }
+
+    pub fn choice<T: Copy>(&self, package: &mut Package, choices: &[(&str, T)]) -> Option<T> {
+        let word = self.text(package)?;
+        self.pick(package, word, choices)
+    }
+
+    /// What `word`, a part of this value, stands for.
+    pub fn pick<T: Copy>(
+        &self,
+        package: &mut Package,
+        word: &str,
+        choices: &[(&str, T)],
+    ) -> Option<T> {
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        found.map(|(_, value)| *value).or_else(|| {
+            let known = listing(choices.iter().map(|(name, _)| name), "or");
+            self.refuse(package, &format!("{} means nothing here; write {known}", quoted(word)))
+        })
+    }
+
+    pub fn flag(&self, package: &mut Package) -> Option<bool> {
+        self.choice(package, &[("true", true), ("false", false), ("yes", true), ("no", false)])
+    }
+
+    /// A slip in a key that `decides` verdicts is an error, and any other unknown key a warning.
+    pub fn check_keys(&self, package: &mut Package, decides: &[&str], describes: &[&str]) {
+        let mut seen = HashSet::new();
+        for (key, _) in self.map(package).unwrap_or_default() {
+            let name = key.as_str().to_lowercase();
+            let known = || decides.iter().chain(describes).copied();
+            if !seen.insert(name.clone()) {
+                let message = format!("{} is given twice, and the last counts", quoted(&name));
+                key.report(package, Level::Warning, "repeated-key", &(message + "; keep one"));
+            }
+            if known().any(|it| it == name) {
+                continue;
+            }
+            let name = excerpt(name.as_bytes(), 60);
+            let slip = decides.iter().find(|it| damerau_levenshtein(it, &name) <= it.len() / 4);
+            let slip = slip.filter(|it| damerau_levenshtein(it, &name) <= 2).copied();
+            let help = match slip.or_else(|| nearest(&name, known())) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "remove it".to_owned(),
+            };
+            let level = if slip.is_some() { Level::Error } else { Level::Warning };
+            key.report(package, level, "unknown-key", &format!("`{name}` is no key here; {help}"));
+        }
+    }
+}
