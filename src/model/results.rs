@@ -74,6 +74,9 @@ pub struct GroupResult {
     /// Whether its score adds to the submission's, as against only passing or failing.
     #[serde(default)]
     pub subtask: bool,
+    /// A group that it requires and that failed, so that it scores nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub barred_by: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -2,11 +2,15 @@
 
 mod decider;
 mod expectation;
+#[cfg(test)]
+mod properties;
 mod tally;
 
 pub use decider::Decider;
 pub use expectation::{Shortfall, shortfalls};
 pub use tally::{Outcome, Tally, tally};
+
+use std::collections::HashSet;
 
 use crate::model::{Problem, TestResult, Verdict};
 
@@ -27,11 +31,11 @@ fn outward(problem: &Problem, group: usize) -> impl Iterator<Item = usize> {
 /// The groups that must be passed for `group` to score: those that it or a group around it
 /// requires, and those that they require in turn.
 fn prerequisites(problem: &Problem, group: usize) -> Vec<usize> {
-    let mut found = vec![group];
+    let (mut found, mut seen) = (vec![group], HashSet::new());
     let mut next = 0;
     while let Some(&current) = found.get(next) {
         for &required in outward(problem, current).flat_map(|it| &problem.groups[it].requires) {
-            if !found.contains(&required) {
+            if seen.insert(required) {
                 found.push(required);
             }
         }

@@ -71,7 +71,9 @@ fn is_subtask(problem: &Problem, index: usize) -> bool {
     let adds = |it: usize| {
         let group = &problem.groups[it];
         group.counts
-            && group.parent.is_none_or(|parent| problem.groups[parent].scoring != Scoring::All)
+            && group.parent.is_none_or(|parent| {
+                !matches!(problem.groups[parent].scoring, Scoring::All | Scoring::Min)
+            })
     };
     index > 0 && problem.groups[index].max_score != Some(0.0) && outward(problem, index).all(adds)
 }
@@ -97,7 +99,11 @@ pub fn tally(
             deciding(&tests[group.tests.clone()]).map_or(Verdict::Ac, |test| test.verdict);
         let mut own = std::mem::take(&mut members[index]);
         own.sort_by_key(|member| member.0);
-        let is_barred = !prerequisites(problem, index).into_iter().all(passed);
+        let required = prerequisites(problem, index);
+        let is_barred = !required.iter().copied().all(passed);
+        let barred_by = required.iter().map(|&it| &problem.groups[it]).find(|required| {
+            tests[required.tests.clone()].iter().any(|it| it.verdict.is_failure())
+        });
         let flawless = !is_barred && own.iter().all(|member| member.2);
         let mut own: Vec<Outcome> = own.into_iter().map(|member| member.1).collect();
         if let Some(last) =
@@ -139,6 +145,7 @@ pub fn tally(
             score: (verdict != Verdict::Je).then(|| tidy(outcome.score)),
             max_score: group.max_score.map(tidy),
             subtask: is_subtask(problem, index),
+            barred_by: barred_by.map(|it| it.name.clone()),
         });
         tally.overall = outcome.verdict;
         if let Some(parent) = group.parent.filter(|_| group.counts && !group.tests.is_empty()) {
