@@ -5,7 +5,7 @@ use super::context::{load_one, open_set};
 use super::status::Stop;
 use crate::batch::summary;
 use crate::model::{Finding, Problem, Test};
-use crate::report::{Sample, print_findings, show};
+use crate::report::{Sample, Statement, print_findings, show};
 use crate::text::{normalize, read_text};
 use crate::units::{KIB, MIB};
 
@@ -22,17 +22,28 @@ pub struct Show {
 impl Show {
     pub fn execute(self) -> Result<(), Stop> {
         let problem = load_one(&open_set()?, &self.problem)?;
-        let statement = problem.statement.as_deref().map(|path| {
-            read_text(path, LONGEST_STATEMENT).map_err(|error| unreadable(&problem, path, &error))
-        });
+        let statement = problem.statement.as_deref().map(|path| statement(&problem, path));
         let samples = problem.tests.iter().filter(|test| test.sample);
         let samples: Vec<Sample> =
             samples.map(|test| sample(&problem, test)).collect::<Result<_, _>>()?;
-        show(&summary(&problem), statement.transpose()?.as_deref(), &samples)
-            .map_err(Stop::judge)?;
+        show(&summary(&problem), statement.transpose()?, &samples).map_err(Stop::judge)?;
         print_findings(&problem.findings);
         Ok(())
     }
+}
+
+fn statement(problem: &Problem, path: &Path) -> Result<Statement, Stop> {
+    let text = || read_text(path, LONGEST_STATEMENT).map_err(|it| unreadable(problem, path, &it));
+    Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("tex") => Statement::Latex(text()?),
+        Some("pdf" | "html" | "htm") => Statement::Elsewhere(match &problem.archive {
+            Some(archive) => {
+                format!("{}, inside {}", problem.relative(path).display(), archive.display())
+            }
+            None => path.display().to_string(),
+        }),
+        _ => Statement::Markdown(text()?),
+    })
 }
 
 fn unreadable(problem: &Problem, path: &Path, error: &std::io::Error) -> Stop {

@@ -85,11 +85,12 @@ impl Evidence {
         }
     }
 
-    /// The diff, the start of standard error, and the command that runs the test again.
+    /// The diff or the transcript, the start of standard error, and the command that runs the test again.
     pub fn of_test(self, test: &TestResult) -> Vec<Line> {
         let diff = &test.diff[..test.diff.len().min(self.most_lines() * 2)];
         let digits = diff.iter().map(|it| it.line.to_string().len()).max();
-        let gutter = digits.map_or("stderr".len(), |digits| "expected ".len() + digits);
+        let label = if test.transcript.is_empty() { "stderr" } else { "program" };
+        let gutter = digits.map_or(label.len(), |digits| "expected ".len() + digits);
         let row = |label: Line, text: Line| {
             label.left_aligned(gutter).with(DIM, " │ ").then(text).trimmed_end()
         };
@@ -103,6 +104,16 @@ impl Evidence {
             let number = Line::new(DIM, line.line.to_string()).right_aligned(gutter - side.len());
             let text = Line::new(style, excerpt(line.text.as_bytes(), LONGEST_LINE));
             lines.push(row(Line::new(style, side).then(number), text));
+        }
+        for line in test.transcript.lines().take(self.most_lines()) {
+            let (style, speaker, text) = match line.split_at_checked(2) {
+                Some(("> ", text)) => (PLAIN, "program", text),
+                Some(("< ", text)) => (CYAN, "jury", text),
+                _ => (PLAIN, "…", line),
+            };
+            let text = Line::new(style, excerpt(text.as_bytes(), LONGEST_LINE));
+            let room = self.page.room(gutter + " │ ".chars().count() + 2);
+            lines.push(row(Line::new(DIM, speaker), text.cut_end(room)));
         }
         let stderr = first_lines(&test.stderr, self.most_lines() / 2).into_iter().enumerate();
         for (index, line) in stderr {

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::model::{
-    DiffLine, DiffSide, Finding, ProblemSummary, Results, SubmissionResult, TestResult, Verdict,
+    DiffLine, DiffSide, Finding, GroupResult, ProblemSummary, Results, SubmissionResult,
+    TestResult, Verdict,
 };
 
 pub fn seeded() -> ProptestConfig {
@@ -107,13 +108,23 @@ pub fn everywhere(text: &str) -> Results {
     let test = TestResult {
         diff: vec![DiffLine { side: DiffSide::Output, line: 1, text: text() }],
         stderr: text(),
+        transcript: format!("> {0}\n< {0}", text()),
         reproduce: Some(text()),
         ..TestResult::new(&text(), Verdict::Wa, text())
+    };
+    let group = GroupResult {
+        name: text(),
+        verdict: Verdict::Wa,
+        score: Some(0.0),
+        max_score: None,
+        subtask: true,
+        barred_by: Some(text()),
     };
     let wrong = SubmissionResult {
         problem: text(),
         language: Some(text()),
         message: text(),
+        groups: vec![group],
         tests: vec![test],
         ..result(&text(), "W")
     };

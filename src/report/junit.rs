@@ -7,6 +7,7 @@ use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStat
 use super::console::Page;
 use super::evidence::{Evidence, failed_outside_tests, first_lines};
 use super::line::{Line, unstyled};
+use super::subtasks;
 use super::summary::{self, INTERRUPTED, falls_short, level_name, place};
 use crate::model::{Finding, Level, Results, SubmissionResult, TestResult, Verdict};
 use crate::text::{excerpt, printable};
@@ -61,6 +62,12 @@ fn submission_suite(result: &SubmissionResult, reasons: &[&Finding]) -> TestSuit
     suite.add_property(("verdict", result.verdict.code()));
     if let Some(score) = summary::score(result) {
         suite.add_property(("score", score.as_str()));
+    }
+    for group in subtasks::of(result) {
+        let Some(score) = group.score.map(|it| summary::out_of(it, group.max_score)) else {
+            continue;
+        };
+        suite.add_property((format!("score:{}", printable(&group.name)), score));
     }
     if let Some(language) = &result.language {
         suite.add_property(("language", &*printable(language)));

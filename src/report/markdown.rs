@@ -8,14 +8,15 @@ use std::collections::HashMap;
 use super::console::Page;
 use super::evidence::{Evidence, first_lines};
 use super::line::{Line, unstyled};
+use super::subtasks;
 use super::summary::{self, Failure, Standing, falls_short, level_name, place};
 use crate::model::{Finding, ProblemSummary, Results, SubmissionResult, Verdict};
 use crate::text::excerpt;
 use crate::units::count;
 
 const EVIDENCE: Evidence = Evidence { page: Page::LOG, in_full: false };
-/// In bytes, for each of the three sections. GitHub drops a summary of more than 1 MiB.
-const SECTION_SIZE: usize = 300_000;
+/// In bytes, for each of the four sections. GitHub drops a summary of more than 1 MiB.
+const SECTION_SIZE: usize = 240_000;
 /// In characters.
 const LONGEST_SPAN: usize = 500;
 
@@ -33,7 +34,16 @@ pub fn render(results: &Results) -> String {
         page + &section("Problems", "problem", problem_rows(&results.problems))
     } else {
         page + &section("Results", "result", result_rows(results))
+            + &section("Subtasks", "problem", subtask_tables(results))
     }
+}
+
+fn subtask_tables(results: &Results) -> Vec<String> {
+    let tables = results.results.chunk_by(|a, b| a.problem == b.problem).filter_map(|results| {
+        let table = subtasks::table(results, Page::LOG);
+        (!table.is_empty()).then(|| format!("\n{}\n{}", code(&results[0].problem), block(&table)))
+    });
+    tables.collect()
 }
 
 /// As many whole items as fit, and a count of the others.

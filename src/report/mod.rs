@@ -15,6 +15,7 @@ mod markdown;
 mod progress;
 mod reporter;
 mod statement;
+mod subtasks;
 mod summary;
 mod table;
 mod terminal;
@@ -24,7 +25,7 @@ use std::path::PathBuf;
 pub use checklist::{Mark, print_heading, print_row};
 pub use files::{Format, WriteError};
 pub use reporter::{Reporter, print_findings};
-pub use statement::{Sample, show};
+pub use statement::{Sample, Statement, show};
 
 #[derive(Debug, Clone)]
 pub struct Options {

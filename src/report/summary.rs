@@ -194,13 +194,17 @@ pub fn peak_memory(result: &SubmissionResult) -> String {
     memory(result.tests.iter().filter_map(|test| test.memory_kib).max())
 }
 
-/// `60/100`. Only a full score is ever rounded to the maximum.
 pub fn score(result: &SubmissionResult) -> Option<String> {
-    let (score, rounded) = (result.score?, format_decimal(result.score?, 2));
-    let Some(max_score) = result.max_score else { return Some(rounded) };
+    Some(out_of(result.score?, result.max_score))
+}
+
+/// `60/100`. Only a full score is ever rounded to the maximum.
+pub fn out_of(score: f64, max_score: Option<f64>) -> String {
+    let rounded = format_decimal(score, 2);
+    let Some(max_score) = max_score else { return rounded };
     let most = format_decimal(max_score, 2);
     let hides_a_loss = rounded == most && max_score - score > 1e-9;
-    Some(format!("{}/{most}", if hides_a_loss { format_decimal(score, 9) } else { rounded }))
+    format!("{}/{most}", if hides_a_loss { format_decimal(score, 9) } else { rounded })
 }
 
 #[cfg(test)]

@@ -4,6 +4,8 @@ mod latex;
 mod prose;
 mod samples;
 mod symbols;
+mod tex;
+mod tex_layout;
 
 pub use samples::Sample;
 
@@ -16,10 +18,17 @@ use crate::model::ProblemSummary;
 /// Longer lines are hard to read.
 const WIDEST_PROSE: usize = 100;
 
-/// Prints the title, the limits, the statement (Markdown) and the samples.
+pub enum Statement {
+    Markdown(String),
+    Latex(String),
+    /// The path of one that a terminal can't show.
+    Elsewhere(String),
+}
+
+/// Prints the title, the limits, the statement and the samples.
 pub fn show(
     problem: &ProblemSummary,
-    statement: Option<&str>,
+    statement: Option<Statement>,
     samples: &[Sample],
 ) -> Result<(), WriteError> {
     let page = Stream::Stdout.page();
@@ -27,9 +36,12 @@ pub fn show(
     let mut lines = Line::new(BOLD.underline(), &problem.title).wrap(width);
     let terms = format!("{} · {}", summary::terms(problem), problem.comparison);
     lines.extend(Line::new(DIM, terms).wrap(width));
+    let render = |it: &str| prose::render(it, &problem.title, width, Stream::Stdout.has_colour());
     let statement = match statement {
-        Some(markdown) => {
-            prose::render(markdown, &problem.title, width, Stream::Stdout.has_colour())
+        Some(Statement::Markdown(text)) => render(&text),
+        Some(Statement::Latex(text)) => render(&tex::to_markdown(&text)),
+        Some(Statement::Elsewhere(path)) => {
+            vec![Line::plain(format!("The statement is in {path}"))]
         }
         None => vec![Line::new(DIM, "This problem has no statement.")],
     };

@@ -12,7 +12,7 @@ use super::console::Page;
 use super::evidence::{Evidence, verdict_style};
 use super::line::{BOLD, DIM, GREEN, Line, PLAIN, RED, YELLOW};
 use super::summary::{self, Failure, Standing, WRITTEN};
-use super::{Verbosity, View};
+use super::{Verbosity, View, subtasks};
 use crate::model::{Finding, ProblemSummary, Results, SubmissionResult};
 
 pub struct Terminal {
@@ -100,6 +100,11 @@ impl Terminal {
         if self.shows_rows() && self.view == View::Verify {
             blocks.extend(results.problems[self.headed..].iter().map(|it| self.unjudged(it)));
         }
+        if self.shows_rows() {
+            blocks.extend(
+                results.results.chunk_by(|a, b| a.problem == b.problem).map(|it| self.subtasks(it)),
+            );
+        }
         let name_problems = quiet || results.problems.len() > 1;
         blocks.extend(failures.iter().map(|failure| self.failure(failure, name_problems)));
         if !quiet {
@@ -123,6 +128,14 @@ impl Terminal {
             lines.extend(block);
         }
         lines
+    }
+
+    /// For the results of one problem.
+    fn subtasks(&self, results: &[SubmissionResult]) -> Vec<Line> {
+        let table = subtasks::table(results, Page { width: self.page.width - 2, ..self.page });
+        let title = Line::new(BOLD, &results[0].problem).with(DIM, "  subtasks");
+        let title = (!table.is_empty()).then_some(title);
+        title.into_iter().chain(table.into_iter().map(|it| it.indented(2).trimmed_end())).collect()
     }
 
     fn failure(&self, failure: &Failure, name_problem: bool) -> Vec<Line> {

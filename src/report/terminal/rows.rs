@@ -70,11 +70,13 @@ fn nothing_ran(result: &SubmissionResult) -> bool {
 
 fn remarks(result: &SubmissionResult) -> Line {
     let mut line = Line::default();
-    let is_partial = result
-        .score
-        .is_some_and(|score| 0.0 < score && result.max_score.is_none_or(|most| score < most));
-    if let Some(score) = summary::score(result).filter(|_| is_partial) {
-        line.push(BOLD, format!("  {score}"));
+    let is_telling = result.score.is_some_and(|score| match result.max_score {
+        Some(most) => score < most && (score != 0.0 || result.verdict == Verdict::Ac),
+        None => !nothing_ran(result),
+    });
+    if let Some(score) = summary::score(result).filter(|_| is_telling) {
+        let label = if result.max_score.is_none() { "score " } else { "" };
+        line.push(BOLD, format!("  {label}{score}"));
     }
     if result.as_expected == Some(false) {
         line.push(RED, "  unexpected");
