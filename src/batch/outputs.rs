@@ -68,7 +68,13 @@ impl Outputs {
                 .find_map(|it| owners.get(it))
                 .cloned()
                 .unwrap_or_default();
-            if tests.len() > 1 {
+            // Beside `large/1`, the test `1` has no longer name to go by.
+            let is_whole = |&test: &usize| {
+                endings(stem).any(|it| it == problem.tests[test].name.to_lowercase())
+            };
+            if tests.iter().any(is_whole) {
+                tests.retain(is_whole);
+            } else if tests.len() > 1 {
                 tests.retain(|&test| !problem.tests[test].sample);
             }
             if let [test] = tests[..] {

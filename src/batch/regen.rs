@@ -95,6 +95,9 @@ impl Regen<'_> {
         if input.is_none() {
             return missing_file(problem, test).map_or(Ok(Changes::default()), |it| Err(it.into()));
         }
+        if !problem.has_answers() {
+            return Ok(Changes { input, answer: None });
+        }
         let message = "its new input needs an answer; add solutions/reference.rs or the like";
         Err(problem.place(Finding::error("missing-reference", message), &test.input).into())
     }

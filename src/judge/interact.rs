@@ -63,6 +63,10 @@ impl Judge {
         }
         let check = match &run.failure {
             _ if said.verdict == Verdict::Wa && peer.ended_first => said,
+            Some((Verdict::Tle, message)) if peer.ended_first => Check::new(
+                Verdict::Tle,
+                format!("{message}; it ran on after the interactor had ended"),
+            ),
             Some((Verdict::Tle, message)) if outcome.report.exceeded == Some(Exceeded::Wall) => {
                 Check::new(
                     Verdict::Tle,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::check::Check;
+use super::check::{Check, Mark};
 use super::protocol::NEXT_PASS;
 use super::{Executable, Judge, JudgeError, Referee, Run};
 use crate::model::{Problem, Protocol, Test, TestResult, Verdict};
@@ -90,8 +90,10 @@ impl Judge {
             };
             transcripts.extend(case.records.then_some(transcript));
             // A testlib interactor passes its output file on, to the next pass or to the checker.
-            let relayed =
-                run.output.clone().filter(|_| relays_output && check.verdict == Verdict::Ac);
+            // One that withholds marks has decided.
+            let has_passed = check.verdict == Verdict::Ac
+                && matches!(check.mark, None | Some((Mark::Share(1.0), _)));
+            let relayed = run.output.clone().filter(|_| relays_output && has_passed);
             runs.push(run);
             let next = check
                 .feedback
