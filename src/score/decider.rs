@@ -48,7 +48,7 @@ impl Decider {
         outward(problem, own).for_each(|group| self.failed.note(group, test));
         // What is certain of the member that holds the test, on the way out.
         let mut scores_nothing = Outcome::of_test(&problem.tests[test], result).score == 0.0;
-        let (mut is_rejected, mut last_test) = (true, test);
+        let (mut is_rejected, mut may_worsen, mut last_test) = (true, false, test);
         for index in outward(problem, own) {
             if self.stopped.before(index, test) {
                 break;
@@ -59,10 +59,10 @@ impl Decider {
                 && (group.scoring == Scoring::All
                     || (group.scoring == Scoring::Min && scores_nothing));
             // Where the worst error counts, a later test can still change the group's verdict.
-            if scores_nothing
-                && group.acceptance != Acceptance::WorstError
-                && !group.accepts_if_any_accepted
-            {
+            may_worsen |= group.acceptance == Acceptance::WorstError;
+            let has_verdict = group.acceptance == Acceptance::Always
+                || (is_rejected && !may_worsen && !group.accepts_if_any_accepted);
+            if scores_nothing && has_verdict {
                 self.settled.note(index, test);
             }
             if group.stops_at_rejection && is_rejected {
