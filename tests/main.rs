@@ -7,6 +7,7 @@ mod checkers;
 mod comparing;
 mod confinement;
 mod housekeeping;
+mod including;
 mod kinds;
 mod languages;
 mod loading;
