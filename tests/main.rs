@@ -8,6 +8,7 @@ mod comparing;
 mod confinement;
 mod housekeeping;
 mod including;
+mod kattis;
 mod kinds;
 mod languages;
 mod loading;

@@ -124,7 +124,13 @@ impl Package {
         if *count <= MOST_ALIKE {
             let diagnostic = describe();
             let path = self.relative(&diagnostic.path);
-            self.findings.push(finding_from(level, code, diagnostic).of(&self.name).at(path));
+            let finding = finding_from(level, code, diagnostic).of(&self.name).at(path);
+            // A folder may be walked twice, and one setting may serve many groups.
+            if self.findings.contains(&finding) {
+                *self.counts.entry((level, code)).or_default() -= 1;
+            } else {
+                self.findings.push(finding);
+            }
         }
     }
 
