@@ -1,10 +1,12 @@
 //! The CPU time and memory of a program's processes, living and dead.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::procfs::Procfs;
 use super::sys;
+
+const REST_PER_COUNT: u32 = 20;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -16,6 +18,7 @@ pub struct Ledger {
     waited_cpu: Duration,
     peak_memory: u64,
     last_joint_memory: u64,
+    next_joint_count: Option<Instant>,
 }
 
 impl Ledger {
@@ -48,13 +51,21 @@ impl Ledger {
         self.peak_memory
     }
 
-    pub fn sample_memory(&mut self, processes: &[i32], procfs: &Procfs) {
+    pub fn sample_memory(&mut self, processes: &[i32], procfs: &Procfs, cap: u64) {
         let resident: Vec<u64> = processes.iter().map(|&id| procfs.resident(id)).collect();
         self.raise_peak(resident.iter().copied().max().unwrap_or(0));
-        if resident.iter().sum::<u64>() <= self.peak_memory {
+        let at_most: u64 = resident.iter().sum();
+        if at_most <= self.peak_memory {
             self.last_joint_memory = 0;
             return;
         }
+        // Counting shares walks every page, which would cost as much as a compiler's own work.
+        // So it is rationed while it can change only the figure reported, and no verdict.
+        if at_most <= cap && self.next_joint_count.is_some_and(|due| Instant::now() < due) {
+            return;
+        }
+        let own_cpu = || sys::cpu_time(0).unwrap_or_default();
+        let began = own_cpu();
         // A fork shares its parent's pages, so the plain sum would count them twice.
         let borrows_memory =
             |id: i32| procfs.state(id).is_some_and(|(_, parent)| sys::share_memory(id, parent));
@@ -63,5 +74,6 @@ impl Ledger {
         // Shares shift as processes start and end in mid-count, so a figure must be seen twice.
         self.raise_peak(self.last_joint_memory.min(joint));
         self.last_joint_memory = joint;
+        self.next_joint_count = Some(Instant::now() + (own_cpu() - began) * REST_PER_COUNT);
     }
 }

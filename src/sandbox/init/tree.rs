@@ -99,7 +99,7 @@ impl<'a> Tree<'a> {
             self.exceed(Exceeded::Tasks);
         }
         tasks.retain(|&task| self.ledger.sample_cpu(task));
-        self.ledger.sample_memory(&tasks, self.procfs);
+        self.ledger.sample_memory(&tasks, self.procfs, self.caps.memory);
         tasks
     }
 
