@@ -12,6 +12,7 @@ mod kattis;
 mod kinds;
 mod languages;
 mod loading;
+mod polygon;
 mod regen;
 mod reports;
 mod running;

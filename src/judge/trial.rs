@@ -82,18 +82,26 @@ impl Judge {
         let (mut current, mut feedback) = (case.clone(), Files::new());
         let (mut runs, mut transcripts) = (Vec::new(), Vec::new());
         let mut check = loop {
+            let is_plain = problem.last_pass_is_plain && runs.len() + 1 == passes;
             let Pass { run, mut check, transcript } = match &jury.interactor {
+                Some(_) if is_plain => {
+                    let run = self.run(problem, solver, &current)?;
+                    self.plain_pass(problem, jury, run, case, feedback)?
+                }
                 Some(interactor) => {
                     self.interact(problem, interactor, solver, &current, feedback)?
                 }
-                None => self.plain_pass(problem, jury, solver, &current, feedback)?,
+                None => {
+                    let run = self.run(problem, solver, &current)?;
+                    self.plain_pass(problem, jury, run, &current, feedback)?
+                }
             };
             transcripts.extend(case.records.then_some(transcript));
             // A testlib interactor passes its output file on, to the next pass or to the checker.
             // One that withholds marks has decided.
             let has_passed = check.verdict == Verdict::Ac
                 && matches!(check.mark, None | Some((Mark::Share(1.0), _)));
-            let relayed = run.output.clone().filter(|_| relays_output && has_passed);
+            let relayed = run.output.clone().filter(|_| relays_output && !is_plain && has_passed);
             runs.push(run);
             let next = check
                 .feedback
@@ -142,11 +150,10 @@ impl Judge {
         &self,
         problem: &Problem,
         jury: &Jury,
-        solver: &Executable,
+        run: Run,
         case: &Case,
         feedback: Files,
     ) -> Result<Pass, JudgeError> {
-        let run = self.run(problem, solver, case)?;
         let check = match (&run.failure, &run.output) {
             (Some((verdict, message)), _) => Check::new(*verdict, message),
             (None, Some(output)) => self.check(problem, jury, case, output, feedback)?,

@@ -33,6 +33,8 @@ pub struct Problem {
     pub interactor: Option<JuryProgram>,
     /// For a multi-pass problem, the most times that a program runs on one test.
     pub passes: Option<usize>,
+    /// The last pass runs without the interactor, and its output goes to the checker.
+    pub last_pass_is_plain: bool,
     /// A submission is a folder of outputs. The jury's solutions may still be programs.
     pub output_only: bool,
     pub includes: Vec<Include>,

@@ -35,15 +35,16 @@ pub fn load(manifest: &mut Manifest, top: Node, judging: Node, problem: &mut Pro
     }
     let interactor = manifest.optional(assets, "interactor");
     problem.interactor = interactor.and_then(|it| testlib(manifest, it, Level::Error));
-    problem.passes = passes(manifest, top, judging, interactor);
+    load_passes(manifest, top, judging, interactor, problem);
 }
 
-fn passes(
+fn load_passes(
     manifest: &mut Manifest,
     top: Node,
     judging: Node,
     interactor: Option<Node>,
-) -> Option<usize> {
+    problem: &mut Problem,
+) {
     // Packages older than `run-count` say it with a tag.
     let is_tagged =
         below(top, "tags/tag").iter().any(|it| attribute(*it, "value") == Some("run-twice"));
@@ -51,22 +52,25 @@ fn passes(
     let count = stated.map_or(Some(1 + usize::from(is_tagged)), |it| it.parse().ok());
     let Some(count) = count.filter(|count| (1..=MOST_RUNS).contains(count)) else {
         manifest.fault(judging, format!("run-count must be a number from 1 to {MOST_RUNS}"));
-        return None;
+        return;
     };
     if count == 1 {
-        return None;
+        return;
     }
-    let joins_every_run = interactor.is_some_and(|interactor| {
-        let runs: Vec<_> = below(interactor, "runs/run").into_iter().map(content).collect();
-        stated.is_none() || (1..=count).all(|run| runs.contains(&run.to_string()))
-    });
-    if !joins_every_run {
-        let message = format!(
-            "{count} runs are supported only with an <interactor> whose <runs> lists each of them"
-        );
-        manifest.report(Level::Error, "unsupported", judging, message);
+    let Some(interactor) = interactor else {
+        let message = format!("{count} runs are supported only with an <interactor>");
+        return manifest.report(Level::Error, "unsupported", judging, message);
+    };
+    let listed: Vec<_> = below(interactor, "runs/run").into_iter().map(content).collect();
+    let joins = |run: usize| match listed.is_empty() {
+        true => run == 1 || stated.is_none(),
+        false => listed.contains(&run.to_string()),
+    };
+    if !(1..count).all(joins) {
+        let message = "only the last run may go without the interactor; list the others in <runs>";
+        manifest.report(Level::Error, "unsupported", interactor, message);
     }
-    Some(count)
+    (problem.passes, problem.last_pass_is_plain) = (Some(count), !joins(count));
 }
 
 /// Loads the validators, and gives the element of each.

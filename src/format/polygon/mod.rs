@@ -6,6 +6,8 @@ mod jury;
 mod manifest;
 mod paths;
 mod probes;
+#[cfg(test)]
+mod properties;
 mod resources;
 mod solutions;
 mod sources;

@@ -14,6 +14,7 @@ use crate::model::Verdict::{Mle, Rte, Tle, Wa};
 use crate::model::{Expectation, Level, Problem, Solution, TimeBound, Verdict};
 
 const NOT_RUN: &str = "do-not-run";
+const PARTS: [&str; 3] = ["source", "binary", "extra-tags"];
 const TAGS: [Tag; 11] = [
     Tag::new("main", &[]),
     Tag::new("accepted", &[]),
@@ -34,6 +35,12 @@ pub fn load(manifest: &mut Manifest, top: Node, listed: &[Listed], problem: &mut
         let Some(program) = program(manifest, node, Level::Warning) else { continue };
         if whole.source == "main" && problem.reference.replace(program.clone()).is_some() {
             manifest.fault(node, "two solutions are tagged `main`; tag one `accepted`");
+        }
+        for unread in
+            node.children().filter(|it| it.is_element() && !PARTS.contains(&it.tag_name().name()))
+        {
+            let message = "this is not read, so the solution is held to its tag alone";
+            manifest.report(Level::Warning, "unsupported", unread, message);
         }
         let mut expectations: Vec<_> = below(node, "extra-tags/extra-tag")
             .into_iter()
