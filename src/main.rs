@@ -3,6 +3,7 @@
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("judge runs on x86-64 and AArch64 Linux; on Windows use WSL2, on macOS a container");
 
+mod archive;
 mod batch;
 mod cli;
 mod compare;

@@ -1,6 +1,7 @@
 //! Tests through the real binary.
 #![allow(clippy::unwrap_used, dead_code)]
 
+mod archives;
 mod building;
 mod bundled;
 mod checkers;
@@ -12,6 +13,7 @@ mod kattis;
 mod kinds;
 mod languages;
 mod loading;
+mod loose;
 mod polygon;
 mod regen;
 mod reports;

@@ -66,7 +66,8 @@ impl Regen<'_> {
             old_answer.unwrap_or(None)
         };
         // A sample's answer belongs to the statement, and one that no solver prints to the jury.
-        let is_fixed = test.sample || !problem.has_answers();
+        let is_fixed =
+            test.sample || !problem.has_answers() || (problem.keeps_answers && new_input.is_none());
         let answer = match &old_answer {
             Some(_) if is_fixed => self.solve(test, &input, old_answer.clone())?,
             Some(_) if !problem.exact_answers && new_input.is_none() => self

@@ -194,6 +194,7 @@ impl<'a> Submission<'a> {
             Some(archive) => (archive, problem.relative(&self.program.path)),
             None => (&problem.root, &*self.program.path),
         };
+        let program = self.program.archive.as_deref().unwrap_or(program);
         let mut words = vec!["judge".into(), "run".into(), path(place), path(program)];
         words.extend(
             self.program.language.iter().flat_map(|name| ["--language".into(), name.clone()]),

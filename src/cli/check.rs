@@ -12,7 +12,7 @@ use crate::store::Blob;
 
 #[derive(Debug, clap::Args)]
 pub struct Check {
-    /// A problem's name, or its folder
+    /// A problem's name, or its folder or archive
     problem: String,
     /// A test's name, such as secret/01, or the path of its input
     test: String,

@@ -120,7 +120,9 @@ impl Context<'_> {
 
     /// The problems that load. The others are reported.
     pub fn load(&self, selectors: &[String]) -> Vec<Problem> {
-        let loaded = self.set.find(selectors).into_iter().map(|found| self.set.load(&found?));
+        let (found, remarks) = self.set.search(selectors);
+        remarks.into_iter().for_each(|remark| self.say(remark));
+        let loaded = found.into_iter().map(|found| self.set.load(&found?));
         let report = |error| report_stop(Stop::from(error), self.reporter, self.floor);
         loaded.filter_map(|problem| problem.map_err(report).ok()).collect()
     }

@@ -3,15 +3,16 @@ use std::path::PathBuf;
 use super::args::{Judging, Reports};
 use super::context::{Context, Timed, catalog, load_one, reporting};
 use super::status::{Status, Stop};
+use crate::archive::is_archive;
 use crate::batch;
 use crate::model::{Finding, Problem, Program};
 use crate::report::{Verbosity, View};
 
 #[derive(Debug, clap::Args)]
 pub struct Run {
-    /// A problem's name, or its folder
+    /// A problem's name, or its folder or archive
     problem: String,
-    /// Source files, folders of sources, or executables [default: the reference solver]
+    /// Source files, folders or archives of sources, or executables [default: the reference solver]
     #[arg(value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
     /// The programs' language, where their names don't tell it
@@ -57,6 +58,19 @@ impl Run {
         }
         for given in &self.programs {
             match [given.clone(), problem.root.join(given)].into_iter().find(|path| path.exists()) {
+                Some(path) if is_archive(&path) => {
+                    match context.set.unpack_submission(&path, given) {
+                        Ok((folder, warnings)) => {
+                            warnings.into_iter().for_each(|warning| context.say(warning));
+                            let archive = Some(given.clone());
+                            programs.push(Program {
+                                archive,
+                                ..Program::new(given.to_string_lossy(), folder)
+                            });
+                        }
+                        Err(refusal) => absent.extend(refusal.findings),
+                    }
+                }
                 Some(path) => programs.push(Program::new(given.to_string_lossy(), path)),
                 None => absent.push(Finding::error("usage", "there is no such program").at(given)),
             }

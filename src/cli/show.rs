@@ -15,13 +15,14 @@ const SAMPLE_START: u64 = 256 * KIB;
 
 #[derive(Debug, clap::Args)]
 pub struct Show {
-    /// A problem's name, or its folder
+    /// A problem's name, or its folder or archive
     problem: String,
 }
 
 impl Show {
     pub fn execute(self) -> Result<(), Stop> {
-        let problem = load_one(&open_set()?, &self.problem)?;
+        let set = open_set()?;
+        let problem = load_one(&set, &self.problem)?;
         let statement = problem.statement.as_deref().map(|path| statement(&problem, path));
         let samples = problem.tests.iter().filter(|test| test.sample);
         let samples: Vec<Sample> =

@@ -4,13 +4,11 @@ use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::package::{entries, follow_link};
+use super::package::{Entry, entries, follow_link};
 use super::walk::is_build_folder;
-use super::{Format, format_of};
+use super::{Format, LOOSE, format_of, loose};
+use crate::archive::archive_stem;
 use crate::diagnostic::Diagnostic;
-use crate::text::is_litter;
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
@@ -21,9 +19,30 @@ pub struct Candidate {
     pub format: &'static Format,
 }
 
+impl Candidate {
+    fn at(folder: &Path) -> Option<Self> {
+        let format = format_of(&entries(folder).ok()?)?;
+        Some(Self { folder: folder.to_owned(), route: folder.to_owned(), format })
+    }
+
+    /// A folder that is asked for by its path needs no answers to be a problem.
+    pub fn of_inputs(folder: &Path) -> Option<Self> {
+        let candidate = Self { folder: folder.to_owned(), route: folder.to_owned(), format: LOOSE };
+        loose::has_inputs(&entries(folder).ok()?).then_some(candidate)
+    }
+
+    pub fn is_loose(&self) -> bool {
+        std::ptr::eq(self.format, LOOSE)
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Discovery {
     pub problems: Vec<Candidate>,
+    /// Those outside any problem.
+    pub archives: Vec<PathBuf>,
+    /// Folders with tests of their own that hold problems, and so are none.
+    pub passed_over: Vec<PathBuf>,
     /// Places that may hide problems, each with its finding's code.
     pub faults: Vec<(&'static str, Diagnostic)>,
 }
@@ -38,13 +57,20 @@ pub fn discover(tops: &[PathBuf], boundary: &Path) -> Discovery {
     while let Some((link, route)) = search.links.pop_front() {
         match follow_link(&link, boundary) {
             Ok(end) if end.is_dir() && !link.starts_with(&end) => search.scan(&end, &route),
+            Ok(end) if is_named_as_archive(&link) => search.found.archives.push(end),
             Err(why) if may_hide_problems(&link) => {
                 search.found.faults.push(("bad-link", Diagnostic::new(link, why)));
             }
             _ => {}
         }
     }
+    search.found.archives.sort();
+    search.found.archives.dedup();
     search.found
+}
+
+fn is_named_as_archive(path: &Path) -> bool {
+    archive_stem(&path.file_name().unwrap_or_default().to_string_lossy()).is_some()
 }
 
 #[derive(Default)]
@@ -57,33 +83,38 @@ struct Search {
 
 impl Search {
     fn scan(&mut self, top: &Path, top_route: &Path) {
-        let mut walk = WalkDir::new(top).sort_by_file_name().into_iter();
-        while let Some(entry) = walk.next() {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let why = error.io_error().map_or(error.to_string(), ToString::to_string);
-                    let message = format!("can't look for problems in this folder: {why}");
-                    let fault = Diagnostic::new(error.path().unwrap_or(top), message);
-                    self.found.faults.push(("unreadable", fault));
-                    continue;
+        let mut pending = VecDeque::from([(top.to_owned(), top_route.to_owned())]);
+        while let Some((folder, route)) = pending.pop_front() {
+            let Some(mut inside) = self.list(&folder) else { continue };
+            if let Some(format) = format_of(&inside) {
+                self.found.problems.push(Candidate { folder, route, format });
+                continue;
+            }
+            if loose::names_pair(inside.iter().map(|entry| entry.name.as_str())) {
+                self.found.passed_over.push(folder);
+            }
+            inside.sort_by(|left, right| left.name.cmp(&right.name));
+            for entry in inside.into_iter().filter(|entry| !is_build_folder(&entry.name)) {
+                let route = || route.join(entry.path.file_name().unwrap_or_default());
+                if entry.file_type.is_dir() {
+                    pending.push_back((entry.path.clone(), route()));
+                } else if entry.file_type.is_symlink() {
+                    self.links.push_back((entry.path.clone(), route()));
+                } else if entry.file_type.is_file() && is_named_as_archive(&entry.path) {
+                    self.found.archives.push(entry.path);
                 }
-            };
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
-            let wanted = entry.depth() == 0 || !(is_litter(&name) || is_build_folder(&name));
-            let route = || top_route.iter().chain(path.iter().skip(top.iter().count())).collect();
-            if entry.file_type().is_dir() {
-                if !wanted || !self.visited.insert(path.to_owned()) {
-                    walk.skip_current_dir();
-                } else if let Some(format) = format_of(path) {
-                    let folder = path.to_owned();
-                    self.found.problems.push(Candidate { folder, route: route(), format });
-                    walk.skip_current_dir();
-                }
-            } else if wanted && entry.file_type().is_symlink() {
-                self.links.push_back((path.to_owned(), route()));
             }
         }
+    }
+
+    /// The one listing that all formats share. `None` for a folder that was met before.
+    fn list(&mut self, folder: &Path) -> Option<Vec<Entry>> {
+        let listing = self.visited.insert(folder.to_owned()).then(|| entries(folder))?;
+        let report = |error| {
+            let message = format!("can't look for problems in this folder: {error}");
+            self.found.faults.push(("unreadable", Diagnostic::new(folder, message)));
+        };
+        listing.map_err(report).ok()
     }
 }
 
@@ -92,18 +123,34 @@ impl Search {
 fn may_hide_problems(link: &Path) -> bool {
     let holds_problem = |folder: &Path| {
         let inside = entries(folder).unwrap_or_default();
-        inside.iter().any(|entry| entry.file_type.is_dir() && format_of(&entry.path).is_some())
+        inside.iter().any(|entry| entry.file_type.is_dir() && Candidate::at(&entry.path).is_some())
     };
     match fs::canonicalize(link) {
-        Ok(end) => !link.starts_with(&end) && (format_of(&end).is_some() || holds_problem(&end)),
+        Ok(end) => {
+            !link.starts_with(&end)
+                && (Candidate::at(&end).is_some()
+                    || holds_problem(&end)
+                    || is_named_as_archive(link))
+        }
         Err(_) => link.extension().is_none() && link.parent().is_some_and(holds_problem),
     }
 }
 
-/// The problem that the canonical `path` lies in.
-pub fn enclosing(path: &Path) -> Option<Candidate> {
-    path.ancestors().find_map(|folder| {
-        let format = format_of(folder)?;
-        Some(Candidate { folder: folder.to_owned(), route: folder.to_owned(), format })
+/// The problem whose tests the canonical `path` is, or lies among.
+pub fn owner(path: &Path) -> Option<Candidate> {
+    let is_home =
+        |it: &&Path| loose::is_home_of_tests(&it.file_name().unwrap_or_default().to_string_lossy());
+    // Outermost first: `tests/` with a `secret/` in it looks like a problem too.
+    let homes: Vec<&Path> = path.ancestors().filter(is_home).collect();
+    homes.into_iter().rev().find_map(|home| {
+        let problem = Candidate::at(home.parent()?)?;
+        let mut between = path.ancestors().take_while(|it| *it != home);
+        let is_in_other = between.any(|it| entries(it).is_ok_and(|it| loose::has_settings(&it)));
+        (!is_in_other).then_some(problem)
     })
+}
+
+/// The problem that the canonical `path` lies in. Stray tests in some folder above make none.
+pub fn enclosing(path: &Path) -> Option<Candidate> {
+    owner(path).or_else(|| path.ancestors().filter_map(Candidate::at).find(|it| !it.is_loose()))
 }

@@ -1,4 +1,5 @@
-//! Finds problems and loads them. Loading runs nothing, writes nothing and reads no test.
+//! Finds problems and loads them. Loading runs nothing and reads no test, and writes only to
+//! unpack an archive.
 //!
 //! A [`ProblemSet`] turns selectors into [`Located`] folders, and each of those into a
 //! [`Problem`]. A format has a folder of its own and a row in [`FORMATS`]; the files beside this
@@ -9,16 +10,17 @@ mod discover;
 mod error;
 mod groups;
 mod kattis;
+mod loose;
 mod native;
 mod package;
+mod packed;
 mod polygon;
 mod programs;
+mod search;
 mod select;
 mod set;
 mod solutions;
 mod walk;
-
-use std::path::Path;
 
 pub use error::LoadError;
 pub use set::ProblemSet;
@@ -27,18 +29,21 @@ use crate::model::Problem;
 
 #[derive(Debug)]
 struct Format {
-    recognizes: fn(&Path) -> bool,
+    /// Is given the folder's entries, which are listed once for all formats.
+    recognizes: fn(&[package::Entry]) -> bool,
     /// Reports faults to the package and goes on, so that all are listed at once.
     load: fn(&mut package::Package, &config::Settings) -> Problem,
 }
 
 /// The first that recognizes a folder loads it.
-static FORMATS: [Format; 3] = [
+static FORMATS: [Format; 4] = [
     Format { recognizes: polygon::recognizes, load: polygon::load },
     Format { recognizes: kattis::recognizes, load: kattis::load },
     Format { recognizes: native::recognizes, load: native::load },
+    Format { recognizes: loose::recognizes, load: native::load },
 ];
+static LOOSE: &Format = &FORMATS[FORMATS.len() - 1];
 
-fn format_of(folder: &Path) -> Option<&'static Format> {
-    FORMATS.iter().find(|format| (format.recognizes)(folder))
+fn format_of(inside: &[package::Entry]) -> Option<&'static Format> {
+    FORMATS.iter().find(|format| (format.recognizes)(inside))
 }

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::discover::{Candidate, discover, enclosing};
+use super::discover::{Candidate, enclosing};
 use super::error::{LoadError, listing};
 use super::groups::path_order;
 use super::set::ProblemSet;
 use crate::model::Finding;
 use crate::text::{excerpt, natural_order, nearest};
 
-const LAYOUT: &str =
+pub(super) const LAYOUT: &str =
     "a problem is a folder with a problem.toml, or with tests such as tests/1.in and tests/1.ans";
 
 /// A problem that is found and not yet loaded.
@@ -22,31 +22,56 @@ pub struct Located {
     pub name: String,
     /// The problem's folder, relative to the current one where it lies below it.
     pub path: PathBuf,
+    /// What selects it again, if it was unpacked.
+    pub(super) archive: Option<PathBuf>,
     pub(super) found: Candidate,
     /// What links may not leave, where the problem has no judge.toml above it.
     pub(super) boundary: PathBuf,
 }
 
+impl Located {
+    /// Its folder's, whatever other problems are called.
+    pub(super) fn own_name(&self) -> String {
+        last_parts(&self.found.route, 1)
+    }
+}
+
 #[derive(Default)]
-struct Selection {
-    problems: Vec<Located>,
-    errors: Vec<LoadError>,
+pub(super) struct Selection {
+    pub problems: Vec<Located>,
+    pub errors: Vec<LoadError>,
+    /// What the search passed over.
+    pub remarks: Vec<Finding>,
 }
 
 impl From<LoadError> for Selection {
     fn from(error: LoadError) -> Self {
-        Self { problems: Vec::new(), errors: vec![error] }
+        Self { errors: vec![error], ..Self::default() }
     }
 }
 
 impl Selection {
-    fn is_empty(&self) -> bool {
+    pub fn append(&mut self, other: Self) {
+        self.problems.extend(other.problems);
+        self.errors.extend(other.errors);
+        self.remarks.extend(other.remarks);
+    }
+
+    pub fn is_empty(&self) -> bool {
         self.problems.is_empty() && self.errors.is_empty()
     }
 
     fn tidy(mut self) -> Self {
         let mut seen = HashSet::new();
         self.problems.retain(|problem| seen.insert(problem.found.folder.clone()));
+        // `sum/` and `sum.zip` differ in nothing but the ending.
+        let mut uses = HashMap::<PathBuf, usize>::new();
+        self.problems.iter().for_each(|it| *uses.entry(it.found.route.clone()).or_default() += 1);
+        for problem in self.problems.iter_mut().filter(|it| uses[&it.found.route] > 1) {
+            if let Some(Ok(route)) = problem.archive.as_ref().map(std::path::absolute) {
+                problem.found.route = route;
+            }
+        }
         self.problems.sort_by(|left, right| {
             let [left, right] = [left, right].map(|it| it.found.route.to_string_lossy());
             path_order(&left, &right, natural_order)
@@ -54,6 +79,8 @@ impl Selection {
         name_uniquely(&mut self.problems);
         let mut seen = HashSet::new();
         self.errors.retain(|error| seen.insert(error.to_string()));
+        let mut seen = HashSet::new();
+        self.remarks.retain(|remark| seen.insert(remark.path.clone()));
         self
     }
 }
@@ -61,6 +88,11 @@ impl Selection {
 impl ProblemSet {
     /// The errors, then the problems in the natural order of their paths. Never empty.
     pub fn find(&self, selectors: &[String]) -> Vec<Result<Located, LoadError>> {
+        self.search(selectors).0
+    }
+
+    /// As [`Self::find`], with notes and warnings on what may hold more problems.
+    pub fn search(&self, selectors: &[String]) -> (Vec<Result<Located, LoadError>>, Vec<Finding>) {
         let mut all = if selectors.is_empty() { self.whole_set() } else { Selection::default() };
         // A path needs no search of the set, whose root may be a home folder.
         let whole_set = OnceCell::new();
@@ -68,61 +100,40 @@ impl ProblemSet {
             let path =
                 fs::canonicalize(self.cwd.join(selector)).ok().filter(|_| !selector.is_empty());
             let folder = path.as_ref().filter(|path| path.is_dir());
-            let mut selected = folder.map(|folder| self.below(folder)).unwrap_or_default();
+            let selected = folder.map(|it| self.at(it)).or_else(|| self.through_archive(selector));
+            let mut selected = selected.unwrap_or_default();
             if selected.is_empty() {
                 let known = &whole_set.get_or_init(|| self.whole_set().tidy()).problems;
-                match self.by_name(selector, path.as_deref(), known) {
+                let unanswered = || {
+                    let found = Candidate::of_inputs(folder.filter(|it| enclosing(it).is_none())?)?;
+                    Some(self.locate(&self.boundary_of(&found.folder), found))
+                };
+                match self
+                    .by_name(selector, path.as_deref(), known)
+                    .or_else(|it| unanswered().ok_or(it))
+                {
                     Ok(problem) => selected.problems.push(problem),
                     Err(error) => selected.errors.push(error),
                 }
             }
-            all.problems.append(&mut selected.problems);
-            all.errors.append(&mut selected.errors);
+            all.append(selected);
         }
         if all.is_empty() {
             let message = format!("no problems found in {}; {LAYOUT}", self.root.display());
             all.errors.push(Finding::error("no-problems", message).into());
         }
-        let Selection { problems, errors } = all.tidy();
-        errors.into_iter().map(Err).chain(problems.into_iter().map(Ok)).collect()
+        let Selection { problems, errors, remarks } = all.tidy();
+        (errors.into_iter().map(Err).chain(problems.into_iter().map(Ok)).collect(), remarks)
     }
 
     fn whole_set(&self) -> Selection {
-        let mut selection = self.below(&self.root);
+        let mut selection = self.at(&self.root);
         if selection.is_empty() {
             let around =
                 enclosing(&self.cwd).map(|found| self.locate(&found.folder.clone(), found));
             selection.problems.extend(around);
         }
         selection
-    }
-
-    /// The problems at or below a canonical folder. A set's root says where to look.
-    fn below(&self, folder: &Path) -> Selection {
-        let file = self.nearest_set_file(folder);
-        let mut tops = vec![folder.to_owned()];
-        if let Some(file) = file.as_ref().filter(|file| file.folder == folder) {
-            if let Err(error) = self.check(file) {
-                return error.into();
-            }
-            tops = file.problems.clone().unwrap_or(tops);
-        }
-        let boundary = match &file {
-            Some(file) => &file.folder,
-            None if folder.starts_with(&self.root) => &self.root,
-            None => folder,
-        };
-        let found = discover(&tops, boundary);
-        let errors = found.faults.into_iter().map(|(code, fault)| self.finding(code, fault).into());
-        Selection {
-            problems: found.problems.into_iter().map(|it| self.locate(boundary, it)).collect(),
-            errors: errors.collect(),
-        }
-    }
-
-    fn locate(&self, boundary: &Path, found: Candidate) -> Located {
-        let path = self.shown(&found.folder);
-        Located { name: String::new(), path, found, boundary: boundary.to_owned() }
     }
 
     /// `path` is what the selector is on disk, if anything.

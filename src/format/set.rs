@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::config::{SetFile, Settings};
 use super::error::{LoadError, finding_from};
 use super::package::{Package, entries};
+use super::packed::Unpacked;
 use super::select::Located;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Finding, LanguageSpec, Level, Problem};
@@ -20,6 +21,7 @@ pub struct ProblemSet {
     pub(super) cwd: PathBuf,
     /// What each folder asked about holds, so that many problems cost one read.
     set_files: Mutex<HashMap<PathBuf, Option<Arc<SetFile>>>>,
+    pub(super) unpacked: Mutex<Unpacked>,
 }
 
 impl ProblemSet {
@@ -28,8 +30,8 @@ impl ProblemSet {
         let cwd = fs::canonicalize(cwd).map_err(|error| {
             Finding::error("unreadable", format!("can't open the current folder: {error}")).at(cwd)
         })?;
-        let (languages, set_files) = Default::default();
-        let mut set = Self { root: cwd.clone(), languages, cwd, set_files };
+        let (languages, set_files, unpacked) = Default::default();
+        let mut set = Self { root: cwd.clone(), languages, cwd, set_files, unpacked };
         if let Some(file) = set.nearest_set_file(&set.cwd) {
             set.check(&file)?;
             set.root = file.folder.clone();
@@ -38,10 +40,41 @@ impl ProblemSet {
         Ok(set)
     }
 
+    /// A problem from an archive has its files only as long as this set lives.
     pub fn load(&self, located: &Located) -> Result<Problem, LoadError> {
+        let mut loaded = self.load_folder(located);
+        if let Some(mount) = self.mount_of(&located.found.folder) {
+            let findings = match &mut loaded {
+                Ok(problem) => {
+                    problem.archive.clone_from(&located.archive);
+                    &mut problem.findings
+                }
+                Err(error) => &mut error.findings,
+            };
+            let [top, shown] =
+                [&mount.top, &self.shown(&mount.top)].map(|it| it.display().to_string());
+            let file = self.nearest_set_file(&mount.top);
+            for finding in findings {
+                finding.message = finding.message.replace(&top, &shown);
+                // The way from the cache to the set's judge.toml would tell nobody anything.
+                if let (Some(path), Some(file)) = (&mut finding.path, &file)
+                    && path.starts_with("../")
+                    && path.to_lowercase().ends_with("/judge.toml")
+                {
+                    *path = self.shown(&file.path).display().to_string();
+                }
+            }
+        }
+        loaded
+    }
+
+    fn load_folder(&self, located: &Located) -> Result<Problem, LoadError> {
         // The problem's own set, so that its verdicts are the same from every folder.
         let file = self.nearest_set_file(&located.found.folder);
-        let boundary = file.as_ref().map_or(&located.boundary, |file| &file.folder);
+        let boundary = file
+            .as_ref()
+            .filter(|_| located.archive.is_none())
+            .map_or(&located.boundary, |file| &file.folder);
         let mut package = Package::new(&located.name, &located.path, boundary);
         package.languages.clone_from(&self.languages);
         if let Some(file) = &file {
@@ -80,8 +113,9 @@ impl ProblemSet {
         finding_from(Level::Error, code, fault).at(path)
     }
 
-    /// Relative to the current folder where it lies below it.
+    /// Relative to the current folder where it lies below it, and through archives by their names.
     pub(super) fn shown(&self, path: &Path) -> PathBuf {
+        let path = self.address(path, |name| name);
         match path.strip_prefix(&self.cwd) {
             Ok(below) if below.as_os_str().is_empty() => PathBuf::from("."),
             Ok(below) => below.to_owned(),
@@ -90,10 +124,16 @@ impl ProblemSet {
     }
 
     pub(super) fn nearest_set_file(&self, folder: &Path) -> Option<Arc<SetFile>> {
+        let mount = self.mount_of(folder);
+        let is_inside =
+            |folder: &&Path| mount.as_ref().is_none_or(|it| folder.starts_with(&it.top));
         let mut known = self.set_files.lock().unwrap_or_else(PoisonError::into_inner);
-        folder.ancestors().find_map(|folder| {
+        let nearest = folder.ancestors().take_while(is_inside).find_map(|folder| {
             known.entry(folder.to_owned()).or_insert_with(|| set_file_in(folder)).clone()
-        })
+        });
+        drop(known);
+        // Above an archive's top comes the folder that it lies in.
+        nearest.or_else(|| self.nearest_set_file(mount?.archive.parent()?))
     }
 }
 

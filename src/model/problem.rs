@@ -51,6 +51,8 @@ pub struct Problem {
     /// A secret answer must be exactly what the reference solver prints. Otherwise any answer is
     /// current against which the reference solver is accepted.
     pub exact_answers: bool,
+    /// The answers outrank the reference solver, which may only add those that are missing.
+    pub keeps_answers: bool,
     /// Missing inputs and answers are no fault, but are made in the cache when needed.
     pub makes_missing: bool,
     pub solutions: Vec<Solution>,

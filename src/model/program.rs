@@ -12,6 +12,8 @@ pub struct Program {
     /// What reports call it.
     pub name: String,
     pub path: PathBuf,
+    /// The archive that it was unpacked from, as it would be named again.
+    pub archive: Option<PathBuf>,
     /// Overrides the guess from the file's name.
     pub language: Option<String>,
     /// The file or class that it starts in, where that can't be guessed.
@@ -25,6 +27,7 @@ impl Program {
         Self {
             name: name.into(),
             path: path.into(),
+            archive: None,
             language: None,
             entry: None,
             search: Vec::new(),

@@ -74,8 +74,7 @@ fn a_problem_without_tests_is_an_error() {
 fn what_is_not_used_gets_a_warning_with_the_remedy() {
     for (file, path, code, words) in [
         ("tests/secret/2.ans", "", "stray-file", "add secret/2.in"),
-        ("tests/secret/1.out", "", "stray-file", "rename it to 1.ans"),
-        ("tests/secret/2.in.txt", "", "stray-file", "rename it to 2.in"),
+        ("tests/secret/notes.txt", "", "stray-file", "NAME.in or NAME.ans"),
         ("tests/large/.gitkeep", "tests/large", "empty-group", "no tests"),
         ("solutions/fast.cpp", "", "unsorted-solution", "accepted"),
         (

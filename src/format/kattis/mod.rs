@@ -16,8 +16,6 @@ mod submissions;
 mod values;
 mod yaml;
 
-use std::path::Path;
-
 use self::data::{Data, Use};
 use self::demands::Folders;
 use self::domjudge::Extras;
@@ -29,8 +27,7 @@ use super::config::Settings;
 use super::package::{Entry, Package, entries};
 use crate::model::{Comparison, Problem, Test};
 
-pub fn recognizes(folder: &Path) -> bool {
-    let inside = entries(folder).unwrap_or_default();
+pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
     let has_tests = || {
         let data = find("data").and_then(|it| entries(&it.path).ok()).unwrap_or_default();

@@ -6,31 +6,30 @@ use std::path::{Path, PathBuf};
 use crate::format::config::Generated;
 use crate::format::error::listing;
 use crate::format::groups::sort_tests;
+use crate::format::loose::{Pair, Site, is_sample, pair};
 use crate::format::package::{Entry, Kind, Package};
-use crate::format::walk::{Found, walk};
+use crate::format::walk::Found;
 use crate::model::{Level, Program, Recipe, Test};
 use crate::text::{excerpt, natural_order, nearest};
 
 /// All that bears one test's name.
 #[derive(Default)]
 struct Parts<'a> {
-    inputs: Vec<&'a Entry>,
-    answers: Vec<&'a Entry>,
+    files: Pair<'a>,
     generated: Option<&'a Generated>,
 }
 
 /// In test order, with their groups yet to be set.
 pub fn load(
     package: &mut Package,
-    entries: &[Entry],
+    site: &Site,
     generate: &BTreeMap<&str, &Generated>,
     generators: &[Program],
 ) -> Vec<Test> {
-    let folder = package.named(entries, "tests", Kind::Folder);
-    let found = folder.as_ref().map(|top| walk(package, top, |_| false)).unwrap_or_default();
-    let folder = folder.unwrap_or_else(|| package.root.join("tests"));
-
-    let mut by_name = sort_files(package, &found);
+    let (folder, found) = (&site.top, &site.found);
+    let pairs = pair(package, site).into_iter();
+    let mut by_name: BTreeMap<_, _> =
+        pairs.map(|(name, files)| (name, Parts { files, generated: None })).collect();
     let folders: HashSet<&str> = found.iter().map(|it| it.prefix.as_str()).collect();
     let spellings: HashMap<_, _> =
         found.iter().map(|it| (it.prefix.to_lowercase(), it.prefix.as_str())).collect();
@@ -46,7 +45,7 @@ pub fn load(
     }
     let mut tests: Vec<_> = by_name
         .into_iter()
-        .filter_map(|(name, parts)| assemble(package, &folder, name, &parts, generators))
+        .filter_map(|(name, parts)| assemble(package, folder, name, &parts, generators))
         .collect();
     sort_tests(&mut tests, natural_order);
 
@@ -54,44 +53,10 @@ pub fn load(
         let has_files = found.iter().any(|it| it.kind == Kind::File);
         let remedy = if has_files { "name the files" } else { "add files named" };
         let message = format!("there are no tests; {remedy} like tests/1.in and tests/1.ans");
-        package.error("no-tests", &folder, message);
+        package.error("no-tests", folder, message);
     }
-    warn_of_empty_groups(package, &found, &tests);
+    warn_of_empty_groups(package, found, &tests);
     tests
-}
-
-fn sort_files<'a>(package: &mut Package, found: &'a [Found]) -> BTreeMap<String, Parts<'a>> {
-    let mut by_name = BTreeMap::<String, Parts>::new();
-    for Found { prefix, entry, kind } in found {
-        let (stem, extension) = entry.split_name();
-        let name = format!("{prefix}{stem}");
-        match (kind, extension.as_str()) {
-            (Kind::Folder, "in" | "ans") => {
-                let message = "this is a folder with the name of a test's file; rename it";
-                package.error("bad-file", &entry.path, message);
-            }
-            (Kind::Folder, _) => {}
-            (Kind::File, "in") => by_name.entry(name).or_default().inputs.push(entry),
-            (Kind::File, "ans") => by_name.entry(name).or_default().answers.push(entry),
-            (Kind::File, _) if stem.eq_ignore_ascii_case("readme") => {}
-            (Kind::File, _) => {
-                package.warn("stray-file", &entry.path, stray_message(stem, &extension))
-            }
-        }
-    }
-    by_name
-}
-
-fn stray_message(stem: &str, extension: &str) -> String {
-    let has_test_ending = [".in", ".ans"].iter().any(|end| stem.to_lowercase().ends_with(end));
-    let remedy = match extension {
-        "out" | "output" | "a" | "sol" | "ok" | "expected" | "answer" => {
-            format!("if it is an answer, rename it to {stem}.ans")
-        }
-        _ if has_test_ending => format!("if it is part of a test, rename it to {stem}"),
-        _ => "name it NAME.in or NAME.ans, or move it out of the tests folder".to_owned(),
-    };
-    format!("no test uses this file; {remedy}")
 }
 
 fn assemble(
@@ -102,8 +67,8 @@ fn assemble(
     generators: &[Program],
 ) -> Option<Test> {
     let path = |entry: &Entry| entry.path.clone();
-    let input = package.only("the test's input", &parts.inputs).map(path);
-    let answer = package.only("the test's answer", &parts.answers).map(path);
+    let input = package.only("the test's input", &parts.files.inputs).map(path);
+    let answer = package.only("the test's answer", &parts.files.answers).map(path);
     let input: PathBuf = match (input, parts.generated) {
         (Some(input), _) => input,
         (None, Some(_)) => folder.join(format!("{name}.in")),
@@ -113,14 +78,13 @@ fn assemble(
             return None;
         }
     };
-    let top = name.split_once('/').unwrap_or_default().0;
     Some(Test {
-        sample: top.eq_ignore_ascii_case("sample") || top.eq_ignore_ascii_case("samples"),
+        sample: is_sample(&name),
         group: 0,
         worth: Default::default(),
         setup: Default::default(),
         recipe: parts.generated.and_then(|generated| recipe(package, generated, generators)),
-        answer: answer.unwrap_or_else(|| input.with_extension("ans")),
+        answer: answer.or(parts.files.home.clone()).unwrap_or_else(|| input.with_extension("ans")),
         input,
         name,
     })
@@ -163,11 +127,10 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
 }
 
 fn warn_of_empty_groups(package: &mut Package, found: &[Found], tests: &[Test]) {
-    let names = tests.iter().map(|test| &test.name);
-    let used: HashSet<&str> =
-        names.flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end])).collect();
+    let files = tests.iter().flat_map(|test| [&test.input, &test.answer]);
+    let used: HashSet<&Path> = files.flat_map(|file| file.ancestors()).collect();
     for folder in found.iter().filter(|it| it.kind == Kind::Folder) {
-        if !used.contains(format!("{}{}", folder.prefix, folder.entry.name).as_str()) {
+        if !used.contains(folder.entry.path.as_path()) {
             let message = "this folder holds no tests; add some, or remove it";
             package.warn("empty-group", &folder.entry.path, message);
         }

@@ -1,15 +1,16 @@
 //! What a native problem's folder looks like, and names that narrowly miss it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use strsim::damerau_levenshtein;
 
+use crate::format::loose::{Site, has_inputs, is_more_than_test_data};
 use crate::format::package::{Entry, Package, entries};
 use crate::format::programs::has_role;
 use crate::format::walk::DEEPEST;
 
-pub fn recognizes(folder: &Path) -> bool {
-    let inside = entries(folder).unwrap_or_default();
+pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
     let find_folder = |name| find(name).filter(|entry| !entry.file_type.is_file());
     let (statement, solutions) =
@@ -22,12 +23,13 @@ pub fn recognizes(folder: &Path) -> bool {
         let sources = entries(&tests.path).unwrap_or_default();
         find("Cargo.toml").is_some() && sources.iter().any(|entry| entry.split_name().1 == "rs")
     };
-    statement || ((solutions || holds_inputs(&tests.path, 0)) && !is_rust_tests())
+    let has_tests = || holds_inputs(&tests.path, 0) && is_more_than_test_data(inside, &tests.path);
+    statement || ((solutions || has_tests()) && !is_rust_tests())
 }
 
 fn holds_inputs(folder: &Path, depth: usize) -> bool {
     let inside = entries(folder).unwrap_or_default();
-    inside.iter().any(|entry| entry.split_name().1 == "in" && !entry.is_named("Makefile.in"))
+    (has_inputs(&inside) && inside.iter().any(|entry| entry.split_name().1 == "in"))
         || inside.iter().any(|entry| {
             // A second tests folder belongs to a problem that is kept below this one.
             let may_enter = depth <= DEEPEST && !entry.is_named("tests");
@@ -39,10 +41,12 @@ fn holds_inputs(folder: &Path, depth: usize) -> bool {
 }
 
 /// A misspelt checker or config would otherwise change verdicts in silence.
-pub fn warn_of_near_misses(package: &mut Package, entries: &[Entry]) {
+pub fn warn_of_near_misses(package: &mut Package, entries: &[Entry], site: &Site) {
     let is_near = |name: &str, known| damerau_levenshtein(&name.to_lowercase(), known) <= 2;
     let lacks = |name| !entries.iter().any(|entry| entry.is_named(name));
-    for entry in entries {
+    let tops = site.found.iter().filter(|it| it.prefix.is_empty());
+    let in_use: HashSet<_> = tops.map(|it| &it.entry.path).chain([&site.top]).collect();
+    for entry in entries.iter().filter(|it| !(it.file_type.is_dir() && in_use.contains(&it.path))) {
         let (stem, extension) = entry.split_name();
         let role = ["checker", "validator", "interactor"].into_iter().find(|&role| {
             is_near(stem, role) && !entries.iter().any(|entry| has_role(entry, role))

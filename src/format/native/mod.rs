@@ -1,4 +1,4 @@
-//! The native format, which `docs/problems.md` describes.
+//! The native format, which `docs/problems.md` describes. It loads loose folders too.
 
 mod cases;
 mod expect;
@@ -11,13 +11,15 @@ mod subtasks;
 pub use layout::recognizes;
 
 use super::config::{Resolved, Settings};
+use super::loose;
 use super::package::{Kind, Package};
 use crate::model::{Level, Problem, Timing};
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let root = package.root.clone();
-    let entries = package.list(&root);
-    layout::warn_of_near_misses(package, &entries);
+    let mut entries = package.list(&root);
+    let site = loose::survey(package, &mut entries);
+    layout::warn_of_near_misses(package, &entries, &site);
 
     let config = package.named(&entries, "problem.toml", Kind::File);
     let (own, faults) = config.map(|path| Settings::read(&path)).unwrap_or_default();
@@ -27,7 +29,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let settings = Resolved::new(package, &own, defaults);
 
     let jury = jury::load(package, &entries, &own, &settings);
-    let mut tests = cases::load(package, &entries, &settings.generate, &jury.generators);
+    let mut tests = cases::load(package, &site, &settings.generate, &jury.generators);
     let groups = subtasks::load(package, &mut tests, &own, &settings);
     let mut languages = crate::language::builtin_names();
     languages.extend(defaults.languages.iter().cloned());
@@ -62,6 +64,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         exact_answers: true,
         ..Problem::default()
     };
+    let has_protocol = own.checker.protocol.or(defaults.checker.protocol).is_some();
+    loose::complete(package, &mut problem, &entries, &site, has_protocol);
     kinds::reconcile(package, &mut problem, &own, &settings);
     expect::apply(package, &mut problem, settings.expect);
     problem

@@ -13,14 +13,14 @@ mod solutions;
 mod sources;
 mod xml;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use roxmltree::Node;
 
 use self::manifest::Manifest;
 use self::xml::{attribute, below, child, is_set};
 use super::config::Settings;
-use super::package::{Kind, Package, entries};
+use super::package::{Entry, Kind, Package};
 use crate::model::{Io, Level, Limits, Problem};
 use crate::units::{MIB, duration_from_seconds, size_from_mib};
 
@@ -31,8 +31,7 @@ const TESTSET: &str = "tests";
 const OUTPUT_LIMIT: u64 = 256 * MIB;
 
 /// Other tools have a problem.xml too, so one of a package's folders must lie beside it.
-pub fn recognizes(folder: &Path) -> bool {
-    let inside = entries(folder).unwrap_or_default();
+pub fn recognizes(inside: &[Entry]) -> bool {
     let has = |name| inside.iter().any(|entry| entry.is_named(name));
     has(MANIFEST)
         && !has("problem.toml")
