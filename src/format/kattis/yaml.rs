@@ -173,6 +173,8 @@ pub fn parse(path: &Path, text: &str) -> Result<Option<Node>, Diagnostic> {
 fn syntax_help(line: &str) -> &'static str {
     if line.contains('\t') {
         "use spaces in place of the tab"
+    } else if line.starts_with("```") {
+        "remove this Markdown fence"
     } else if line.trim_start().starts_with('*') {
         "put a pattern that starts with * in quotes"
     } else if line.matches(": ").count() > 1 {
