@@ -67,6 +67,14 @@ fn a_submission_may_opt_out_of_the_time_limit() {
 }
 
 #[test]
+fn a_rejected_interaction_does_not_bound_the_time_limit() {
+    let scratch = echoing("", &["secret/1"]);
+    scratch.write("p/problem.yaml", format!("{CURRENT}type: interactive"));
+    scratch.sh("p/output_validator/run", "exit 43").sh("p/submissions/wrong_answer/a", "true");
+    scratch.json("verify p").finding("no-time-limit");
+}
+
+#[test]
 fn the_reference_is_the_model_solution_or_else_a_compiled_one() {
     let scratch = echoing(CURRENT, &["secret/1"]);
     scratch.sh("p/submissions/accepted/a", "cat").sh("p/submissions/accepted/c", "cat");

@@ -6,7 +6,7 @@ use super::languages::{Languages, files_of};
 use super::values::{Constants, read_map};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{program, programs_among};
-use crate::model::{Expectation, Level, Problem, Program, Solution, Verdict};
+use crate::model::{Expectation, Level, Problem, Program, Solution, TimeBound, Verdict};
 
 /// Sets `solutions` and `reference`. The tests and groups must be in place.
 pub fn load(
@@ -103,5 +103,11 @@ fn expectations(
             .or_else(|| Some(expecting(folder, verdicts_named(folder)?))),
     };
     let by_rules = rules.iter().flat_map(|rule| rule.expectations.iter().cloned());
-    by_folder.into_iter().chain(by_rules).collect()
+    let mut all: Vec<_> = by_folder.into_iter().chain(by_rules).collect();
+    // Once the interactor has rejected it, a program may spin for ever and still be `WA`.
+    if problem.interactor.is_some() {
+        let wrong = all.iter_mut().filter(|it| it.required.contains(&Verdict::Wa));
+        wrong.for_each(|it| it.bounds_time = TimeBound::None);
+    }
+    all
 }
