@@ -102,6 +102,7 @@ impl Local {
         }
         let given: u64 = job.files.values().map(Blob::len).sum();
         let mut collector = Collector {
+            keeps_hidden: matches!(job.collect, Collect::Only(_)),
             scratch: &self.pool.scratch,
             room: job.caps.disk + given,
             files: Files::new(),
@@ -172,6 +173,8 @@ fn disk_failed_it(job: &Job, report: &Report, work: &Path) -> bool {
 struct Collector<'a> {
     scratch: &'a Scratch,
     room: u64,
+    /// Compilers leave their caches under such names, but a checker keeps its state there.
+    keeps_hidden: bool,
     files: Files,
 }
 
@@ -205,7 +208,8 @@ impl Collector<'_> {
     fn add_folder(&mut self, work: &Path, prefix: &str) -> io::Result<bool> {
         for entry in fs::read_dir(work.join(prefix))? {
             let name = entry?.file_name();
-            if let Some(name) = name.to_str().filter(|name| !name.starts_with('.'))
+            if let Some(name) =
+                name.to_str().filter(|name| self.keeps_hidden || !name.starts_with('.'))
                 && !self.add(work, &format!("{prefix}{name}"))?
             {
                 return Ok(false);

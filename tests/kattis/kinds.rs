@@ -48,6 +48,14 @@ fn a_multi_pass_problem_has_two_passes_unless_it_says_more() {
 }
 
 #[test]
+fn hidden_feedback_files_last_from_pass_to_pass() {
+    let scratch = echoing(&format!("{CURRENT}type: multi-pass"), &["secret/1"]);
+    let validator = "[ -e $3.pass ] || echo 2 >$3nextpass.in; echo >$3.pass; exit 42";
+    scratch.sh("p/output_validator/run", validator);
+    scratch.sh("a", "cat").json("run p a").verdicts(&["AC"]);
+}
+
+#[test]
 fn a_submit_answer_problem_takes_outputs() {
     let scratch = echoing(&format!("{CURRENT}type: submit-answer"), &["secret/a", "secret/b"]);
     scratch.write("p/submissions/wrong_answer/mine/secret/a.out", "1\n");
