@@ -11,6 +11,7 @@ mod diagnostic;
 mod digest;
 mod exec;
 mod format;
+mod intake;
 mod judge;
 mod language;
 mod model;

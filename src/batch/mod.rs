@@ -1,7 +1,9 @@
 //! What to run, in which order and on how many threads. Everything comes out as events.
 
 mod check;
+mod documents;
 mod engine;
+mod grade;
 mod outputs;
 mod prepared;
 mod regen;
@@ -14,6 +16,7 @@ use std::fs::File;
 use std::sync::{Arc, Mutex};
 
 pub use check::check;
+pub use grade::{Class, grade, unjudged};
 pub use regen::regen;
 pub use submission::run;
 pub use summary::summary;
@@ -41,4 +44,5 @@ pub struct Session<'a> {
     /// Where every interaction is written out in full.
     pub transcript: Option<Mutex<File>>,
     pub measured: Measured,
+    pub class: Class,
 }

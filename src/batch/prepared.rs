@@ -4,10 +4,11 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::documents::Announcement;
 use super::engine::{Pieces, WarmUp};
-use super::{JUDGE_ERROR, Session, summary};
+use super::{JUDGE_ERROR, Session};
 use crate::judge::{BuildError, Case, Executable, Fault, JudgeError, Jury, Purpose, Referee};
-use crate::model::{Event, Finding, JuryProgram, Problem, Program, Recipe, Test, Timing, Verdict};
+use crate::model::{Finding, JuryProgram, Problem, Program, Recipe, Test, Timing, Verdict};
 use crate::store::{Blob, Files, Scratch};
 use crate::text::{Quirks, normalize, quirks};
 
@@ -103,10 +104,7 @@ impl<'a> Prepared<'a> {
 
     /// The problem's announcement, then a head start on building the programs that are `wanted`.
     pub fn opening(self: &Arc<Self>, wanted: impl Fn(Role) -> bool) -> Pieces<'a> {
-        let findings = self.problem.findings.iter().cloned().map(Event::Finding);
-        let events: Vec<Event> =
-            [Event::Problem(summary(self.problem))].into_iter().chain(findings).collect();
-        let mut pieces: Pieces = vec![Box::new(events)];
+        let mut pieces: Pieces = vec![Box::new(Announcement(Arc::clone(self)))];
         let makes = |index| {
             self.problem
                 .tests

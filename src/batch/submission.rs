@@ -5,13 +5,14 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Session;
+use super::documents::sources;
 use super::engine::{Piece, lock, run_pieces};
 use super::outputs::Outputs;
 use super::prepared::{Prepared, missing_file};
 use super::summary::submission_result;
 use super::verify::{hold_to_expectations, stale_answer};
 use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, Trial};
-use crate::model::{Event, Expectation, Finding, Problem, Program, TestResult, Verdict};
+use crate::model::{Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict};
 use crate::score::{Decider, deciding};
 use crate::store::Blob;
 use crate::text::shell_word;
@@ -51,6 +52,8 @@ enum Solver {
 pub struct Submission<'a> {
     prepared: Arc<Prepared<'a>>,
     program: &'a Program,
+    /// Given under `grade`.
+    entry: Option<&'a Entry>,
     /// Given under `verify`.
     expectations: Option<&'a [Expectation]>,
     /// With the name of its language.
@@ -72,7 +75,18 @@ impl<'a> Submission<'a> {
         expectations: Option<&'a [Expectation]>,
     ) -> Self {
         let prepared = Arc::clone(prepared);
-        Self { prepared, program, expectations, built: OnceLock::new(), progress: Mutex::default() }
+        Self {
+            prepared,
+            program,
+            expectations,
+            entry: None,
+            built: OnceLock::new(),
+            progress: Mutex::default(),
+        }
+    }
+
+    pub fn of_entry(prepared: &Arc<Prepared<'a>>, entry: &'a Entry) -> Self {
+        Self { entry: Some(entry), ..Self::new(prepared, &entry.program, None) }
     }
 
     fn built(&self) -> &(Option<String>, Result<Solver, BuildError>) {
@@ -195,10 +209,18 @@ impl<'a> Submission<'a> {
             None => (&problem.root, &*self.program.path),
         };
         let program = self.program.archive.as_deref().unwrap_or(program);
-        let mut words = vec!["judge".into(), "run".into(), path(place), path(program)];
-        words.extend(
-            self.program.language.iter().flat_map(|name| ["--language".into(), name.clone()]),
-        );
+        let mut words = vec!["judge".to_owned()];
+        if let Some(entry) = self.entry {
+            words.extend(
+                ["grade".to_owned()].into_iter().chain(session.class.command.iter().cloned()),
+            );
+            words.extend(["-v".to_owned(), format!("--contestant={}", entry.contestant)]);
+        } else {
+            words.extend(["run".into(), path(place), path(program)]);
+            words.extend(
+                self.program.language.iter().flat_map(|name| ["--language".into(), name.clone()]),
+            );
+        }
         match test {
             Some(name) if name.starts_with('-') => words.push(format!("--test={name}")),
             Some(name) => words.extend(["--test".into(), name.to_owned()]),
@@ -279,6 +301,10 @@ impl Piece for Submission<'_> {
         }
         let (mut result, tally) = submission_result(&self.prepared, &self.program.name, tests);
         result.language.clone_from(language);
+        (result.sources, result.digest) = sources(self.program);
+        if let Some(entry) = self.entry {
+            (result.contestant, result.late) = (Some(entry.contestant.clone()), entry.late);
+        }
         if let Err(error) = solver {
             (result.verdict, result.score, result.message) = match error {
                 BuildError::Compile(words) => (Verdict::Ce, Some(0.0), words.clone()),

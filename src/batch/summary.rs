@@ -44,6 +44,7 @@ pub fn summary(problem: &Problem) -> ProblemSummary {
         memory_limit_kib: problem.limits.memory.div_ceil(KIB),
         output_limit_kib: problem.limits.output.div_ceil(KIB),
         comparison,
+        ..ProblemSummary::default()
     }
 }
 
@@ -66,18 +67,13 @@ pub fn submission_result(
     let message = decider.filter(|it| it.verdict == Verdict::Je || tally.fault.is_none());
     let message = message.map(|test| format!("{}: {}", test.name, test.message));
     let result = SubmissionResult {
-        problem: problem.name.clone(),
-        submission: name.to_owned(),
-        contestant: None,
-        language: None,
-        verdict: whole.verdict,
         score: whole.score,
         max_score: whole.max_score,
-        as_expected: None,
         message: message.or(tally.fault.clone()).unwrap_or_default(),
         reproduce: decider.and_then(|test| test.reproduce.clone()),
         groups: groups.map(|(_, result)| result.clone()).collect(),
         tests,
+        ..SubmissionResult::new(&problem.name, name, whole.verdict)
     };
     (result, tally)
 }

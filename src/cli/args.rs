@@ -9,8 +9,9 @@ use clap::{Args, ValueEnum};
 use globset::Glob;
 
 use super::status::Stop;
-use crate::model::{CompareMode, Comparison, Problem, Test};
-use crate::report::Format;
+use crate::batch::Class;
+use crate::model::{CompareMode, Comparison, Problem, Scoring, Test};
+use crate::report::{Dialect, Format};
 use crate::sandbox::Tier;
 use crate::units::{format_duration, parse_duration, parse_size};
 
@@ -26,6 +27,12 @@ pub struct Reports {
     /// Write the results as Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Vec<PathBuf>,
+    /// Write the gradebook, or a row for each program, as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Vec<PathBuf>,
+    /// Use semicolons and decimal commas in the CSV, as Excel does in much of Europe
+    #[arg(long, requires = "csv")]
+    csv_semicolons: bool,
 }
 
 impl Reports {
@@ -34,6 +41,10 @@ impl Reports {
             (Format::Json, &self.json),
             (Format::Junit, &self.junit),
             (Format::Markdown, &self.markdown),
+            (
+                Format::Csv(if self.csv_semicolons { Dialect::Semicolon } else { Dialect::Comma }),
+                &self.csv,
+            ),
         ];
         let each = |(format, paths): (Format, &Vec<PathBuf>)| {
             paths.clone().into_iter().map(move |it| (format, it))
@@ -47,6 +58,16 @@ enum Mode {
     Exact,
     Lines,
     Tokens,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Rule {
+    /// 100 or 0
+    All,
+    /// An equal share for each test
+    Sum,
+    /// The worst test's share
+    Min,
 }
 
 #[derive(Debug, Default, Args)]
@@ -64,9 +85,12 @@ pub struct Overrides {
     /// Compare with the answer this way, even where there is a checker
     #[arg(long, value_name = "MODE")]
     compare: Option<Mode>,
+    /// Score out of 100 by this rule, whatever the groups and their points
+    #[arg(long, value_name = "RULE")]
+    scoring: Option<Rule>,
 }
 
-fn word(value: &impl ValueEnum) -> String {
+pub fn word(value: &impl ValueEnum) -> String {
     value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
@@ -77,6 +101,14 @@ impl Overrides {
         problem.timing.derives &= self.time_limit.is_none();
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.output = self.output_limit.unwrap_or(limits.output);
+        if let Some(rule) = self.scoring {
+            let scoring = match rule {
+                Rule::All => Scoring::All,
+                Rule::Sum => Scoring::Sum,
+                Rule::Min => Scoring::Min,
+            };
+            crate::format::rescore(problem, scoring);
+        }
         // An interaction leaves no output to compare.
         if let Some(mode) = self.compare.filter(|_| problem.has_answers()) {
             let mode = match mode {
@@ -103,6 +135,7 @@ impl Overrides {
             ("--memory-limit", self.memory_limit.map(size)),
             ("--output-limit", self.output_limit.map(size)),
             ("--compare", self.compare.as_ref().map(word)),
+            ("--scoring", self.scoring.as_ref().map(word)),
         ];
         given
             .into_iter()
@@ -198,6 +231,8 @@ pub struct Judging {
     /// Write every interaction out in full
     #[arg(long, value_name = "FILE", help_heading = "Running")]
     pub transcript: Option<PathBuf>,
+    #[arg(skip)]
+    pub class: Option<Class>,
 }
 
 impl Judging {

@@ -1,19 +1,19 @@
 //! What the commands that write reports have in common: loading, a session, and the ending.
 
 use std::cell::Cell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::args::{Judging, Reports, Selection};
 use super::machine;
 use super::status::{self, Status, Stop};
-use crate::batch::{Measured, Session, derive_time_limits};
+use crate::batch::{JUDGE_ERROR, Measured, Session, derive_time_limits};
 use crate::exec::{Cached, Steady};
 use crate::format::ProblemSet;
 use crate::judge::Judge;
 use crate::language::Catalog;
-use crate::model::{Event, Finding, Problem, Sink};
-use crate::report::{Options, Reporter, Verbosity, View, print_findings};
+use crate::model::{Event, Finding, Level, Problem, Sink};
+use crate::report::{Format, Options, Reporter, Verbosity, View, print_findings};
 use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
 use crate::store::Cache;
 use crate::text::nearest;
@@ -74,7 +74,17 @@ pub fn reporting(
     strict: bool,
     work: impl FnOnce(&Context) -> Result<(), Stop>,
 ) -> Status {
-    let options = Options { view, verbosity, files: reports.files() };
+    reporting_with(view, verbosity, reports.files(), strict, work)
+}
+
+pub fn reporting_with(
+    view: View,
+    verbosity: Verbosity,
+    files: Vec<(Format, PathBuf)>,
+    strict: bool,
+    work: impl FnOnce(&Context) -> Result<(), Stop>,
+) -> Status {
+    let options = Options { view, verbosity, files };
     if let Err(error) = options.check() {
         return status::plain(Err(Stop::usage(error.to_string())));
     }
@@ -91,7 +101,8 @@ pub fn reporting(
         report_stop(stop, &reporter, &floor);
     }
     // As a finding, so that every report agrees with the exit status.
-    let warnings = reporter.warnings();
+    let warnings =
+        reporter.inspect(|it| it.findings.iter().filter(|it| it.level == Level::Warning).count());
     if strict && warnings > 0 {
         let message = format!(
             "--strict fails on warnings, and there {} {warnings}",
@@ -120,11 +131,22 @@ impl Context<'_> {
 
     /// The problems that load. The others are reported.
     pub fn load(&self, selectors: &[String]) -> Vec<Problem> {
+        self.load_columns(selectors).0
+    }
+
+    /// Also the names of all that were found, whether or not they load.
+    pub fn load_columns(&self, selectors: &[String]) -> (Vec<Problem>, Vec<String>) {
         let (found, remarks) = self.set.search(selectors);
         remarks.into_iter().for_each(|remark| self.say(remark));
+        let names = found.iter().flatten().map(|located| located.name.clone()).collect();
         let loaded = found.into_iter().map(|found| self.set.load(&found?));
-        let report = |error| report_stop(Stop::from(error), self.reporter, self.floor);
-        loaded.filter_map(|problem| problem.map_err(report).ok()).collect()
+        let report = |error| self.report(Stop::from(error));
+        (loaded.filter_map(|problem| problem.map_err(report).ok()).collect(), names)
+    }
+
+    /// Reports what would stop a command that had nothing else to do.
+    pub fn report(&self, stop: Stop) {
+        report_stop(stop, self.reporter, self.floor);
     }
 
     /// Applies the flags to the problems, and runs `work` on them with a sandbox and the cache.
@@ -150,6 +172,11 @@ impl Context<'_> {
         let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
         let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
         let (tier, local, warning) = machine::start(flags.running.sandbox, &scratch)?;
+        if let Some(Finding { detail, .. }) = warning.clone().filter(|_| flags.class.is_some()) {
+            let message = "no sandbox works here, and contestants' programs would run unconfined; \
+                           see `judge doctor`, or accept that with --sandbox none";
+            return Err(Stop(vec![Finding { detail, ..Finding::error(JUDGE_ERROR, message) }]));
+        }
         self.reporter.emit(Event::Sandbox(tier.name()));
         warning.into_iter().for_each(|warning| self.say(warning));
         self.warn_of_clamps(&problems);
@@ -161,6 +188,7 @@ impl Context<'_> {
             judge,
             transcript: flags.transcript()?.map(Mutex::new),
             measured: Measured::default(),
+            class: flags.class.clone().unwrap_or_default(),
             scratch,
             sink: self.reporter,
             threads: flags.running.jobs.map_or_else(machine::physical_cores, usize::from),
@@ -175,7 +203,9 @@ impl Context<'_> {
         let wanted = flags.selection.matcher();
         problems.iter_mut().for_each(|problem| problem.keep_tests(&wanted));
         problems.retain(|problem| !problem.tests.is_empty());
-        let outcome = if problems.is_empty() { Ok(()) } else { work(&session, &problems) };
+        // A class gets its rows even if no problem is left to judge them on.
+        let has_work = !problems.is_empty() || flags.class.is_some();
+        let outcome = if has_work { work(&session, &problems) } else { Ok(()) };
         if tier != Tier::None {
             let secrets = problems.iter().map(|problem| problem.root.as_path());
             self.warn_of_exposure(secrets.chain([cache.root()]), &session.judge.languages);

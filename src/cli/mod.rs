@@ -5,9 +5,11 @@ mod cache;
 mod check;
 mod context;
 mod doctor;
+mod grade;
 mod list;
 mod machine;
 mod new;
+mod points;
 mod regen;
 mod run;
 mod show;
@@ -60,6 +62,8 @@ enum Command {
     Run(run::Run),
     /// Judge an output file on one test
     Check(check::Check),
+    /// Judge a folder or ZIP of many contestants' work
+    Grade(Box<grade::Grade>),
     /// Rebuild generated inputs and expected outputs
     Regen(regen::Regen),
     /// Check inputs, answers and solutions: CI for a problem set
@@ -93,6 +97,7 @@ pub fn main() -> ExitCode {
         Command::Show(command) => status::plain(command.execute()),
         Command::Run(command) => command.execute(verbosity),
         Command::Check(command) => command.execute(verbosity),
+        Command::Grade(command) => command.execute(verbosity),
         Command::Regen(command) => command.execute(verbosity),
         Command::Verify(command) => command.execute(verbosity),
         Command::New(command) => status::plain(command.execute(verbosity)),

@@ -61,6 +61,7 @@ fn of_finding(finding: &Finding) -> Status {
 pub fn of_results(results: &Results) -> Status {
     let of_submissions = results.results.iter().map(|result| match result.verdict {
         Verdict::Je => Status::CouldNotJudge,
+        _ if result.contestant.is_some() => Status::Fine,
         verdict if result.as_expected.unwrap_or(verdict == Verdict::Ac) => Status::Fine,
         _ => Status::FallsShort,
     });

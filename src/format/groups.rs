@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::model::{Group, Scoring, Test, Worth};
+use crate::model::{FULL_SCORE, Group, Problem, Scoring, Test, Worth};
 
 /// Sorts samples first, then folder by folder, so that each group's tests are contiguous.
 pub fn sort_tests(tests: &mut [Test], order: fn(&str, &str) -> Ordering) {
@@ -60,6 +60,15 @@ pub fn share_out(
         group.max_score =
             Some(if scoring == Scoring::Sum { each * group.tests.len() as f64 } else { points });
     }
+}
+
+/// Replaces a problem's own scoring with one rule for all its tests.
+pub fn rescore(problem: &mut Problem, scoring: Scoring) {
+    for group in &mut problem.groups {
+        *group = Group::new(std::mem::take(&mut group.name), group.parent, group.tests.clone());
+    }
+    problem.grader = None;
+    share_out(&mut problem.groups, &mut problem.tests, 0, scoring, FULL_SCORE);
 }
 
 #[cfg(test)]

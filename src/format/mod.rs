@@ -23,6 +23,7 @@ mod solutions;
 mod walk;
 
 pub use error::LoadError;
+pub use groups::rescore;
 pub use set::ProblemSet;
 
 use crate::model::Problem;

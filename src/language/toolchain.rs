@@ -189,7 +189,12 @@ pub(super) fn find(language: &Language) -> Result<Installed, String> {
     let said: Vec<&str> = versions.iter().map(|(version, _)| version.as_str()).collect();
     let toolchain = found.finish(Digest::of_bytes(said.join("\n").as_bytes()));
     let (version, path) = versions.into_iter().next().unwrap_or_default();
-    let version = version.lines().next().unwrap_or_default().trim().to_owned();
+    let version = version
+        .lines()
+        .find(|line| !line.contains("warning"))
+        .unwrap_or_default()
+        .trim()
+        .to_owned();
     Ok(Installed { toolchain, version, path })
 }
 

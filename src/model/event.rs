@@ -1,4 +1,4 @@
-use super::{Finding, ProblemSummary, SubmissionResult};
+use super::{Contestant, Finding, ProblemSummary, SubmissionResult};
 
 /// What a batch tells its reports. Problems, results and findings arrive in their final order,
 /// whatever the number of threads.
@@ -8,6 +8,8 @@ pub enum Event {
     Sandbox(&'static str),
     /// Comes before the problem's results.
     Problem(ProblemSummary),
+    /// Comes before their results.
+    Contestant(Contestant),
     /// A stage of work begins, replacing the one before.
     Stage {
         name: &'static str,

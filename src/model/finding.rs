@@ -14,6 +14,9 @@ pub enum Level {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub problem: Option<String>,
+    /// Whose files it is about, under `grade`. Their feedback shows it, so it names nobody else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contestant: Option<String>,
     pub level: Level,
     pub code: String,
     /// Relative to the problem's folder where there is a problem.
@@ -29,6 +32,7 @@ impl Finding {
     pub fn new(level: Level, code: &str, message: impl Into<String>) -> Self {
         Self {
             problem: None,
+            contestant: None,
             level,
             code: code.to_owned(),
             path: None,
@@ -52,6 +56,11 @@ impl Finding {
 
     pub fn of(mut self, problem: &str) -> Self {
         self.problem = Some(problem.to_owned());
+        self
+    }
+
+    pub fn by(mut self, contestant: &str) -> Self {
+        self.contestant = Some(contestant.to_owned());
         self
     }
 

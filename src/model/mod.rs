@@ -17,10 +17,11 @@ pub use problem::{
     TestSetup, Timing,
 };
 pub use program::{
-    Expectation, ExpectedScore, JuryProgram, Marks, Program, Protocol, Solution, TimeBound,
+    Entry, Expectation, ExpectedScore, JuryProgram, Marks, Program, Protocol, Solution, TimeBound,
 };
 pub use results::{
-    DiffLine, DiffSide, GroupResult, ProblemSummary, Results, SubmissionResult, TestResult,
+    Contestant, DiffLine, DiffSide, Document, GroupResult, OpenTest, ProblemSummary, Results,
+    SubmissionResult, TestResult,
 };
 pub use scoring::{Acceptance, FULL_SCORE, Group, Scoring, Worth};
 pub use verdict::Verdict;

@@ -75,6 +75,16 @@ impl Default for Marks {
     }
 }
 
+/// What one contestant handed in for one problem.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub contestant: String,
+    pub problem: String,
+    /// No other contestant's file lies beside it, since what lies beside it can be built with it.
+    pub program: Program,
+    pub late: bool,
+}
+
 /// A program that the jury wrote, and what it must earn.
 #[derive(Debug, Clone)]
 pub struct Solution {

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Verdict};
+use crate::digest::Digest;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Results {
@@ -13,6 +14,9 @@ pub struct Results {
     /// `none` also when the command ran no program.
     pub sandbox: String,
     pub problems: Vec<ProblemSummary>,
+    /// Everyone in a graded class, in the gradebook's order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contestants: Vec<Contestant>,
     pub results: Vec<SubmissionResult>,
     pub findings: Vec<Finding>,
 }
@@ -23,13 +27,14 @@ impl Default for Results {
             schema: 1,
             sandbox: "none".to_owned(),
             problems: Vec::new(),
+            contestants: Vec::new(),
             results: Vec::new(),
             findings: Vec::new(),
         }
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ProblemSummary {
     pub name: String,
     pub title: String,
@@ -41,6 +46,38 @@ pub struct ProblemSummary {
     pub output_limit_kib: u64,
     /// In words: `tokens`, `checker (testlib)`.
     pub comparison: String,
+    /// What full marks are worth in the gradebook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// Its name's extension tells its markup.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statement: Option<Document>,
+    /// The samples, and the tests that were revealed. Contestants may see nothing of the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub open_tests: Vec<OpenTest>,
+}
+
+/// A file's name and its text, which ends in `…` if it was cut short.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Document {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OpenTest {
+    pub name: String,
+    /// The start of each, as in a [`Document`].
+    pub input: String,
+    pub answer: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Contestant {
+    /// Unique in the class.
+    pub name: String,
+    /// Columns for the gradebook, each with its heading: ids from the roster or the course site.
+    pub ids: Vec<(String, String)>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -63,6 +100,38 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupResult>,
     /// Every selected test, in test order. All are `SKIP` when the build failed.
     pub tests: Vec<TestResult>,
+    /// The course site calls it late.
+    #[serde(default)]
+    pub late: bool,
+    /// The same for identical submissions, whatever their names and line ends.
+    #[serde(default)]
+    pub digest: Option<Digest>,
+    /// Its text files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Document>,
+}
+
+impl SubmissionResult {
+    /// With no test run yet.
+    pub fn new(problem: &str, submission: &str, verdict: Verdict) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            submission: submission.to_owned(),
+            contestant: None,
+            language: None,
+            verdict,
+            score: None,
+            max_score: None,
+            as_expected: None,
+            message: String::new(),
+            reproduce: None,
+            groups: Vec::new(),
+            tests: Vec::new(),
+            late: false,
+            digest: None,
+            sources: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use rustix::fs::Access;
 use tempfile::NamedTempFile;
 
 use super::console::send;
-use super::{junit, markdown};
+use super::{Dialect, csv, gradescope, junit, markdown};
 use crate::model::Results;
 use crate::text::printable;
 
@@ -19,6 +19,8 @@ pub enum Format {
     Json,
     Junit,
     Markdown,
+    Csv(Dialect),
+    Gradescope,
 }
 
 impl Format {
@@ -27,6 +29,8 @@ impl Format {
             Self::Json => "JSON",
             Self::Junit => "JUnit",
             Self::Markdown => "Markdown",
+            Self::Csv(_) => "CSV",
+            Self::Gradescope => "Gradescope",
         }
     }
 
@@ -35,6 +39,8 @@ impl Format {
             Self::Json => Ok(serde_json::to_string_pretty(results)? + "\n"),
             Self::Junit => junit::render(results).map_err(io::Error::other),
             Self::Markdown => Ok(markdown::render(results)),
+            Self::Csv(dialect) => csv::render(results, dialect),
+            Self::Gradescope => gradescope::render(results),
         }
     }
 }

@@ -23,6 +23,7 @@ pub fn problem(name: &str, tests: usize) -> ProblemSummary {
         memory_limit_kib: 512 * 1024,
         output_limit_kib: 64 * 1024,
         comparison: "tokens".to_owned(),
+        ..ProblemSummary::default()
     }
 }
 
@@ -60,6 +61,9 @@ pub fn result(name: &str, marks: &str) -> SubmissionResult {
         reproduce: verdict.map(|_| format!("judge run sum {name}")),
         groups: Vec::new(),
         tests,
+        late: false,
+        digest: None,
+        sources: Vec::new(),
     }
 }
 

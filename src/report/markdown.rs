@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use super::console::Page;
 use super::evidence::{Evidence, first_lines};
+use super::gradebook::{Gradebook, Row, format_mark};
 use super::line::{Line, unstyled};
 use super::subtasks;
 use super::summary::{self, Failure, Standing, falls_short, level_name, place};
@@ -30,7 +31,9 @@ pub fn render(results: &Results) -> String {
     findings.sort_by_key(|finding| finding.level);
     page += &section("Failures", "failure", failures.iter().map(failure).collect());
     page += &section("Findings", "finding", findings.into_iter().map(finding).collect());
-    if results.results.is_empty() {
+    if !results.contestants.is_empty() {
+        page + &section("Gradebook", "contestant", gradebook_rows(results))
+    } else if results.results.is_empty() {
         page + &section("Problems", "problem", problem_rows(&results.problems))
     } else {
         page + &section("Results", "result", result_rows(results))
@@ -60,6 +63,20 @@ fn section(title: &str, noun: &str, items: Vec<String>) -> String {
         text += item;
     }
     text
+}
+
+fn gradebook_rows(results: &Results) -> Vec<String> {
+    let book = Gradebook::of(results);
+    let problems: String =
+        book.columns.iter().map(|it| format!(" {} |", cell(&it.problem.name))).collect();
+    let rules = " ---: |".repeat(book.columns.len() + 1);
+    let mut head = format!("\n| contestant |{problems} total |\n| --- |{rules}\n");
+    let line = |row: &Row| {
+        let marks = row.cells.iter().map(|it| it.mark).chain([row.total]);
+        let marks: String = marks.map(|mark| format!(" {} |", format_mark(mark))).collect();
+        format!("{}| {} |{marks}\n", std::mem::take(&mut head), cell(&row.contestant.name))
+    };
+    book.rows.iter().map(line).collect()
 }
 
 fn icon(standing: Standing) -> &'static str {

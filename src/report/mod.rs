@@ -5,10 +5,13 @@
 
 mod checklist;
 mod console;
+mod csv;
 mod evidence;
 mod files;
 #[cfg(test)]
 mod fixtures;
+mod gradebook;
+mod gradescope;
 mod junit;
 mod line;
 mod markdown;
@@ -23,7 +26,9 @@ mod terminal;
 use std::path::PathBuf;
 
 pub use checklist::{Mark, print_heading, print_row};
+pub use csv::Dialect;
 pub use files::{Format, WriteError};
+pub use gradebook::{changes, identical_findings};
 pub use reporter::{Reporter, print_findings};
 pub use statement::{Sample, Statement, show};
 
@@ -51,6 +56,10 @@ pub enum View {
     Run,
     /// A line per solution, then each that did not earn what it is declared to.
     Verify,
+    /// The gradebook, then each submission that could not be judged.
+    Grade,
+    /// Who handed in what.
+    Found,
     /// The files written.
     Regen,
 }

@@ -9,7 +9,7 @@ use super::files::{self, Format, WriteError};
 use super::progress::Progress;
 use super::terminal::{self, Terminal};
 use super::{Options, Verbosity};
-use crate::model::{Event, Finding, Level, Results, Sink};
+use crate::model::{Event, Finding, Results, Sink};
 
 pub struct Reporter {
     files: Vec<(Format, PathBuf)>,
@@ -40,9 +40,9 @@ impl Reporter {
         }
     }
 
-    pub fn warnings(&self) -> usize {
-        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        state.results.findings.iter().filter(|finding| finding.level == Level::Warning).count()
+    /// Looks at the results so far.
+    pub fn inspect<T>(&self, look: impl FnOnce(&Results) -> T) -> T {
+        look(&self.state.lock().unwrap_or_else(PoisonError::into_inner).results)
     }
 
     /// Prints the closing part, and writes every file that can be written.
@@ -67,6 +67,7 @@ impl Sink for Reporter {
             Event::Stage { name, steps } => self.progress.stage(name, steps),
             Event::Step => self.progress.step(),
             Event::Problem(problem) => state().results.problems.push(problem),
+            Event::Contestant(contestant) => state().results.contestants.push(contestant),
             Event::Finding(finding) => state().results.findings.push(finding),
             Event::Sandbox(tier) => {
                 let mut state = state();

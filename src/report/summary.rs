@@ -9,9 +9,10 @@ pub const WRITTEN: &str = "written";
 const DRIFT: &str = "drift";
 const UNEXPECTED_VERDICT: &str = "unexpected-verdict";
 
-/// A failure that a jury's solution is declared to earn is none.
+/// A failure that a jury's solution is declared to earn is none, and nor is a low grade.
 pub fn falls_short(result: &SubmissionResult) -> bool {
-    result.verdict == Verdict::Je || !result.as_expected.unwrap_or(result.verdict == Verdict::Ac)
+    let is_fine = result.verdict == Verdict::Ac || result.contestant.is_some();
+    result.verdict == Verdict::Je || !result.as_expected.unwrap_or(is_fine)
 }
 
 /// A result that falls short, with the findings that say what was expected of it.
@@ -54,7 +55,9 @@ pub struct Summary {
 
 /// The view that saved results most likely came from.
 pub fn view_of(results: &Results) -> View {
-    if results.results.iter().any(|result| result.as_expected.is_some()) {
+    if !results.contestants.is_empty() {
+        View::Grade
+    } else if results.results.iter().any(|result| result.as_expected.is_some()) {
         View::Verify
     } else if !results.results.is_empty() {
         View::Run
@@ -82,6 +85,7 @@ pub fn summarise(results: &Results, view: View) -> Summary {
         good if good == total => count(total, noun),
         good => format!("{good} of {}", count(total, noun)),
     };
+    let people = count(results.contestants.len(), "contestant");
     let work = match view {
         View::Run if total == 0 => Some("nothing was judged".to_owned()),
         View::Run if results.results.iter().all(is_output_file) => {
@@ -90,6 +94,10 @@ pub fn summarise(results: &Results, view: View) -> Summary {
         View::Run => Some(format!("{} accepted", share("program"))),
         View::Verify if total == 0 => Some(format!("{problems}, no solution judged")),
         View::Verify => Some(format!("{problems}, {} as expected", share("solution"))),
+        View::Grade => Some(format!("{people}, {} graded", share("submission"))),
+        View::Found => {
+            Some(format!("{people}, {} found and none judged", count(total, "submission")))
+        }
         View::Regen => match coded(WRITTEN) {
             0 if drifted > 0 => None,
             0 if bad => Some("no file written".to_owned()),

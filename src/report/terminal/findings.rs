@@ -6,6 +6,7 @@ use crate::model::{Finding, Level};
 use crate::report::Verbosity;
 use crate::report::console::Page;
 use crate::report::evidence::{Evidence, first_lines};
+use crate::report::gradebook::GRADE_CHANGED;
 use crate::report::line::{BOLD, CYAN, DIM, Line, PLAIN, RED, YELLOW};
 use crate::report::summary::{INTERRUPTED, level_name, place};
 
@@ -31,7 +32,11 @@ pub fn findings<'a>(
     for finding in findings {
         let total = totals[&kind(finding)];
         let before = seen.entry(kind(finding)).or_insert(0);
-        if evidence.in_full || *before < MOST_OF_A_CODE || total == MOST_OF_A_CODE + 1 {
+        // These are lists that were asked for, or that account for a contestant's file.
+        let is_listed = finding.code == GRADE_CHANGED
+            || (finding.contestant.is_some() && finding.level != Level::Note);
+        if is_listed || evidence.in_full || *before < MOST_OF_A_CODE || total == MOST_OF_A_CODE + 1
+        {
             lines.extend(one(finding, evidence));
         } else if *before == MOST_OF_A_CODE {
             let others = format!(" … {} more; -v shows all", total - MOST_OF_A_CODE);

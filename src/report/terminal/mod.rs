@@ -1,10 +1,13 @@
 //! The output for people, as lines. Nothing here prints.
 
+mod class;
 mod findings;
 mod marks;
 mod rows;
 #[cfg(test)]
 mod tests;
+
+use std::collections::HashSet;
 
 pub use findings::findings;
 
@@ -13,7 +16,7 @@ use super::evidence::{Evidence, verdict_style};
 use super::line::{BOLD, DIM, GREEN, Line, PLAIN, RED, YELLOW};
 use super::summary::{self, Failure, Standing, WRITTEN};
 use super::{Verbosity, View, subtasks};
-use crate::model::{Finding, ProblemSummary, Results, SubmissionResult};
+use crate::model::{Finding, ProblemSummary, Results, SubmissionResult, Verdict};
 
 pub struct Terminal {
     view: View,
@@ -40,7 +43,11 @@ impl Terminal {
     }
 
     fn shows_rows(&self) -> bool {
-        matches!(self.view, View::Run | View::Verify) && self.verbosity != Verbosity::Quiet
+        match self.view {
+            View::Run | View::Verify => self.verbosity != Verbosity::Quiet,
+            View::Grade => self.verbosity == Verbosity::Verbose,
+            View::List | View::Regen | View::Found => false,
+        }
     }
 
     /// A program's row, below its problem's heading if it is the first.
@@ -81,11 +88,9 @@ impl Terminal {
     pub fn closing(&self, results: &Results) -> Closing {
         let never_began = self.sandbox.is_none() && results.problems.is_empty();
         let report = match self.view {
-            View::Run | View::Verify | View::Regen if !never_began => {
-                return Closing { report: self.outcome(results), aside: Vec::new() };
-            }
             View::List => rows::problems(&results.problems, self.page),
-            View::Run | View::Verify | View::Regen => Vec::new(),
+            _ if never_began => Vec::new(),
+            _ => return Closing { report: self.outcome(results), aside: Vec::new() },
         };
         Closing { report, aside: findings(&results.findings, self.verbosity, self.page) }
     }
@@ -93,7 +98,15 @@ impl Terminal {
     /// Failures, findings and the summary, with blank lines between.
     fn outcome(&self, results: &Results) -> Vec<Line> {
         let quiet = self.verbosity == Verbosity::Quiet;
-        let (failures, others) = summary::failures(results);
+        let (mut failures, others) = summary::failures(results);
+        if self.view == View::Grade && self.verbosity == Verbosity::Verbose {
+            let failed = results.results.iter().filter(|result| result.verdict != Verdict::Ac);
+            failures = failed.map(|result| Failure { result, reasons: Vec::new() }).collect();
+        } else if self.view == View::Grade {
+            // A missing toolchain fails a whole class alike, and once is enough to read it.
+            let mut seen = HashSet::new();
+            failures.retain(|it| seen.insert((&it.result.problem, &it.result.message)));
+        }
         let (written, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|finding| finding.code == WRITTEN);
         let mut blocks = Vec::new();
@@ -104,6 +117,11 @@ impl Terminal {
             blocks.extend(
                 results.results.chunk_by(|a, b| a.problem == b.problem).map(|it| self.subtasks(it)),
             );
+        }
+        match self.view {
+            _ if quiet || results.contestants.is_empty() => {}
+            View::Found => blocks.push(class::found(results)),
+            _ => blocks.push(class::gradebook(results, self.page)),
         }
         let name_problems = quiet || results.problems.len() > 1;
         blocks.extend(failures.iter().map(|failure| self.failure(failure, name_problems)));

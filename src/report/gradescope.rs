@@ -1,0 +1,106 @@
+//! Gradescope's `results.json`, for one contestant's work.
+
+use std::collections::HashSet;
+use std::io;
+
+use serde_json::{Value, json};
+
+use super::gradebook::Gradebook;
+use crate::model::{DiffSide, ProblemSummary, Results, SubmissionResult, TestResult, Verdict};
+use crate::text::printable_lines;
+
+fn plain(text: &str) -> String {
+    printable_lines(text).collect::<Vec<_>>().join("\n")
+}
+
+fn status(verdict: Verdict) -> &'static str {
+    if verdict == Verdict::Ac { "passed" } else { "failed" }
+}
+
+fn test_entry(problem: &ProblemSummary, test: &TestResult, number: String) -> Value {
+    let is_open = problem.open_tests.iter().any(|open| open.name == test.name);
+    let diff = test.diff.iter().map(|line| match line.side {
+        DiffSide::Both => format!("  {}", line.text),
+        DiffSide::Expected => format!("- {}", line.text),
+        DiffSide::Output => format!("+ {}", line.text),
+    });
+    let head = format!("{} {}", test.verdict, test.message);
+    let output: Vec<String> = [head].into_iter().chain(diff).chain([test.stderr.clone()]).collect();
+    json!({
+        "name": plain(&format!("{}: {}", problem.name, test.name)),
+        "number": number,
+        "status": status(test.verdict),
+        "output": plain(output.join("\n").trim_end()),
+        "output_format": "text",
+        "visibility": if is_open { "visible" } else { "hidden" },
+    })
+}
+
+/// Verdicts alone, since a message may quote a secret test.
+fn overview(result: Option<&SubmissionResult>) -> String {
+    let Some(result) = result else {
+        return "nothing was handed in that could be judged".to_owned();
+    };
+    let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Ac).count();
+    match result.verdict {
+        Verdict::Ce => format!("compile error\n{}", result.message),
+        Verdict::Je => {
+            "this could not be judged, through no fault of yours; tell the staff".to_owned()
+        }
+        verdict => {
+            format!("{}: {passed} of {} tests passed", verdict.meaning(), result.tests.len())
+        }
+    }
+}
+
+pub fn render(results: &Results) -> io::Result<String> {
+    let book = Gradebook::of(results);
+    let names: HashSet<_> = book.rows.iter().map(|row| &row.contestant.name).collect();
+    if names.len() > 1 {
+        return Err(io::Error::other(format!(
+            "it holds one contestant's work, not that of {}; choose with --contestant",
+            names.len()
+        )));
+    }
+    let row = book.rows.first();
+    // With no score at all, Gradescope reports a failed run instead of giving a zero.
+    let total = row.and_then(|row| row.total);
+    let mut tests = Vec::new();
+    for (index, (column, cell)) in
+        book.columns.iter().zip(row.iter().flat_map(|row| &row.cells)).enumerate()
+    {
+        let mut entry = json!({
+            "name": plain(&column.problem.title),
+            "number": (index + 1).to_string(),
+            "status": status(cell.result.map_or(Verdict::Skip, |result| result.verdict)),
+            "output": plain(&overview(cell.result)),
+            "output_format": "text",
+            "visibility": "visible",
+        });
+        for (key, value) in [("score", cell.mark), ("max_score", column.most)] {
+            if let Some(value) = value.filter(|_| total.is_some()) {
+                entry[key] = json!(value);
+            }
+        }
+        tests.push(entry);
+        let ran =
+            cell.result.iter().flat_map(|it| &it.tests).filter(|it| it.verdict != Verdict::Skip);
+        tests.extend(ran.enumerate().map(|(at, test)| {
+            test_entry(column.problem, test, format!("{}.{}", index + 1, at + 1))
+        }));
+    }
+    let notes = row.map_or_else(
+        || vec!["nothing could be graded; tell the staff".to_owned()],
+        |row| book.notes(row),
+    );
+    let mut report = json!({
+        "output": plain(&notes.join("\n")),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    });
+    if let Some(total) = total {
+        report["score"] = json!(total);
+    }
+    Ok(serde_json::to_string_pretty(&report)? + "\n")
+}

@@ -1,0 +1,82 @@
+//! The gradebook, and what a dry run found.
+
+use crate::model::{Results, Verdict};
+use crate::report::console::Page;
+use crate::report::evidence::verdict_style;
+use crate::report::gradebook::{Cell, Column, Gradebook, format_mark};
+use crate::report::line::{BOLD, DIM, Line, PLAIN, YELLOW};
+use crate::report::table::{Align, GAP, align, widths};
+
+const WIDEST_NAME: usize = 32;
+const WIDEST_HEADING: usize = 18;
+
+fn cell(cell: &Cell, has_late: bool) -> Line {
+    let verdict = cell.result.map(|result| result.verdict);
+    let line = Line::new(if verdict.is_some() { PLAIN } else { DIM }, format_mark(cell.mark))
+        .with(PLAIN, " ");
+    let line = line.with(
+        verdict.map_or(DIM, verdict_style),
+        format!("{:3}", verdict.map_or("-", Verdict::code)),
+    );
+    match cell.result.is_some_and(|result| result.late) {
+        true => line.with(YELLOW, " late"),
+        false => line.then(Line::spaces(if has_late { 5 } else { 0 })),
+    }
+}
+
+fn out_of(most: Option<f64>) -> Line {
+    Line::new(DIM, most.map(|it| format!("of {}", format_mark(Some(it)))).unwrap_or_default())
+}
+
+/// Problems that don't fit side by side go on in a further table.
+pub fn gradebook(results: &Results, page: Page) -> Vec<Line> {
+    let book = Gradebook::of(results);
+    let names = book.rows.iter().map(|row| Line::plain(&row.contestant.name).cut_end(WIDEST_NAME));
+    let names: Vec<Line> =
+        [Line::new(BOLD, "contestant"), Line::default()].into_iter().chain(names).collect();
+    let of_problem = |(index, column): (usize, &Column)| {
+        let cells = || book.rows.iter().map(move |row| &row.cells[index]);
+        let has_late = cells().any(|it| it.result.is_some_and(|result| result.late));
+        let head =
+            [Line::new(BOLD, &column.problem.name).cut_end(WIDEST_HEADING), out_of(column.most)];
+        head.into_iter().chain(cells().map(|it| cell(it, has_late))).collect::<Vec<_>>()
+    };
+    let totals = book.rows.iter().map(|row| Line::new(BOLD, format_mark(row.total)));
+    let totals =
+        [Line::new(BOLD, "total"), out_of(book.most())].into_iter().chain(totals).collect();
+    let mut waiting = book.columns.iter().enumerate().map(of_problem).chain([totals]).peekable();
+
+    let mut lines = Vec::new();
+    while waiting.peek().is_some() {
+        let mut rows: Vec<Vec<Line>> = names.iter().map(|name| vec![name.clone()]).collect();
+        let fits = |rows: &[Vec<Line>], column: &Vec<Line>| {
+            let used: usize = widths(rows, rows[0].len()).iter().map(|width| width + GAP).sum();
+            rows[0].len() == 1 || column.iter().all(|cell| used + cell.width() <= page.width)
+        };
+        while let Some(column) = waiting.next_if(|column| fits(&rows, column)) {
+            rows.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell));
+        }
+        let sides = [vec![Align::Left], vec![Align::Right; rows[0].len() - 1]].concat();
+        lines.extend((!lines.is_empty()).then(Line::default));
+        lines.extend(align(rows, &sides));
+    }
+    lines
+}
+
+pub fn found(results: &Results) -> Vec<Line> {
+    let book = Gradebook::of(results);
+    let mut rows = vec![["contestant", "problem", "file"].map(|it| Line::new(BOLD, it)).to_vec()];
+    for row in &book.rows {
+        let name = Line::plain(&row.contestant.name).cut_end(WIDEST_NAME);
+        let before = rows.len();
+        for result in row.cells.iter().filter_map(|cell| cell.result) {
+            let file = Line::plain(&result.submission)
+                .with(YELLOW, if result.late { " (late)" } else { "" });
+            rows.push(vec![name.clone(), Line::plain(&result.problem), file]);
+        }
+        if rows.len() == before {
+            rows.push(vec![name, Line::new(DIM, "-"), Line::new(DIM, "nothing to judge")]);
+        }
+    }
+    align(rows, &[Align::Left; 3])
+}
