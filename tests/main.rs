@@ -7,6 +7,7 @@ mod bundled;
 mod checkers;
 mod comparing;
 mod confinement;
+mod grading;
 mod housekeeping;
 mod including;
 mod kattis;

@@ -53,7 +53,11 @@ impl Reporter {
         let closing = terminal.closing(&results);
         let printed = self.stream.print(&closing.report).and(Stream::Stderr.print(&closing.aside));
         let print_error = print_error.or(printed.err()).map(WriteError::Print);
-        let written = self.files.iter().map(|(format, path)| files::write(*format, path, &results));
+        // A mistyped path must not cost last week's gradebook. JSON and JUnit carry the error.
+        let has_news = !results.problems.is_empty();
+        let due =
+            self.files.iter().filter(|(format, _)| has_news || !matches!(format, Format::Csv(_)));
+        let written = due.map(|(format, path)| files::write(*format, path, &results));
         let errors = print_error.into_iter().chain(written.filter_map(Result::err)).collect();
         (results, errors)
     }

@@ -1,5 +1,6 @@
 //! A scratch folder to run `judge` in, and what came of a run.
 
+pub mod class;
 pub mod scripts;
 pub mod tiers;
 
