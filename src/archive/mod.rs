@@ -37,7 +37,6 @@ impl Default for Budget {
 
 impl Budget {
     /// Lets `work` spend at most `cap` of this budget, so that one archive can't starve the rest.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn capped<T>(&mut self, cap: Self, work: impl FnOnce(&mut Self) -> T) -> T {
         let given =
             Self { bytes: self.bytes.min(cap.bytes), entries: self.entries.min(cap.entries) };

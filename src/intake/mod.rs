@@ -1,33 +1,60 @@
 //! Finds who handed in what, in a folder or an archive.
+//!
+//! `files` lists the download, `layout` tells its shape, `owners` gives each file to a person,
+//! `roster` names them, and `choose` makes each person's files into entries and findings.
 
-use std::path::Path;
+mod choose;
+mod course;
+mod files;
+mod item;
+mod layout;
+mod names;
+mod owners;
+mod program;
+mod roster;
+mod stage;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use crate::language::Catalog;
 use crate::model::{Contestant, Entry, Finding, Problem};
 use crate::store::Scratch;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Layout {
-    /// All of it is one contestant's work
-    Single,
-}
+pub use layout::Layout;
 
 /// A problem that submissions may be for.
 #[derive(Debug)]
 pub struct Wanted {
     pub name: String,
     pub title: String,
-    pub output_only: bool,
+    /// If it is output-only, the last part of each test's name, in lower case.
+    outputs: HashSet<String>,
+    /// Its folder is nobody's work, even where it lies among the submissions.
+    root: Option<PathBuf>,
 }
 
 impl Wanted {
     /// One that did not load is known by its name alone.
     pub fn new(name: &str, problem: Option<&Problem>) -> Self {
+        let tests = problem.iter().filter(|it| it.output_only).flat_map(|it| &it.tests);
         Self {
             name: name.to_owned(),
             title: problem.map_or(name, |it| &it.title).to_owned(),
-            output_only: problem.is_some_and(|it| it.output_only),
+            outputs: tests
+                .flat_map(|it| it.name.rsplit('/').next())
+                .map(str::to_lowercase)
+                .collect(),
+            root: problem.and_then(|it| it.root.canonicalize().ok()),
         }
+    }
+
+    /// Whether a file of this name is the output for one of its tests.
+    fn takes_output(&self, file: &str) -> bool {
+        let file = file.to_lowercase();
+        let stem = [".out", ".ans", ".txt", ".a"].iter().find_map(|it| file.strip_suffix(it));
+        let stem = stem.unwrap_or(&file);
+        let numbered = stem.rsplit_once("output").map(|it| it.1.trim_start_matches(['_', '-']));
+        self.outputs.contains(stem) || numbered.is_some_and(|it| self.outputs.contains(it))
     }
 }
 
@@ -51,6 +78,32 @@ pub struct Intake {
     pub findings: Vec<Finding>,
 }
 
-pub fn find(_request: &Request) -> Result<Intake, Vec<Finding>> {
-    Err(Vec::new())
+pub fn find(request: &Request) -> Result<Intake, Vec<Finding>> {
+    gather(request).map_err(|finding| vec![*finding])
+}
+
+/// What ends the intake.
+type Refusal = Box<Finding>;
+
+fn gather(request: &Request) -> Result<Intake, Refusal> {
+    let roster = request.roster.map(roster::read).transpose()?;
+    let problems = names::Problems::new(request.problems);
+    let mut download = files::list(request)?;
+    let layout = layout::settle(&mut download, request, &problems)?;
+    let mut findings = vec![Finding::note("layout", layout.statement(&download))];
+    let mut people = owners::divide(download, layout, &problems, &mut findings);
+    if let Some(roster) = roster {
+        people = roster::enrol(people, roster, &mut findings);
+    }
+    if people.is_empty() {
+        let message = format!("no contestant's work is here; {}", findings[0].message);
+        return Err(Finding::error("no-submissions", message).at(request.path).into());
+    }
+    owners::tell_apart(&mut people);
+    let mut intake = Intake { contestants: Vec::new(), entries: Vec::new(), findings };
+    for person in people {
+        choose::entries(&person, &problems, request.scratch, &mut intake)?;
+        intake.contestants.push(Contestant { name: person.name, ids: person.ids });
+    }
+    Ok(intake)
 }

@@ -8,6 +8,7 @@ mod recipe;
 mod source;
 mod toolchain;
 
+pub use binary::inspect as inspect_binary;
 pub use catalog::{Catalog, Language, builtin_names};
 pub use java::main_class;
 pub use recipe::Blanks;

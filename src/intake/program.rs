@@ -1,0 +1,216 @@
+//! Which of a person's files is the program, and which others it is built with.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use super::item::{Item, Kind};
+use super::names::{is_main, words};
+use super::owners::Handed;
+use crate::model::Syntax;
+use crate::text::read_text;
+use crate::units::MIB;
+
+/// A file, read only if its name does not settle the matter.
+pub struct Part<'a> {
+    pub file: &'a Handed,
+    pub item: &'a Item,
+    reading: OnceCell<Reading>,
+}
+
+struct Reading {
+    /// It holds one of its language's signs of a starting point.
+    has_start: bool,
+    /// The words by which it may name other files.
+    names: HashSet<String>,
+    /// In Java and Kotlin, the classes that it surely uses.
+    uses: HashSet<String>,
+}
+
+fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty())
+}
+
+impl<'a> Part<'a> {
+    pub fn new(file: &'a Handed) -> Self {
+        Self { file, item: &file.item, reading: OnceCell::new() }
+    }
+
+    fn syntax(&self) -> Option<Syntax> {
+        match self.item.kind {
+            Kind::Header => Some(Syntax::C),
+            _ => self.item.language()?.spec.syntax,
+        }
+    }
+
+    fn is_in(&self, language: &str) -> bool {
+        self.item.language().is_some_and(|it| it.family() == language)
+    }
+
+    pub fn has_classes(&self) -> bool {
+        self.syntax() == Some(Syntax::Java) || self.is_in("kotlin")
+    }
+
+    fn signs(&self) -> Vec<&str> {
+        let Some(language) = self.item.language() else { return Vec::new() };
+        match &language.spec.entry {
+            Some(signs) => signs.iter().map(String::as_str).collect(),
+            None if self.syntax() == Some(Syntax::C) || self.is_in("go") => {
+                vec![" main(", " main (", "\nmain(", "\tmain("]
+            }
+            None => Vec::new(),
+        }
+    }
+
+    fn reading(&self) -> &Reading {
+        self.reading.get_or_init(|| {
+            let text = format!("\n{}", read_text(&self.item.real, 4 * MIB).unwrap_or_default());
+            let has_start = self.signs().iter().any(|sign| text.contains(sign));
+            let (mut names, mut uses) = (HashSet::new(), HashSet::new());
+            let importers =
+                ["import", "from", "mod", "require", "include", "include_str", "source"];
+            let is_c = self.syntax() == Some(Syntax::C);
+            for line in text.lines() {
+                if self.has_classes() {
+                    names.extend(identifiers(line).map(str::to_owned));
+                    let is_used = |it: &&str| {
+                        it.starts_with(char::is_uppercase)
+                            && (line.contains(&format!("{it}."))
+                                || line.contains(&format!("new {it}")))
+                    };
+                    uses.extend(identifiers(line).take(200).filter(is_used).map(str::to_owned));
+                } else if identifiers(line).any(|it| importers.contains(&it)) {
+                    for path in line.split(['"', '\'']).skip(1).step_by(2) {
+                        let file = path.rsplit('/').next().unwrap_or(path);
+                        names.extend(
+                            [file, file.rsplit_once('.').map_or(file, |it| it.0)]
+                                .map(str::to_owned),
+                        );
+                    }
+                    names.extend(identifiers(line).filter(|_| !is_c).map(str::to_owned));
+                }
+            }
+            Reading { has_start, names, uses }
+        })
+    }
+
+    /// A script starts anywhere; a compiled program only in its `main`.
+    fn is_script(&self) -> bool {
+        self.signs().is_empty() || self.syntax() == Some(Syntax::Python) || self.is_in("javascript")
+    }
+
+    pub fn has_main(&self) -> bool {
+        !self.is_script() && self.reading().has_start
+    }
+
+    fn is_kin(&self, other: &Self) -> bool {
+        match (self.syntax(), self.item.language(), other.item.language()) {
+            (Some(syntax), ..) => other.syntax() == Some(syntax),
+            (None, Some(own), Some(others)) => own.name == others.name,
+            _ => false,
+        }
+    }
+
+    fn needs(&self, other: &Self) -> bool {
+        if self.syntax().is_none() && self.item.language().is_none() || !other.item.is_readable() {
+            return false;
+        }
+        let Reading { names, uses, .. } = self.reading();
+        let stem = other.item.stem();
+        let package =
+            other.item.folders.last().filter(|_| ["__init__", "mod", "index"].contains(&stem));
+        let is_named = names.contains(stem) || package.is_some_and(|it| names.contains(it));
+        let is_included =
+            !self.has_classes() && stem != other.item.name && names.contains(&other.item.name);
+        is_included
+            || (is_named && self.is_kin(other) && (!other.has_main() || uses.contains(stem)))
+    }
+
+    fn is_test(&self) -> bool {
+        let is_test = |word: &String| word == "test" || word == "tests";
+        let stem = self.item.stem();
+        words(stem).iter().any(is_test)
+            || stem.ends_with("Test")
+            || self.item.folders.iter().any(is_test)
+    }
+
+    /// Lower is likelier to be what was meant: beside a source, a script only builds it.
+    fn rank(&self, is_named: bool) -> u8 {
+        match &self.item.kind {
+            Kind::Source(language) if is_named || language.name != "shell" => 0,
+            // A compiler leaves `.d` files too.
+            Kind::Foreign if !self.item.name.ends_with(".d") => 0,
+            Kind::Script if is_named => 0,
+            Kind::Binary { runs_here: true } => 2,
+            Kind::Binary { runs_here: false } => 3,
+            _ => 1,
+        }
+    }
+}
+
+/// Those of `among` in which the program may start. More than one is a doubt.
+pub fn starts(parts: &[Part], among: &[usize], is_named: impl Fn(&Item) -> bool) -> Vec<usize> {
+    let named = |at: usize| is_named(parts[at].item);
+    let rank = |at: usize| parts[at].rank(named(at));
+    let best = among.iter().map(|&at| rank(at)).min();
+    let called_main = |at: usize| is_main(parts[at].item.stem());
+    let needs = |user: usize, at: usize| user != at && parts[user].needs(&parts[at]);
+    let signs: [&dyn Fn(usize) -> bool; 7] = [
+        &|at| Some(rank(at)) == best,
+        &|at| named(at) || !parts[at].is_test(),
+        &|at| parts[at].is_script() || parts[at].has_main(),
+        &|at| !among.iter().any(|&user| called_main(user) && needs(user, at)),
+        &named,
+        &called_main,
+        &|at| !among.iter().any(|&user| needs(user, at) && !parts[user].is_test()),
+    ];
+    let mut left = among.to_vec();
+    for sign in signs {
+        if left.len() > 1 {
+            let kept: Vec<usize> = left.iter().copied().filter(|&at| sign(at)).collect();
+            if !kept.is_empty() {
+                left = kept;
+            }
+        }
+    }
+    left
+}
+
+/// `main` and all that it needs. Those in `own` are for this problem alone, so they are linked
+/// in even if nothing names them.
+pub fn with_companions(parts: &[Part], main: usize, own: &[usize]) -> Vec<usize> {
+    let start = &parts[main];
+    let links_all = start.syntax() == Some(Syntax::C) || start.has_classes() || start.is_in("go");
+    let is_linked = |at: &usize| {
+        let part = &parts[*at];
+        links_all
+            && *at != main
+            && part.item.is_program()
+            && start.is_kin(part)
+            && part.item.folders.starts_with(&start.item.folders)
+            && !part.is_test()
+            && !part.has_main()
+            && start.has_main()
+    };
+    let mut found: Vec<usize> =
+        [main].into_iter().chain(own.iter().copied().filter(is_linked)).collect();
+    let mut rest: Vec<usize> = (0..parts.len()).filter(|at| !found.contains(at)).collect();
+    let mut next = 0;
+    while let Some(&user) = found.get(next).filter(|_| !rest.is_empty()) {
+        next += 1;
+        let user = &parts[user];
+        let nearness = |at: usize| {
+            let folders = &parts[at].item.folders;
+            let shared = folders.iter().zip(&user.item.folders).take_while(|(a, b)| a == b).count();
+            (shared, *folders == user.item.folders)
+        };
+        // Of several `util.h`, one for each problem, it means the nearest.
+        let is_nearest = |at: usize| {
+            let name = &parts[at].item.name;
+            ["__init__", "mod", "index"].contains(&parts[at].item.stem())
+                || !(0..parts.len())
+                    .any(|it| parts[it].item.name == *name && nearness(it) > nearness(at))
+        };
+        found.extend(rest.extract_if(.., |at| user.needs(&parts[*at]) && is_nearest(*at)));
+    }
+    found
+}

@@ -1,0 +1,71 @@
+//! Copying one entry's files to a folder of their own, where nothing else can be built with them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Refusal;
+use super::program::Part;
+use crate::model::{Finding, Program};
+use crate::store::Scratch;
+
+/// The program that starts in the first of `parts`.
+pub fn program(parts: &[&Part], scratch: &Scratch) -> Result<Program, Refusal> {
+    let main = parts[0];
+    let shared = |part: &&Part| {
+        part.item.folders.iter().zip(&main.item.folders).take_while(|(a, b)| a == b).count()
+    };
+    let (folder, places) = copy(parts, parts.iter().map(shared).min().unwrap_or(0), scratch)?;
+    if parts.len() == 1 {
+        return Ok(Program::new(&main.item.shown, folder.join(&places[0])));
+    }
+    let mut program = Program::new(&main.item.shown, folder);
+    let entry = match main.has_classes() {
+        true => parts[1..].iter().any(|it| it.has_main()).then(|| places[0].clone()),
+        false => Some(places[0].with_extension("")),
+    };
+    program.entry = entry.map(|it| it.to_string_lossy().into_owned());
+    // C beside C++ is built as what it starts in.
+    let mut languages = parts.iter().filter_map(|it| Some(&it.item.language()?.name));
+    program.language = languages.next().filter(|first| languages.any(|it| it != *first)).cloned();
+    Ok(program)
+}
+
+pub fn outputs(parts: &[&Part], scratch: &Scratch) -> Result<Program, Refusal> {
+    let first = Path::new(&parts[0].item.shown);
+    let holds_all =
+        |it: &&Path| parts.iter().all(|part| Path::new(&part.item.shown).starts_with(it));
+    let name =
+        first.ancestors().find(holds_all).filter(|it| !it.as_os_str().is_empty()).unwrap_or(first);
+    Ok(Program::new(name.to_string_lossy(), copy(parts, 0, scratch)?.0))
+}
+
+/// Returns the new folder, and where each file is in it, less its first `skipped` folders.
+fn copy(
+    parts: &[&Part],
+    skipped: usize,
+    scratch: &Scratch,
+) -> Result<(PathBuf, Vec<PathBuf>), Refusal> {
+    let folder = scratch.fresh_path("entry").join("program");
+    // What is left of `Name_1_2_...zip` must not lead upward.
+    let safe = |name: &String| {
+        if name.trim_matches('.').is_empty() { "_".to_owned() } else { name.clone() }
+    };
+    let mut places = Vec::new();
+    for item in parts.iter().map(|it| it.item) {
+        let mut place: PathBuf =
+            item.folders[skipped..].iter().chain([&item.name]).map(safe).collect();
+        // `a.zip` and `a/` may both hold it.
+        while place.ancestors().any(|it| folder.join(it).is_file()) || folder.join(&place).exists()
+        {
+            place = Path::new(&format!("again-{}", places.len())).join(place);
+        }
+        let path = folder.join(&place);
+        let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+        made.and_then(|()| fs::copy(&item.real, &path)).map_err(|error| {
+            let why = format!("can't copy this to the cache folder: {error}");
+            Box::new(Finding::error("no-submissions", why).at(&item.shown))
+        })?;
+        places.push(place);
+    }
+    Ok((folder, places))
+}
