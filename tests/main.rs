@@ -9,6 +9,7 @@ mod comparing;
 mod confinement;
 mod grading;
 mod housekeeping;
+mod html;
 mod including;
 mod kattis;
 mod kinds;

@@ -27,6 +27,9 @@ pub struct Reports {
     /// Write the results as Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Vec<PathBuf>,
+    /// Write the results as one HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Vec<PathBuf>,
     /// Write the gradebook, or a row for each program, as CSV
     #[arg(long, value_name = "FILE")]
     csv: Vec<PathBuf>,
@@ -41,6 +44,7 @@ impl Reports {
             (Format::Json, &self.json),
             (Format::Junit, &self.junit),
             (Format::Markdown, &self.markdown),
+            (Format::Html, &self.html),
             (
                 Format::Csv(if self.csv_semicolons { Dialect::Semicolon } else { Dialect::Comma }),
                 &self.csv,

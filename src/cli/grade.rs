@@ -61,6 +61,7 @@ impl Grade {
         self.judging.running.all_tests = !self.lazy;
         let mut files = self.reports.files();
         files.extend(self.gradescope.clone().map(|path| (Format::Gradescope, path)));
+        files.extend(self.feedback.clone().map(|folder| (Format::Feedback, folder)));
         // A dry run has no marks, and must not replace a gradebook that has.
         files.retain(|(format, _)| !self.dry_run || *format == Format::Json);
         let view = if self.dry_run { View::Found } else { View::Grade };

@@ -10,7 +10,7 @@ use rustix::fs::Access;
 use tempfile::NamedTempFile;
 
 use super::console::send;
-use super::{Dialect, csv, gradescope, junit, markdown};
+use super::{Dialect, csv, gradescope, html, junit, markdown};
 use crate::model::Results;
 use crate::text::printable;
 
@@ -21,6 +21,9 @@ pub enum Format {
     Markdown,
     Csv(Dialect),
     Gradescope,
+    Html,
+    /// A folder of pages.
+    Feedback,
 }
 
 impl Format {
@@ -31,17 +34,29 @@ impl Format {
             Self::Markdown => "Markdown",
             Self::Csv(_) => "CSV",
             Self::Gradescope => "Gradescope",
+            Self::Html => "HTML",
+            Self::Feedback => "feedback",
         }
     }
 
-    fn render(self, results: &Results) -> io::Result<String> {
-        match self {
-            Self::Json => Ok(serde_json::to_string_pretty(results)? + "\n"),
-            Self::Junit => junit::render(results).map_err(io::Error::other),
-            Self::Markdown => Ok(markdown::render(results)),
-            Self::Csv(dialect) => csv::render(results, dialect),
-            Self::Gradescope => gradescope::render(results),
-        }
+    fn destination(self, path: &Path) -> io::Result<Destination> {
+        if self == Self::Feedback { Destination::folder(path) } else { Destination::of(path) }
+    }
+
+    fn write(self, results: &Results, path: &Path) -> io::Result<()> {
+        let text = match self {
+            Self::Json => serde_json::to_string_pretty(results)? + "\n",
+            Self::Junit => junit::render(results).map_err(io::Error::other)?,
+            Self::Markdown => markdown::render(results),
+            Self::Csv(dialect) => csv::render(results, dialect)?,
+            Self::Gradescope => gradescope::render(results)?,
+            Self::Html => html::render(results)?,
+            Self::Feedback => {
+                let write = |name: &str, page: &str| replace(&path.join(name), page.as_bytes());
+                return html::feedback::pages(results, write);
+            }
+        };
+        Destination::of(path)?.write(text.as_bytes())
     }
 }
 
@@ -74,6 +89,8 @@ enum Destination {
     Stream(PathBuf),
     /// Absolute, with links resolved.
     File(PathBuf),
+    /// Likewise.
+    Folder(PathBuf),
 }
 
 impl Destination {
@@ -97,11 +114,21 @@ impl Destination {
         }
     }
 
+    fn folder(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") || path.exists() && !path.is_dir() {
+            return Err(io::Error::other("that is no folder; name one for the pages"));
+        }
+        Ok(Self::Folder(resolve(&std::path::absolute(path)?, MOST_LINKS)))
+    }
+
     fn clashes_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Nowhere, _) => false,
             (Self::File(one), Self::File(other)) => {
                 one.starts_with(other) || other.starts_with(one)
+            }
+            (Self::File(file), Self::Folder(folder)) | (Self::Folder(folder), Self::File(file)) => {
+                folder.starts_with(file)
             }
             _ => self == other,
         }
@@ -111,10 +138,8 @@ impl Destination {
     fn probe(&self) -> io::Result<()> {
         match self {
             Self::Nowhere | Self::Stdout | Self::Stderr => Ok(()),
-            Self::File(path) if !path.exists() => {
-                let folder = path.ancestors().find(|folder| folder.exists());
-                temporary_in(folder.unwrap_or(path)).map(drop)
-            }
+            Self::File(path) if !path.exists() => probe_folder_of(path),
+            Self::Folder(path) => probe_folder_of(path),
             Self::Stream(path) | Self::File(path) => {
                 Ok(rustix::fs::access(path, Access::WRITE_OK)?)
             }
@@ -124,6 +149,7 @@ impl Destination {
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Self::Nowhere => Ok(()),
+            Self::Folder(_) => Err(ErrorKind::IsADirectory.into()),
             Self::Stdout => send(io::stdout().lock(), bytes),
             Self::Stderr => send(io::stderr().lock(), bytes),
             Self::Stream(path) => send(OpenOptions::new().append(true).open(path)?, bytes),
@@ -168,6 +194,11 @@ fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".judge-").make_in(folder, create)
 }
 
+fn probe_folder_of(path: &Path) -> io::Result<()> {
+    let folder = path.ancestors().find(|folder| folder.exists());
+    temporary_in(folder.unwrap_or(path)).map(drop)
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
@@ -188,7 +219,7 @@ pub fn check(files: &[(Format, PathBuf)]) -> Result<(), WriteError> {
     let mut taken: Vec<(Format, Destination)> = Vec::new();
     for (format, path) in files.iter().cloned() {
         let failed = |cause| WriteError::File { format, path: path.clone(), cause };
-        let destination = Destination::of(&path).map_err(failed)?;
+        let destination = format.destination(&path).map_err(failed)?;
         destination.probe().map_err(failed)?;
         if let Some(&(first, _)) = taken.iter().find(|(_, it)| it.clashes_with(&destination)) {
             return Err(WriteError::Clash { first, second: format, path });
@@ -199,7 +230,7 @@ pub fn check(files: &[(Format, PathBuf)]) -> Result<(), WriteError> {
 }
 
 pub fn write(format: Format, path: &Path, results: &Results) -> Result<(), WriteError> {
-    let written = format.render(results).and_then(|it| Destination::of(path)?.write(it.as_bytes()));
+    let written = format.write(results, path);
     written.map_err(|cause| WriteError::File { format, path: path.to_owned(), cause })
 }
 

@@ -1,4 +1,4 @@
-//! Events in; the terminal, JSON, JUnit and Markdown out.
+//! Events in; the terminal, JSON, JUnit, CSV, Markdown and HTML out.
 //!
 //! [`Reporter`] folds events into `Results`, and every file report is a pure function of those.
 //! Their strings are untrusted: a `Line` escapes what it is given, and each format does the rest.
@@ -12,6 +12,7 @@ mod files;
 mod fixtures;
 mod gradebook;
 mod gradescope;
+mod html;
 mod junit;
 mod line;
 mod markdown;

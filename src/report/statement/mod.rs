@@ -7,7 +7,9 @@ mod symbols;
 mod tex;
 mod tex_layout;
 
+pub use latex::readable;
 pub use samples::Sample;
+pub use tex::to_markdown_with_math;
 
 use super::console::Stream;
 use super::files::WriteError;

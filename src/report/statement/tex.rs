@@ -1,15 +1,27 @@
 //! A LaTeX statement as Markdown. Of a command that it doesn't know, the arguments are kept.
 
 use super::symbols;
-use super::tex_layout::{CELL, ITEM, ROW, Shape, accented, code_block, escaped, formula, word};
+use super::tex_layout::{
+    CELL, ITEM, ROW, Shape, accented, code_block, escaped, formula, math, word,
+};
 
 /// Deeper groups lose their style.
 const DEEPEST: usize = 64;
 
+/// With its formulas as plain text.
 pub fn to_markdown(source: &str) -> String {
+    convert(source, formula)
+}
+
+/// With its formulas as LaTeX between dollar signs.
+pub fn to_markdown_with_math(source: &str) -> String {
+    convert(source, math)
+}
+
+fn convert(source: &str, formula: fn(&str, bool) -> String) -> String {
     let source = source.replace([CELL, ITEM, ROW], "\u{fffd}");
     let body = source.split_once("\\begin{document}").map_or(&*source, |(_, body)| body);
-    let mut tex = Tex { rest: body, text: String::new(), open: Vec::new(), too_deep: 0 };
+    let mut tex = Tex { rest: body, text: String::new(), open: Vec::new(), too_deep: 0, formula };
     while let Some(next) = tex.take() {
         tex.character(next);
     }
@@ -26,6 +38,7 @@ struct Tex<'a> {
     /// Each open group or environment, with the text before it.
     open: Vec<(Shape, String)>,
     too_deep: usize,
+    formula: fn(&str, bool) -> String,
 }
 
 impl<'a> Tex<'a> {
@@ -126,7 +139,7 @@ impl<'a> Tex<'a> {
 
     fn formula(&mut self, end: &str, is_display: bool) {
         let source = self.until(end);
-        self.text += &formula(source, is_display);
+        self.text += &(self.formula)(source, is_display);
     }
 
     fn command(&mut self) {

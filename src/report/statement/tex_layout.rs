@@ -57,12 +57,14 @@ impl Shape {
                 let start = text.find(char::is_alphanumeric).unwrap_or(text.len());
                 let (before, rest) = text.split_at(start);
                 let words = rest.trim_end_matches(|it: char| !it.is_alphanumeric());
-                match words.is_empty() || text.contains(['\n', '`', '*']) {
+                match words.is_empty() || text.contains(['\n', '`', '*', '$']) {
                     true => text.to_owned(),
                     false => format!("{before}{mark}{words}{mark}{}", &rest[words.len()..]),
                 }
             }
-            Self::Code if core.contains(['`', '|']) => text.to_owned(),
+            Self::Code if core.contains(['`', '|']) || core.replace("\\$", "").contains('$') => {
+                text.to_owned()
+            }
             Self::Code => format!("`{}`", unescaped(&one_line(core))),
             Self::List(bullet) => {
                 let indent = format!("\n{}", " ".repeat(bullet.len()));
@@ -106,6 +108,19 @@ fn unescaped(text: &str) -> String {
 pub fn formula(source: &str, is_display: bool) -> String {
     let text = escaped(&one_line(&latex::readable(source)));
     if is_display { Shape::Block.around(&text) } else { text }
+}
+
+pub fn math(source: &str, is_display: bool) -> String {
+    // A bar would end a table's cell.
+    let text = one_line(&source.replace("\\|", "\\Vert ").replace('|', "\\vert "));
+    match is_display {
+        _ if text.is_empty() || source.contains(['$', '%']) => formula(source, is_display),
+        true if text.contains('&') && !text.contains("\\begin") => {
+            Shape::Block.around(&format!("$$\\begin{{aligned}}{text}\\end{{aligned}}$$"))
+        }
+        true => Shape::Block.around(&format!("$${text}$$")),
+        false => format!("${text}$"),
+    }
 }
 
 pub fn code_block(code: &str) -> String {

@@ -1,0 +1,197 @@
+//! The table at the top of the report: a class's gradebook, or a row for each program.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::detail::{out_of, passed};
+use super::line;
+use crate::model::{Results, SubmissionResult, Verdict};
+use crate::report::gradebook::{self, Gradebook, format_mark};
+use crate::report::summary;
+
+/// What a row can be filtered by.
+pub type Tags = BTreeSet<&'static str>;
+
+pub struct Filter {
+    pub tag: &'static str,
+    pub rows: usize,
+}
+
+pub fn filters<'a>(rows: impl Iterator<Item = &'a Tags>) -> Vec<Filter> {
+    let mut counts = BTreeMap::new();
+    rows.flatten().for_each(|tag| *counts.entry(*tag).or_default() += 1);
+    counts.into_iter().map(|(tag, rows)| Filter { tag, rows }).collect()
+}
+
+/// Where each result is in the embedded data, and which set of identical ones it is in.
+pub struct Index {
+    places: HashMap<*const SubmissionResult, usize>,
+    twins: HashMap<*const SubmissionResult, usize>,
+}
+
+impl Index {
+    pub fn new(results: &Results, twins: &[Vec<&SubmissionResult>]) -> Self {
+        let sets = twins.iter().enumerate();
+        Self {
+            places: results.results.iter().map(std::ptr::from_ref).zip(0..).collect(),
+            twins: sets
+                .flat_map(|(at, set)| set.iter().map(move |it| (std::ptr::from_ref(*it), at)))
+                .collect(),
+        }
+    }
+
+    pub fn twins(&self, result: &SubmissionResult) -> Option<usize> {
+        self.twins.get(&std::ptr::from_ref(result)).copied()
+    }
+}
+
+pub struct Class {
+    pub figures: Vec<(&'static str, String)>,
+    /// Each problem's name, and what it is out of.
+    pub columns: Vec<(String, String)>,
+    pub most: String,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub name: String,
+    pub ids: String,
+    pub cells: Vec<Cell>,
+    pub total: String,
+    pub percent: u8,
+    pub notes: Vec<String>,
+    pub tags: Tags,
+}
+
+pub struct Cell {
+    pub mark: String,
+    pub work: Option<Work>,
+}
+
+pub struct Work {
+    pub place: usize,
+    pub verdict: Verdict,
+    pub late: bool,
+    pub identical: bool,
+}
+
+pub fn percent(part: f64, whole: f64) -> u8 {
+    // Rounded down, so that only the whole is 100.
+    (part * 100.0 / whole + 1e-9).clamp(0.0, 100.0) as u8
+}
+
+impl Class {
+    pub fn of(results: &Results, index: &Index) -> Self {
+        let book = Gradebook::of(results);
+        let most = |most: Option<f64>| {
+            most.map(|_| format!("of {}", format_mark(most))).unwrap_or_default()
+        };
+        let rows: Vec<Row> = book.rows.iter().map(|row| Row::of(&book, row, index)).collect();
+        let mut totals: Vec<f64> = book.rows.iter().filter_map(|row| row.total).collect();
+        totals.sort_by(f64::total_cmp);
+        let mut figures = vec![("Contestants", rows.len().to_string())];
+        if let size @ 1.. = totals.len() {
+            let mean = totals.iter().sum::<f64>() / size as f64;
+            let median = totals[(size - 1) / 2].midpoint(totals[size / 2]);
+            figures.push(("Mean", out_of(Some(mean), book.most())));
+            figures.push(("Median", out_of(Some(median), book.most())));
+        }
+        for (heading, tag) in [("Full marks", FULL_MARKS), ("Without a total", NO_TOTAL)] {
+            let found = rows.iter().filter(|row| row.tags.contains(tag)).count();
+            figures.extend((found > 0).then(|| (heading, found.to_string())));
+        }
+        Self {
+            figures,
+            columns: book
+                .columns
+                .iter()
+                .map(|it| (line(&it.problem.name), most(it.most)))
+                .collect(),
+            most: most(book.most()),
+            rows,
+        }
+    }
+}
+
+const FULL_MARKS: &str = "full marks";
+const NO_TOTAL: &str = "no total";
+
+impl Row {
+    fn of(book: &Gradebook, row: &gradebook::Row, index: &Index) -> Self {
+        let work = |result: &SubmissionResult| Work {
+            place: index.places[&std::ptr::from_ref(result)],
+            verdict: result.verdict,
+            late: result.late,
+            identical: index.twins(result).is_some(),
+        };
+        let cell =
+            |it: &gradebook::Cell| Cell { mark: format_mark(it.mark), work: it.result.map(work) };
+        let cells: Vec<Cell> = row.cells.iter().map(cell).collect();
+        let notes: Vec<String> = book.notes(row).iter().map(|it| line(it)).collect();
+        let percent = row.total.zip(book.most()).map_or(0, |(total, most)| percent(total, most));
+        let mut tags = Tags::new();
+        for cell in &cells {
+            let Some(work) = &cell.work else {
+                tags.insert("missing work");
+                continue;
+            };
+            tags.extend(work.verdict.is_failure().then(|| work.verdict.meaning()));
+            tags.extend(work.late.then_some("late"));
+            tags.extend(work.identical.then_some("identical"));
+        }
+        tags.extend((percent == 100).then_some(FULL_MARKS));
+        tags.extend(row.total.is_none().then_some(NO_TOTAL));
+        tags.extend((!notes.is_empty()).then_some("with notes"));
+        let ids: Vec<&str> = row
+            .contestant
+            .ids
+            .iter()
+            .map(|(_, id)| id.as_str())
+            .filter(|id| !id.is_empty())
+            .collect();
+        Self {
+            name: line(&row.contestant.name),
+            ids: line(&ids.join(" · ")),
+            cells,
+            total: format_mark(row.total),
+            percent,
+            notes,
+            tags,
+        }
+    }
+}
+
+pub struct Program {
+    pub name: String,
+    pub problem: String,
+    pub verdict: Verdict,
+    pub as_expected: Option<bool>,
+    pub percent: u8,
+    /// Tests passed, score, time and memory: the figure to sort by, and its text.
+    pub figures: [(String, String); 4],
+    pub tags: Tags,
+}
+
+pub fn programs(results: &Results) -> Vec<Program> {
+    let program = |result: &SubmissionResult| {
+        let key = |figure: Option<f64>| figure.map(|it| it.to_string()).unwrap_or_default();
+        let (passed, tests) = (passed(result), &result.tests);
+        let slowest = tests.iter().filter_map(|it| it.cpu_ms).max_by(f64::total_cmp);
+        let memory = tests.iter().filter_map(|it| it.memory_kib).max();
+        let unexpected = (result.as_expected == Some(false)).then_some("not as expected");
+        Program {
+            name: line(&result.submission),
+            problem: line(&result.problem),
+            verdict: result.verdict,
+            as_expected: result.as_expected,
+            percent: percent(passed as f64, tests.len() as f64),
+            figures: [
+                (passed.to_string(), format!("{passed}/{}", tests.len())),
+                (key(result.score), summary::score(result).unwrap_or_default()),
+                (key(slowest), summary::time(slowest)),
+                (key(memory.map(|it| it as f64)), summary::memory(memory)),
+            ],
+            tags: [result.verdict.meaning()].into_iter().chain(unexpected).collect(),
+        }
+    };
+    results.results.iter().map(program).collect()
+}

@@ -1,0 +1,123 @@
+//! Pages that need nothing but themselves: the report, and each contestant's feedback.
+//!
+//! Templates escape what they are given, and the script only ever sets text. The one markup that
+//! is made by hand is a statement's.
+
+mod detail;
+pub mod feedback;
+mod formula;
+mod listing;
+mod markdown;
+mod plot;
+mod problem;
+mod sheet;
+
+use std::io;
+
+use askama::Template;
+
+use super::View;
+use super::gradebook::identical;
+use super::summary::{self, Standing};
+use crate::digest::Digest;
+use crate::model::{Finding, Results};
+use crate::text::{printable, printable_lines};
+
+const STYLE: &str = include_str!("page/style.css");
+const SCRIPT: &str = include_str!("page/report.js");
+
+/// A browser, like a terminal, obeys the characters that hide or reorder text.
+fn line(text: &str) -> String {
+    printable(text).into_owned()
+}
+
+fn lines(text: &str) -> String {
+    printable_lines(text).collect::<Vec<_>>().join("\n")
+}
+
+struct Remark {
+    level: &'static str,
+    code: String,
+    place: String,
+    message: String,
+    detail: String,
+}
+
+impl Remark {
+    fn of(finding: &Finding) -> Self {
+        let place = match &finding.contestant {
+            Some(name) => {
+                [name].into_iter().chain(&finding.path).cloned().collect::<Vec<_>>().join(" · ")
+            }
+            None => summary::place(finding),
+        };
+        Self {
+            level: summary::level_name(finding.level),
+            code: line(&finding.code),
+            place: line(&place),
+            message: line(&finding.message),
+            detail: lines(finding.detail.as_deref().unwrap_or_default()),
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "report.html", config = "src/report/html/askama.toml")]
+struct Report {
+    title: String,
+    summary: String,
+    standing: &'static str,
+    sandbox: String,
+    class: Option<listing::Class>,
+    programs: Vec<listing::Program>,
+    filters: Vec<listing::Filter>,
+    problems: Vec<problem::Section>,
+    findings: Vec<Remark>,
+    data: String,
+    nonce: String,
+}
+
+pub fn render(results: &Results) -> io::Result<String> {
+    let view = summary::view_of(results);
+    let summary = summary::summarise(results, view);
+    let twins = identical(results);
+    let index = listing::Index::new(results, &twins);
+    let class = (view == View::Grade).then(|| listing::Class::of(results, &index));
+    let programs = if class.is_some() { Vec::new() } else { listing::programs(results) };
+    let rows = class.iter().flat_map(|class| &class.rows);
+    let filters =
+        listing::filters(rows.map(|it| &it.tags).chain(programs.iter().map(|it| &it.tags)));
+    let mut findings: Vec<&Finding> = results.findings.iter().collect();
+    findings.sort_by_key(|finding| finding.level);
+    // Without a `<`, nothing can end the element that holds the data.
+    let data =
+        serde_json::to_string(&detail::Data::of(results, &twins, &index))?.replace('<', "\\u003c");
+    let kind = match view {
+        View::Grade => "Grades",
+        View::Verify => "Verification",
+        View::Run => "Results",
+        _ => "Report",
+    };
+    let report = Report {
+        title: match &results.problems[..] {
+            [only] => format!("{kind}: {}", problem::title(only)),
+            _ => kind.to_owned(),
+        },
+        summary: summary.text,
+        standing: match summary.standing {
+            Standing::Good => "good",
+            Standing::Warned => "warning",
+            Standing::Bad => "error",
+        },
+        sandbox: line(&results.sandbox),
+        class,
+        programs,
+        filters,
+        problems: results.problems.iter().map(|it| problem::Section::of(it, results)).collect(),
+        findings: findings.into_iter().map(Remark::of).collect(),
+        // No text in the page can hold the digest of itself.
+        nonce: Digest::of_value(results).map_err(io::Error::other)?.to_string(),
+        data,
+    };
+    report.render().map_err(io::Error::other)
+}

@@ -1,0 +1,5 @@
+//! The HTML report and the feedback pages.
+
+mod browser;
+mod feedback;
+mod report;
