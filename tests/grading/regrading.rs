@@ -1,6 +1,6 @@
 use std::process::{Command, Stdio};
 
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::{GRADE, small_class};

@@ -178,6 +178,13 @@ impl Class {
                     source(language, operator, passes, fate, &turn.to_string())
                 };
                 write(root, &place, &text);
+                if self.layout == Layout::Classroom {
+                    write(
+                        &root.join(&place).with_file_name(".git"),
+                        "HEAD",
+                        "ref: refs/heads/main\n",
+                    );
+                }
                 write(&root.join(place).with_file_name(""), LITTER[turn % LITTER.len()], "litter");
                 let score = (fate != "JE")
                     .then(|| (100.0 * passes as f64 / self.tests as f64 * 1e9).round() / 1e9);
