@@ -162,3 +162,10 @@ fn a_program_that_crashed_is_not_checked() {
     let scratch = with_checker("testlib", "exit 0");
     scratch.sh("crashes", "exit 5").json("run sum crashes").verdicts(&["RTE"]).scores(Some(0.0));
 }
+
+#[test]
+fn a_cms_checker_that_is_not_declared_accepts_nothing_that_it_scores_low() {
+    let scratch = Scratch::with_sum();
+    scratch.sh("sum/checker.sh", "echo 0.0").sh("a.sh", "echo 7");
+    scratch.json("run sum a.sh").exits(3).verdicts(&["JE"]).says("protocol = \"cms\"");
+}

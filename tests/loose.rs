@@ -229,3 +229,13 @@ fn tests_that_are_left_out_get_a_warning() {
         with_pairs(&[("tests/1.in", "tests/1.out"), ("2.in", "2.out"), ("old/3.in", "old/3.out")]);
     scratch.json("run p add.sh").exits(0).finds("stray-file", &["old", "2.in"]);
 }
+
+#[test]
+fn a_folder_of_example_problems_is_not_a_group_of_samples() {
+    let scratch = Scratch::new();
+    scratch
+        .test("tools/examples/sum", "1", "1 2\n", "3\n")
+        .write("tools/examples/sum/problem.toml", "");
+    scratch.write("tools/examples/sum/old/1.in", "").write("tools/examples/sum/old/1.ans", "");
+    assert_eq!(problems_of(&scratch.json("list")), ["sum"]);
+}

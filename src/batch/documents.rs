@@ -7,7 +7,8 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::engine::Piece;
-use super::prepared::{Prepared, TestFile};
+use super::prepared::Prepared;
+use super::test_data::TestFile;
 use crate::digest::Digest;
 use crate::model::{Document, Event, OpenTest, ProblemSummary, Program, Test};
 use crate::text::{is_litter, normalize, read_text};

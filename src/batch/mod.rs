@@ -9,6 +9,7 @@ mod prepared;
 mod regen;
 mod submission;
 mod summary;
+mod test_data;
 mod timing;
 mod verify;
 

@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::Session;
 use super::engine::{Piece, Pieces, run_pieces};
-use super::prepared::{Prepared, Role, Setback, missing_file};
+use super::prepared::{Prepared, Role, Setback};
+use super::test_data::missing_file;
 use crate::judge::{JudgeError, Trial};
 use crate::model::{Event, Finding, Problem, Test, Verdict};
 use crate::store::Blob;

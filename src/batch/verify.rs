@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::Session;
 use super::engine::{Piece, Pieces, run_pieces};
-use super::prepared::{Prepared, Role, Setback, missing_file};
+use super::prepared::{Prepared, Role, Setback};
 use super::submission::Submission;
+use super::test_data::missing_file;
 use super::timing::thin_margin;
 use crate::compare::compare;
 use crate::judge::{JudgeError, Trial};

@@ -62,6 +62,10 @@ pub fn read_check(
     let reading = Reading { role: reply.role, marks, status };
     let said = brief(&reply.report.stderr);
     let mut check = match protocol {
+        // A CMS checker always exits 0, and so would accept everything.
+        Protocol::Testlib if status == 0 && is_low_score(&reply.stdout.text(64)?) => {
+            return Err(reading.fault("accepts, yet prints a score below 1; for a CMS checker, set protocol = \"cms\" under [checker]"));
+        }
         Protocol::Testlib if said.is_empty() => {
             reading.testlib(&brief(&reply.stdout.text(4096)?))?
         }
@@ -73,6 +77,10 @@ pub fn read_check(
         check.message = format!("the {} rejected the output", reply.role);
     }
     Ok(check)
+}
+
+fn is_low_score(stdout: &str) -> bool {
+    stdout.trim().parse().is_ok_and(|score: f64| (0.0..1.0).contains(&score))
 }
 
 struct Reading {

@@ -47,18 +47,17 @@ pub fn is_home_of_tests(name: &str) -> bool {
 
 /// Whether a folder has more to say of how its tests are judged than the tests themselves.
 pub fn has_settings(inside: &[Entry]) -> bool {
-    const NAMES: [&str; 9] = [
-        "problem.toml",
-        "problem.yaml",
-        "problem.xml",
-        "domjudge-problem.ini",
-        "statement.md",
-        "problem_statement",
-        "output_validator",
-        "output_validators",
-        "solutions",
-    ];
-    has_checker(inside) || inside.iter().any(|entry| NAMES.iter().any(|name| entry.is_named(name)))
+    const NAMES: [&str; 5] =
+        ["statement.md", "problem_statement", "output_validator", "output_validators", "solutions"];
+    has_config(inside)
+        || has_checker(inside)
+        || inside.iter().any(|entry| NAMES.iter().any(|name| entry.is_named(name)))
+}
+
+fn has_config(inside: &[Entry]) -> bool {
+    const NAMES: [&str; 4] =
+        ["problem.toml", "problem.yaml", "problem.xml", "domjudge-problem.ini"];
+    inside.iter().any(|entry| NAMES.iter().any(|name| entry.is_named(name)))
 }
 
 fn has_checker(inside: &[Entry]) -> bool {
@@ -148,7 +147,10 @@ fn holds_problems(inside: &[Entry], beside_tests: bool, depth: usize) -> bool {
     inside.iter().filter(|it| it.file_type.is_dir() && !is_build_folder(&it.name)).any(|folder| {
         let below = listed(&folder.path);
         let has_own_tests = subfolders(&below, 0).any(|it| is_tests_folder(&it.name));
-        let is_own = depth == 0 && is_home_of_tests(&folder.name) && !has_own_tests;
+        // `examples/` may hold samples, or whole problems.
+        let has_packages = || subfolders(&below, 0).any(|it| has_config(&listed(&it.path)));
+        let is_own =
+            depth == 0 && is_home_of_tests(&folder.name) && !has_own_tests && !has_packages();
         let may_be_problem = !beside_tests || has_own_tests || has_settings(&below);
         !is_own
             && ((may_be_problem && format_of(&below).is_some())
