@@ -1,6 +1,6 @@
 //! Problems and programs in ZIP and tar archives.
 
-mod forge;
+pub mod forge;
 mod refusals;
 
 use std::io::Write;
@@ -21,7 +21,7 @@ fn package(prefix: &str) -> Vec<Item> {
         .concat()
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Default::default());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()

@@ -11,6 +11,7 @@ mod grading;
 mod housekeeping;
 mod html;
 mod including;
+mod intake;
 mod kattis;
 mod kinds;
 mod languages;

@@ -82,7 +82,7 @@ pub fn assignment<'a>(folders: &[&'a str], titles: &[&str]) -> Option<(&'a str, 
         return Some((start, true));
     }
     let start = starts.last()?;
-    let kinds = ["hw", "homework", "assignment", "lab", "exercise", "pset"];
+    let kinds = ["hw", "homework", "assignment", "lab", "exercise", "pset", "project", "week"];
     let is_kind = |word: &String| kinds.contains(&word.trim_end_matches(char::is_numeric));
     Some((start, folders.len() > 1 && words(start).iter().any(is_kind)))
 }

@@ -55,9 +55,11 @@ fn copy(
         let mut place: PathBuf =
             item.folders[skipped..].iter().chain([&item.name]).map(safe).collect();
         // `a.zip` and `a/` may both hold it.
+        let (plain, mut tries) = (place.clone(), 0);
         while place.ancestors().any(|it| folder.join(it).is_file()) || folder.join(&place).exists()
         {
-            place = Path::new(&format!("again-{}", places.len())).join(place);
+            tries += 1;
+            place = Path::new(&format!("again-{tries}")).join(&plain);
         }
         let path = folder.join(&place);
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
