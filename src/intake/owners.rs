@@ -267,16 +267,24 @@ pub fn tell_apart(people: &mut [Person]) {
     let mut bearers: HashMap<String, usize> = HashMap::new();
     people.iter().for_each(|it| *bearers.entry(it.name.clone()).or_default() += 1);
     let mut taken: HashSet<String> = bearers.keys().cloned().collect();
-    let mut counts: HashMap<String, usize> = HashMap::new();
+    let mut numbered = Vec::new();
     for person in people.iter_mut().filter(|it| bearers[&it.name] > 1) {
+        let mut names = person.ids.iter().map(|it| format!("{} ({})", person.name, it.1));
+        match names.find(|it| taken.insert(it.clone())) {
+            Some(name) => person.name = name,
+            None => numbered.push(person),
+        }
+    }
+    // Last, so that a count never takes the place of someone's id.
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for person in numbered {
         let count = counts.entry(person.name.clone()).or_default();
-        let numbers = std::iter::repeat_with(|| {
+        person.name = loop {
             *count += 1;
-            count.to_string()
-        });
-        let marks = person.ids.iter().map(|it| it.1.clone()).chain(numbers);
-        let name =
-            marks.map(|it| format!("{} ({it})", person.name)).find(|it| taken.insert(it.clone()));
-        person.name = name.unwrap_or_default();
+            let name = format!("{} ({count})", person.name);
+            if taken.insert(name.clone()) {
+                break name;
+            }
+        };
     }
 }

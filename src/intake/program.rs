@@ -154,10 +154,12 @@ pub fn starts(parts: &[Part], among: &[usize], is_named: impl Fn(&Item) -> bool)
     let best = among.iter().map(|&at| rank(at)).min();
     let called_main = |at: usize| is_main(parts[at].item.stem());
     let needs = |user: usize, at: usize| user != at && parts[user].needs(&parts[at]);
+    let is_module =
+        |at: usize| among.iter().any(|&it| parts[at].is_kin(&parts[it]) && parts[it].has_main());
     let signs: [&dyn Fn(usize) -> bool; 7] = [
         &|at| Some(rank(at)) == best,
         &|at| named(at) || !parts[at].is_test(),
-        &|at| parts[at].is_script() || parts[at].has_main(),
+        &|at| parts[at].is_script() || parts[at].has_main() || (named(at) && !is_module(at)),
         &|at| !among.iter().any(|&user| called_main(user) && needs(user, at)),
         &named,
         &called_main,

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::columns::{Column, by_content, by_heading};
 use super::{Roster, Row};
 use crate::intake::Refusal;
-use crate::intake::names::key;
+use crate::intake::names::{is_number, key};
 use crate::model::Finding;
 use crate::text::read_text;
 use crate::units::MIB;
@@ -54,7 +54,13 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
 /// The row with the most known headings, and how many it has.
 fn headings(records: &[Record]) -> Option<(usize, usize)> {
     let known = |it: &Record| it.cells.iter().filter(|it| by_heading(it) != Column::Other).count();
-    let counts = records.iter().take(MOST_TITLE_ROWS).map(known).enumerate();
+    // `One, Student, 9` is a person, though one of its cells could be a heading.
+    let is_value = |cell: &String| is_number(cell) || cell.contains('@');
+    let count = |(at, record): (usize, &Record)| match known(record) {
+        1 if at > 0 && record.cells.iter().any(is_value) => (at, 0),
+        known => (at, known),
+    };
+    let counts = records.iter().take(MOST_TITLE_ROWS).enumerate().map(count);
     counts.filter(|it| it.1 > 0).min_by_key(|&(at, count)| (usize::MAX - count, at))
 }
 
@@ -147,5 +153,6 @@ fn row(record: &Record, columns: &[Column]) -> Option<Row> {
         (None, Some(first), Some(last)) => format!("{first} {last}"),
         (name, first, last) => name.or(last).or(first).or(ids.first().map(|it| &*it.1))?.to_owned(),
     };
-    (!NOBODY.contains(&&*key(&name))).then_some(Row { line: record.line, name, ids })
+    let is_nobody = NOBODY.contains(&&*key(&name)) || (key(&name).is_empty() && ids.is_empty());
+    (!is_nobody).then_some(Row { line: record.line, name, ids })
 }
