@@ -143,7 +143,12 @@ impl Submission {
             ]),
             message: lines(&result.message),
             reproduce: lines(result.reproduce.as_deref().unwrap_or_default()),
-            subtasks: result.groups.iter().filter(|it| it.subtask).map(subtask).collect(),
+            subtasks: result
+                .groups
+                .iter()
+                .filter(|it| has_run && it.subtask)
+                .map(subtask)
+                .collect(),
             tests: tests.iter().map(Test::of).collect(),
             sources: (result.sources.iter())
                 .map(|it| Source { name: line(&it.name), text: lines(&it.text) })

@@ -74,9 +74,10 @@ pub struct Work {
     pub identical: bool,
 }
 
+/// Only the whole is 100.
 pub fn percent(part: f64, whole: f64) -> u8 {
-    // Rounded down, so that only the whole is 100.
-    (part * 100.0 / whole + 1e-9).clamp(0.0, 100.0) as u8
+    let most = if part + 1e-9 < whole { 99.0 } else { 100.0 };
+    (part * 100.0 / whole).round().clamp(0.0, most) as u8
 }
 
 impl Class {

@@ -2,7 +2,7 @@
 //!
 //! Fields are copied one by one, so that one added to the results stays secret until it is named.
 
-use crate::model::{OpenTest, ProblemSummary, SubmissionResult, TestResult, Verdict};
+use crate::model::{Level, OpenTest, ProblemSummary, SubmissionResult, TestResult, Verdict};
 use crate::report::gradebook::{Cell, Column, Gradebook, Row};
 use crate::report::summary;
 
@@ -34,7 +34,7 @@ impl Sheet {
             result: cell.result.map(|result| disclosed(result, problem)),
         };
         // The gradebook's notes leave out the mildest findings, such as which attempt counted.
-        let remarks = row.findings.iter().filter(|it| it.level == crate::model::Level::Note);
+        let remarks = row.findings.iter().filter(|it| it.level == Level::Note);
         let remarks = remarks
             .map(|it| it.path.iter().chain([&it.message]).cloned().collect::<Vec<_>>().join(": "));
         Self {
@@ -71,6 +71,8 @@ fn disclosed(result: &SubmissionResult, problem: &ProblemSummary) -> SubmissionR
         // Any other message is the deciding test's, which may be secret.
         message: if result.verdict == Verdict::Ce { result.message.clone() } else { String::new() },
         language: result.language.clone(),
+        score: result.score,
+        max_score: result.max_score,
         groups: result.groups.clone(),
         tests: result.tests.iter().map(test).collect(),
         late: result.late,

@@ -114,6 +114,7 @@ function describe(work, data) {
   const subtasks = work.subtasks.map(({ name, verdict, score }) =>
     make("div", "row", [badge(verdict), make("span", "", [name]), make("b", "", [score])]),
   );
+  const isOwnCommand = !work.tests.some(({ texts }) => texts?.flat().includes(work.reproduce));
   const heading = work.verdict === "CE" ? "Compiler message" : "Message";
   return make("div", "work", [
     make("p", "", [
@@ -127,7 +128,7 @@ function describe(work, data) {
     subtasks.length > 0 && section("Subtasks", make("div", "rows", subtasks)),
     work.tests.length > 0 && section("Tests", testRows(work.tests, problem?.open ?? [])),
     ...work.sources.map(sourceSection),
-    work.reproduce && section("Run it again", make("pre", "", [work.reproduce])),
+    isOwnCommand && work.reproduce && section("Run it again", make("pre", "", [work.reproduce])),
   ]);
 }
 
