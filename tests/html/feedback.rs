@@ -57,6 +57,7 @@ fn a_secret_test_shows_its_verdict_alone() {
 fn a_judge_error_shows_nothing_of_the_checker() {
     let scratch = with_secrets();
     scratch.sh("sum/checker.sh", "echo jury-only >&2; exit 99").sh("class/student-1.sh", ADD);
+    scratch.sh("class/student-2.sh", ECHO);
     scratch.judge("grade class --problem sum --feedback pages").exits(3).says("jury-only");
     let page = scratch.read("pages/student-1.html");
     assert!(page.contains("no mark / 100") && !page.contains("jury-only"), "{page}");

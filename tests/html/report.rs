@@ -57,7 +57,7 @@ fn a_gradebook_is_sorted_filtered_and_opened() {
     assert_eq!(page.texts(".tally tbody td:nth-child(2)"), ["75% 3/4", "50% 2/4"]);
     page.click("article summary");
     assert_eq!(page.texts(".statement mfrac").len(), 1);
-    assert!(page.texts(".statement")[0].contains(MARKUP));
+    assert!(page.texts(".statement")[0].contains("<img src=x onerror=alert(1)>"));
 
     let phone = json!({"width": 360, "height": 720, "deviceScaleFactor": 1, "mobile": true});
     page.call("Emulation.setDeviceMetricsOverride", phone);
