@@ -62,7 +62,7 @@ pub(super) fn needs_python2(text: &str) -> bool {
         let defines = |(before, after): (&str, &str)| {
             after.starts_with('=') || ["def", "import", " as"].iter().any(|it| before.ends_with(it))
         };
-        uses(&code, name).any(|(_, after)| after.starts_with('('))
+        uses(&code, name).any(|(before, after)| after.starts_with('(') || before.ends_with('='))
             && !uses(&code, name).any(defines)
     };
     prints || (!serves_both && ["raw_input", "xrange"].into_iter().any(lacks))
@@ -138,7 +138,14 @@ mod tests {
 
     #[test]
     fn python2_is_told_by_its_code_alone() {
-        for old in ["print 'a'", "if a: print b", "print >>f, 1", "print\"a\"", "n = raw_input()"] {
+        for old in [
+            "print 'a'",
+            "if a: print b",
+            "print >>f, 1",
+            "print\"a\"",
+            "n = raw_input()",
+            "read = raw_input",
+        ] {
             assert!(needs_python2(old), "{old}");
         }
         for new in [
