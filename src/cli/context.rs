@@ -13,7 +13,7 @@ use crate::format::ProblemSet;
 use crate::judge::Judge;
 use crate::language::Catalog;
 use crate::model::{Event, Finding, Level, Problem, Sink};
-use crate::report::{Format, Options, Reporter, Verbosity, View, print_findings};
+use crate::report::{Format, INTERRUPTED, Options, Reporter, Verbosity, View, print_findings};
 use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
 use crate::store::Cache;
 use crate::text::nearest;
@@ -96,7 +96,7 @@ pub fn reporting_with(
         .and_then(|set| work(&Context { strict, set, reporter: &reporter, floor: &floor }));
     if sandbox::interrupted() {
         floor.set(Status::Interrupted);
-        reporter.emit(Event::Finding(Finding::error("interrupted", "the run was interrupted")));
+        reporter.emit(Event::Finding(Finding::error(INTERRUPTED, "the run was interrupted")));
     } else if let Err(stop) = outcome {
         report_stop(stop, &reporter, &floor);
     }

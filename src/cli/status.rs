@@ -3,7 +3,7 @@
 use crate::batch::JUDGE_ERROR;
 use crate::format::LoadError;
 use crate::model::{Finding, Level, Results, Verdict};
-use crate::report::print_findings;
+use crate::report::{falls_short, print_findings};
 
 /// Each outranks those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +61,8 @@ fn of_finding(finding: &Finding) -> Status {
 pub fn of_results(results: &Results) -> Status {
     let of_submissions = results.results.iter().map(|result| match result.verdict {
         Verdict::Je => Status::CouldNotJudge,
-        _ if result.contestant.is_some() => Status::Fine,
-        verdict if result.as_expected.unwrap_or(verdict == Verdict::Ac) => Status::Fine,
-        _ => Status::FallsShort,
+        _ if falls_short(result) => Status::FallsShort,
+        _ => Status::Fine,
     });
     let of_findings = results.findings.iter().map(of_finding);
     of_submissions.chain(of_findings).fold(Status::Fine, Status::max)

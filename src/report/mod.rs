@@ -32,6 +32,7 @@ pub use files::{Format, WriteError};
 pub use gradebook::{changes, identical_findings};
 pub use reporter::{Reporter, print_findings};
 pub use statement::{Sample, Statement, show};
+pub use summary::{INTERRUPTED, falls_short};
 
 #[derive(Debug, Clone)]
 pub struct Options {
