@@ -1,7 +1,8 @@
 //! Whether the default comparison of a Kattis package agrees with Kattis's own validator.
 //!
-//! `cargo bench --bench validator -- PATH_TO_VALIDATOR [--small | --cases N]`. It fails if `judge`
-//! departs from the specification, or from the validator for a reason that is not a known one.
+//! `cargo bench --bench validator -- PATH_TO_VALIDATOR [--small | --cases N]`. On N cases the two
+//! must agree. Cases on which the validator is known to break the specification are told by their
+//! text before either runs, and come on top: there `judge` must follow the specification.
 
 #[path = "validator/cases.rs"]
 mod cases;
@@ -25,9 +26,8 @@ const ECHO: &str = "use std::io::*; fn main() {
     let bytes: Vec<u8> = stdin().lines().map(|line| line.unwrap().parse().unwrap()).collect();
     stdout().write_all(&bytes).unwrap();
 }";
-const AGREED: &str = "all three agree";
-const WRONG: &str = "FAULT: judge departs from the specification";
-const UNEXPLAINED: &str = "FAULT: the validator departs from it for no known reason";
+const AGREED: &str = "judge and the validator agree";
+const FAULT: &str = "FAULT";
 
 fn write_package(workload: &Workload, flags: &Flags, cases: &[Case]) {
     let words = flags.words().join(" ");
@@ -50,19 +50,14 @@ fn judge_accepts(workload: &Workload, echo: &Path) -> HashMap<String, bool> {
     verdicts.collect()
 }
 
-fn validator_accepts(
-    validator: &Path,
-    workload: &Workload,
-    flags: &Flags,
-    index: usize,
-    case: &Case,
-) -> bool {
-    let file = |extension| workload.path(&format!("p/data/secret/{index}.{extension}"));
+fn validator_accepts(validator: &Path, workload: &Workload, flags: &Flags, case: &Case) -> bool {
+    // judge reads CRLF in any test file as LF before it compares.
+    workload.write("answer", with_lf(&case.answer));
     let (stdin, mut pipe) = std::io::pipe().expect("a pipe can be made");
     pipe.write_all(&case.output).expect("a case fits in a pipe");
     drop(pipe);
     let status = Command::new(validator)
-        .args([file("in"), file("ans"), workload.path("")])
+        .args(["answer", "answer", ""].map(|name| workload.path(name)))
         .args(flags.words())
         .stdin(stdin)
         .status();
@@ -78,15 +73,16 @@ fn with_lf(text: &[u8]) -> Vec<u8> {
     (0..text.len()).filter(|&at| text[at] != b'\r' || !ends_line(at)).map(|at| text[at]).collect()
 }
 
+fn known_flaw(flags: &Flags, case: &Case) -> Option<oracle::Flaw> {
+    oracle::flaw(flags, &case.output, &with_lf(&case.answer))
+}
+
 fn outcome(flags: &Flags, case: &Case, judge: bool, validator: bool) -> &'static str {
-    let right = oracle::accepts(flags, &case.output, &case.answer);
-    match (judge == right, validator == right) {
-        (true, true) => AGREED,
-        (true, false) => oracle::excuse(flags, case).unwrap_or(UNEXPLAINED),
-        (false, _) if judge == oracle::accepts(flags, &case.output, &with_lf(&case.answer)) => {
-            "judge reads CRLF in an answer file as LF"
-        }
-        (false, _) => WRONG,
+    let right = oracle::accepts(flags, &case.output, &with_lf(&case.answer));
+    match known_flaw(flags, case) {
+        None if judge == validator => AGREED,
+        Some(flaw) if judge == (right || (flaw.is_rounding && validator)) => flaw.name,
+        _ => FAULT,
     }
 }
 
@@ -107,36 +103,36 @@ fn main() -> ExitCode {
     let mut random = fastrand::Rng::with_seed(SEED);
     let mut counts: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
     for flags in &all_flags {
-        let count = total.div_ceil(all_flags.len());
-        let cases: Vec<Case> = (0..count).map(|_| Case::new(flags, &mut random)).collect();
+        let (mut cases, mut comparable) = (Vec::new(), 0);
+        while comparable < total.div_ceil(all_flags.len()) {
+            let case = Case::new(flags, &mut random);
+            comparable += usize::from(known_flaw(flags, &case).is_none());
+            cases.push(case);
+        }
         let workload = Workload::new();
         write_package(&workload, flags, &cases);
         let (ours, theirs) = std::thread::scope(|scope| {
             let ours = scope.spawn(|| judge_accepts(&workload, &echo));
-            let ask = |index| validator_accepts(&validator, &workload, flags, index, &cases[index]);
-            let theirs: Vec<bool> = (0..count).map(ask).collect();
+            let ask = |case| validator_accepts(&validator, &workload, flags, case);
+            let theirs: Vec<bool> = cases.iter().map(ask).collect();
             (ours.join().expect("judge gives a report"), theirs)
         });
         for (index, case) in cases.iter().enumerate() {
             let accepted = ours[&format!("secret/{index}")];
             let outcome = outcome(flags, case, accepted, theirs[index]);
-            let count = &mut counts.entry(outcome).or_default()[usize::from(!accepted)];
+            let [count, differing] = counts.entry(outcome).or_default();
             *count += 1;
-            if outcome != AGREED
-                && *count <= if [WRONG, UNEXPLAINED].contains(&outcome) { 10 } else { 1 }
-            {
+            *differing += usize::from(accepted != theirs[index]);
+            if outcome == FAULT && *count <= 10 {
                 let (output, answer) = (case.output.escape_ascii(), case.answer.escape_ascii());
                 let (flags, verdict) = (flags.words(), if accepted { "AC" } else { "WA" });
                 println!("{outcome}: {verdict} for \"{output}\" against \"{answer}\" {flags:?}");
             }
         }
     }
-    let row = |(name, [accepted, wrong]): (&&str, &[usize; 2])| {
-        [name.to_string(), (accepted + wrong).to_string(), accepted.to_string(), wrong.to_string()]
+    let row = |(name, [count, differing]): (&&str, &[usize; 2])| {
+        [name.to_string(), count.to_string(), differing.to_string()]
     };
-    print_table(
-        ["outcome", "cases", "judge: AC", "judge: WA"],
-        &counts.iter().map(row).collect::<Vec<_>>(),
-    );
-    u8::from(counts.contains_key(WRONG) || counts.contains_key(UNEXPLAINED)).into()
+    print_table(["kind", "cases", "verdicts differ"], &counts.iter().map(row).collect::<Vec<_>>());
+    u8::from(counts.contains_key(FAULT)).into()
 }

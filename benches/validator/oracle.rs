@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::cases::{Case, Flags, Number};
+use super::cases::{Flags, Number};
 
 /// Every number is counted in units of 10^-`PLACES`.
 const PLACES: i32 = 1100;
@@ -56,32 +56,33 @@ pub fn accepts(flags: &Flags, output: &[u8], answer: &[u8]) -> bool {
     found.len() == expected.len() && found.iter().zip(&expected).all(matches)
 }
 
+pub struct Flaw {
+    pub name: &'static str,
+    /// The specification allows doubles, so what they accept stands.
+    pub is_rounding: bool,
+}
+
 /// Why a validator that uses C's strings, `scanf` and doubles may get this case wrong.
-pub fn excuse(flags: &Flags, case: &Case) -> Option<&'static str> {
-    let pairs = pieces(flags, &case.output).into_iter().zip(pieces(flags, &case.answer));
+pub fn flaw(flags: &Flags, output: &[u8], answer: &[u8]) -> Option<Flaw> {
+    let pairs = pieces(flags, output).into_iter().zip(pieces(flags, answer));
     pairs.filter(|(found, expected)| found != expected).find_map(|(found, expected)| {
         let either = |test: &dyn Fn(&str) -> bool| {
             [found, expected].iter().any(|it| test(&String::from_utf8_lossy(it).to_lowercase()))
         };
         if either(&|it| it.contains('\0')) {
-            return Some("the validator ends a token at NUL");
+            return Some(Flaw { name: "a token holds NUL", is_rounding: false });
         }
         flags.absolute.or(flags.relative)?;
         if either(&|it| it.starts_with("0x") || it.ends_with('e') || it.ends_with("e+")) {
-            return Some("the validator reads `0x10` or `1e` as a number");
+            return Some(Flaw { name: "a token is like `0x10` or `1e`", is_rounding: false });
         }
         let (found, expected) = (number(found)?, number(expected)?);
-        let sizes = [found.magnitude(), expected.magnitude()];
-        let range = power(PLACES - 308)..=power(PLACES + 308);
-        if sizes.iter().any(|it| **it != BigUint::ZERO && !range.contains(it)) {
-            return Some("a number is beyond the range of doubles");
-        }
-        match slack(flags, &found, &expected)?.magnitude() {
-            slack if *slack == BigUint::ZERO => Some("the error is exactly the tolerance"),
-            slack if slack << 51 <= sizes[0] + sizes[1] => {
-                Some("the error is within a double's rounding of the tolerance")
-            }
-            _ => None,
-        }
+        let size = found.magnitude() + expected.magnitude();
+        let slack = slack(flags, &found, &expected).filter(|slack| *slack >= BigInt::ZERO)?;
+        let is_rounded_out = found != expected && slack.magnitude() << 51 <= size;
+        (is_rounded_out || size > power(PLACES + 308)).then_some(Flaw {
+            name: "within the tolerance, by less than doubles can tell",
+            is_rounding: true,
+        })
     })
 }

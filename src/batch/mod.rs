@@ -7,14 +7,15 @@ mod grade;
 mod outputs;
 mod prepared;
 mod regen;
+mod reproduce;
 mod submission;
 mod summary;
 mod test_data;
 mod timing;
+mod transcripts;
 mod verify;
 
-use std::fs::File;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub use check::check;
 pub use grade::{Class, grade, unjudged};
@@ -22,6 +23,7 @@ pub use regen::regen;
 pub use submission::run;
 pub use summary::summary;
 pub use timing::{Measured, derive_time_limits};
+pub use transcripts::Transcripts;
 pub use verify::verify;
 
 use crate::judge::Judge;
@@ -43,7 +45,7 @@ pub struct Session<'a> {
     /// The flags that change a verdict, for the command that reproduces one.
     pub flags: Vec<String>,
     /// Where every interaction is written out in full.
-    pub transcript: Option<Mutex<File>>,
+    pub transcript: Option<Transcripts>,
     pub measured: Measured,
     pub class: Class,
 }

@@ -1,7 +1,6 @@
 //! One program on all of a problem's tests.
 
-use std::io::Write;
-use std::path::Path;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Session;
@@ -9,18 +8,15 @@ use super::documents::sources;
 use super::engine::{Piece, lock, run_pieces};
 use super::outputs::Outputs;
 use super::prepared::Prepared;
+use super::reproduce;
 use super::summary::submission_result;
 use super::test_data::missing_file;
+use super::transcripts::{Transcripts, last_lines};
 use super::verify::{hold_to_expectations, stale_answer};
 use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, Trial};
 use crate::model::{Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict};
 use crate::score::{Decider, deciding};
 use crate::store::Blob;
-use crate::text::shell_word;
-
-/// How much of a failed interaction's end a result keeps.
-const TRANSCRIPT_LINES: usize = 12;
-const TRANSCRIPT_BYTES: u64 = 2048;
 
 /// Returns false, having judged nothing, if a test lacks a file.
 pub fn run(session: &Session, problem: &Problem, programs: &[Program]) -> bool {
@@ -60,6 +56,8 @@ pub struct Submission<'a> {
     /// With the name of its language.
     built: OnceLock<(Option<String>, Result<Solver, BuildError>)>,
     progress: Mutex<Progress>,
+    /// Its place in the file of transcripts.
+    turn: usize,
 }
 
 #[derive(Default)]
@@ -67,6 +65,7 @@ struct Progress {
     results: Vec<Option<TestResult>>,
     findings: Vec<(usize, Finding)>,
     decider: Decider,
+    transcripts: BTreeMap<usize, Blob>,
 }
 
 impl<'a> Submission<'a> {
@@ -77,6 +76,7 @@ impl<'a> Submission<'a> {
     ) -> Self {
         let prepared = Arc::clone(prepared);
         Self {
+            turn: prepared.session.transcript.as_ref().map_or(0, Transcripts::take_turn),
             prepared,
             program,
             expectations,
@@ -155,18 +155,9 @@ impl<'a> Submission<'a> {
             let stale = stale_answer(&self.prepared, test, &answer, &trial)?;
             lock(&self.progress).findings.extend(stale.map(|finding| (index, finding)));
         }
-        if let Some(mut file) = log.map(lock) {
-            for transcript in &trial.transcripts {
-                let (program, test) = (shell_word(&self.program.name), shell_word(&test.name));
-                writeln!(
-                    file,
-                    "# {program} on {test} of {}: {}",
-                    shell_word(&problem.name),
-                    trial.result.verdict
-                )?;
-                transcript.copy_to(&mut file)?;
-                writeln!(file)?;
-            }
+        if let Some(log) = log {
+            let recorded = log.record(problem, &self.program.name, &trial, &session.scratch)?;
+            lock(&self.progress).transcripts.insert(index, recorded);
         }
         if trial.result.verdict.is_failure() {
             trial.result.transcript = last_lines(&trial.transcripts)?;
@@ -199,40 +190,7 @@ impl<'a> Submission<'a> {
     }
 
     fn command(&self, test: Option<&str>) -> String {
-        let Prepared { session, problem, .. } = &*self.prepared;
-        let path = |path: &Path| match path.to_string_lossy() {
-            text if text.starts_with('-') => format!("./{text}"),
-            text => text.into_owned(),
-        };
-        // An archive's files have no lasting path, but `run` also looks in the problem.
-        let (place, program) = match &problem.archive {
-            Some(archive) => (archive, problem.relative(&self.program.path)),
-            None => (&problem.root, &*self.program.path),
-        };
-        let program = self.program.archive.as_deref().unwrap_or(program);
-        let mut words = vec!["judge".to_owned()];
-        if let Some(entry) = self.entry {
-            words.extend(
-                ["grade".to_owned()].into_iter().chain(session.class.command.iter().cloned()),
-            );
-            words.extend(["-v".to_owned(), format!("--contestant={}", entry.contestant)]);
-        } else {
-            words.extend(["run".into(), path(place), path(program)]);
-            words.extend(
-                self.program.language.iter().flat_map(|name| ["--language".into(), name.clone()]),
-            );
-        }
-        match test {
-            Some(name) if name.starts_with('-') => words.push(format!("--test={name}")),
-            Some(name) => words.extend(["--test".into(), name.to_owned()]),
-            None => {}
-        }
-        words
-            .iter()
-            .chain(&session.flags)
-            .map(|word| shell_word(word))
-            .collect::<Vec<_>>()
-            .join(" ")
+        reproduce::command(&self.prepared, self.program, self.entry, test)
     }
 
     /// Tests after the deciding one are `SKIP` even if they ran, so that threads change nothing.
@@ -260,16 +218,6 @@ impl<'a> Submission<'a> {
     }
 }
 
-fn last_lines(transcripts: &[Blob]) -> std::io::Result<String> {
-    let Some(last) = transcripts.last() else { return Ok(String::new()) };
-    let (mut reader, mut end) = (last.reader()?, Vec::new());
-    reader.seek(std::io::SeekFrom::Start(last.len().saturating_sub(TRANSCRIPT_BYTES)))?;
-    reader.read_to_end(&mut end)?;
-    let text = String::from_utf8_lossy(&end);
-    let lines: Vec<&str> = text.lines().collect();
-    Ok(lines[lines.len().saturating_sub(TRANSCRIPT_LINES)..].join("\n"))
-}
-
 impl Piece for Submission<'_> {
     fn warm_up(&self) {
         self.built();
@@ -294,6 +242,11 @@ impl Piece for Submission<'_> {
     fn finish(self: Box<Self>) -> Vec<Event> {
         let results = std::mem::take(&mut lock(&self.progress).results);
         let mut tests = self.settled_tests(results);
+        if let Some(log) = &self.prepared.session.transcript {
+            let recorded = std::mem::take(&mut lock(&self.progress).transcripts).into_iter();
+            let counted = recorded.filter(|(test, _)| tests[*test].verdict != Verdict::Skip);
+            log.hand_in(self.turn, counted.map(|(_, text)| text).collect());
+        }
         let (language, solver) = self.built();
         let mut time_factor = 1.0;
         if let Ok(Solver::Program(executable)) = solver {

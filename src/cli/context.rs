@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::args::{Judging, Reports, Selection};
 use super::machine;
 use super::status::{self, Status, Stop};
-use crate::batch::{JUDGE_ERROR, Measured, Session, derive_time_limits};
+use crate::batch::{JUDGE_ERROR, Measured, Session, Transcripts, derive_time_limits};
 use crate::exec::{Cached, Steady};
 use crate::format::ProblemSet;
 use crate::judge::Judge;
@@ -186,7 +186,7 @@ impl Context<'_> {
         judge.reuses_runs = !flags.running.no_cache;
         let session = Session {
             judge,
-            transcript: flags.transcript()?.map(Mutex::new),
+            transcript: flags.transcript()?.map(Transcripts::new),
             measured: Measured::default(),
             class: flags.class.clone().unwrap_or_default(),
             scratch,
@@ -206,6 +206,9 @@ impl Context<'_> {
         // A class gets its rows even if no problem is left to judge them on.
         let has_work = !problems.is_empty() || flags.class.is_some();
         let outcome = if has_work { work(&session, &problems) } else { Ok(()) };
+        if let Some(error) = session.transcript.and_then(Transcripts::failure) {
+            self.report(Stop::judge(format!("can't write the transcript: {error}")));
+        }
         if tier != Tier::None {
             let secrets = problems.iter().map(|problem| problem.root.as_path());
             self.warn_of_exposure(secrets.chain([cache.root()]), &session.judge.languages);

@@ -8,6 +8,7 @@ use crate::model::{CompareMode, DiffSide};
 use crate::text::printable;
 
 const TOKENS: Comparison = Comparison {
+    allows_rounding: false,
     space_sensitive: false,
     mode: CompareMode::Tokens,
     ignore_case: false,
@@ -187,6 +188,7 @@ fn comparisons() -> impl Strategy<Value = Comparison> {
         prop::sample::select(&[CompareMode::Exact, CompareMode::Lines, CompareMode::Tokens]);
     let flags = (modes, any::<[bool; 2]>(), prop::option::of(Just(1.5)));
     flags.prop_map(|(mode, [ignore_case, space_sensitive], most)| Comparison {
+        allows_rounding: false,
         mode,
         ignore_case,
         space_sensitive,

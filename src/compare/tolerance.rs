@@ -48,6 +48,7 @@ impl Bound {
 pub struct Tolerance {
     absolute: Option<Bound>,
     relative: Option<Bound>,
+    allows_rounding: bool,
 }
 
 impl Tolerance {
@@ -55,11 +56,27 @@ impl Tolerance {
         let absolute = Bound::new(comparison.absolute_tolerance);
         let relative = Bound::new(comparison.relative_tolerance);
         (comparison.mode == CompareMode::Tokens && (absolute.is_some() || relative.is_some()))
-            .then_some(Self { absolute, relative })
+            .then_some(Self { absolute, relative, allows_rounding: comparison.allows_rounding })
     }
 
     pub fn accepts(&self, found: &[u8], expected: &[u8]) -> bool {
-        self.clearly_accepts(found, expected) || self.exactly_accepts(found, expected)
+        self.clearly_accepts(found, expected)
+            || self.exactly_accepts(found, expected)
+            || (self.allows_rounding && self.accepts_as_doubles(found, expected))
+    }
+
+    fn allowed(&self, expected: f64) -> f64 {
+        let value = |bound: Option<Bound>| bound.map_or(0.0, |bound| bound.value);
+        value(self.absolute).max(value(self.relative) * expected.abs())
+    }
+
+    fn accepts_as_doubles(&self, found: &[u8], expected: &[u8]) -> bool {
+        let double = |token: &[u8]| {
+            number(token)?;
+            str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+        };
+        let doubles = double(found).zip(double(expected));
+        doubles.is_some_and(|(found, expected)| (found - expected).abs() <= self.allowed(expected))
     }
 
     /// The quick way, for errors that stay within the tolerance however `f64` has rounded.
@@ -68,10 +85,8 @@ impl Tolerance {
         let (Some(found), Some(expected)) = (short_float(found), short_float(expected)) else {
             return false;
         };
-        let value = |bound: Option<Bound>| bound.map_or(0.0, |bound| bound.value);
-        let allowed = value(self.absolute).max(value(self.relative) * expected.abs());
         let doubt = (found.abs() + expected.abs()) * ROUNDING + f64::MIN_POSITIVE;
-        (found - expected).abs() + doubt < allowed * (1.0 - ROUNDING)
+        (found - expected).abs() + doubt < self.allowed(expected) * (1.0 - ROUNDING)
     }
 
     fn exactly_accepts(&self, found: &[u8], expected: &[u8]) -> bool {

@@ -8,6 +8,7 @@ use std::thread::Scope;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{ExecError, Job, JobOutcome, Local, PeerOutcome};
+use crate::sandbox::Streams;
 use crate::store::Blob;
 
 /// After a program has failed, its peer gets this long to finish with what it was sent, before
@@ -82,21 +83,32 @@ impl Local {
             let (peer_hears, to_peer) = io::pipe()?;
             let peer_says = through(scope, transcript.as_ref(), b'<', to_program)?;
             let program_says = through(scope, transcript.as_ref(), b'>', to_peer.try_clone()?)?;
-            let peer_box = self.begin(peer, peer_hears.as_fd(), peer_says.as_fd())?;
-            let program_box = self.begin(job, program_hears.as_fd(), program_says.as_fd())?;
+            let (halt, halter) = io::pipe()?;
+            let streams =
+                Streams { stdin: peer_hears.as_fd(), stdout: peer_says.as_fd(), halt: None };
+            let peer_box = self.begin(peer, streams)?;
+            let (stdin, stdout) = (program_hears.as_fd(), program_says.as_fd());
+            let program_box =
+                self.begin(job, Streams { stdin, stdout, halt: Some(halt.as_fd()) })?;
             drop((peer_says, program_says));
 
             let [mut ended_first, _] = ready([&peer_box, &program_box], None)?;
-            if ended_first {
+            let ((report, files), (peer_report, peer_files)) = if ended_first {
+                let ended = self.finish(peer, peer_box)?;
+                if ended.0.status().is_some_and(|status| job.halted_by.contains(&status)) {
+                    (&halter).write_all(b"!")?;
+                }
                 drain(&peer_hears, &program_box)?;
-            }
-            let (report, files) = self.finish(job, program_box)?;
-            if !ended_first && !report.is_success() {
-                [ended_first] = ready([&peer_box], Some(&GRACE))?;
-            }
-            drop(to_peer);
-            drain(&program_hears, &peer_box)?;
-            let (peer_report, peer_files) = self.finish(peer, peer_box)?;
+                (self.finish(job, program_box)?, ended)
+            } else {
+                let ended = self.finish(job, program_box)?;
+                if !ended.0.is_success() {
+                    [ended_first] = ready([&peer_box], Some(&GRACE))?;
+                }
+                drop(to_peer);
+                drain(&program_hears, &peer_box)?;
+                (ended, self.finish(peer, peer_box)?)
+            };
             let peer = Some(PeerOutcome { report: peer_report, files: peer_files, ended_first });
             Ok::<_, ExecError>(JobOutcome {
                 report,

@@ -91,6 +91,8 @@ pub struct Job {
     pub time_limit: Option<Duration>,
     /// Runs at the same time, and each reads what the other writes.
     pub peer: Option<Box<Job>>,
+    /// It is stopped as soon as its peer ends with one of these statuses.
+    pub halted_by: Vec<i32>,
     /// Keep what passes between this job and its peer.
     pub records: bool,
     #[serde(skip)]
@@ -111,6 +113,7 @@ impl Job {
             caps,
             time_limit: None,
             peer: None,
+            halted_by: Vec::new(),
             records: false,
             reuse: Reuse::Never,
         }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 
 use super::pool::Pool;
 use super::{Collect, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER, Side, WORK_FOLDER};
-use crate::sandbox::{Exceeded, Features, Report, Request, Sandbox, SandboxError, Tier};
+use crate::sandbox::{Exceeded, Features, Report, Request, Sandbox, SandboxError, Streams, Tier};
 use crate::store::{Blob, Files, Scratch, write_files};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -37,12 +37,7 @@ impl Local {
         self.features
     }
 
-    pub(super) fn begin(
-        &self,
-        job: &Job,
-        stdin: BorrowedFd,
-        stdout: BorrowedFd,
-    ) -> Result<Sandbox, ExecError> {
+    pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Sandbox, ExecError> {
         let mut sandbox = self.pool.take(job.side)?;
         write_files(&job.files, &sandbox.work_folder())?;
         let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;
@@ -86,7 +81,7 @@ impl Local {
             caps: job.caps,
             given_bytes: job.files.values().map(|file| file.len().next_multiple_of(4096)).sum(),
         };
-        sandbox.begin(&request, stdin, stdout)?;
+        sandbox.begin(&request, streams)?;
         Ok(sandbox)
     }
 
@@ -130,7 +125,8 @@ impl Executor for Local {
         let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
         // Processes that write at once must not share an offset that nothing locks.
         rustix::fs::fcntl_setfl(&stdout, rustix::fs::OFlags::APPEND).map_err(io::Error::from)?;
-        let sandbox = self.begin(job, stdin.as_fd(), stdout.as_fd())?;
+        let streams = Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), halt: None };
+        let sandbox = self.begin(job, streams)?;
         let (report, files) = self.finish(job, sandbox)?;
         Ok(JobOutcome {
             report,

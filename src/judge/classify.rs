@@ -32,7 +32,9 @@ pub fn classify(
         }
         Some(Exceeded::Memory) => (Verdict::Mle, describe_ending(report, caps)),
         Some(Exceeded::Output | Exceeded::Disk) => (Verdict::Ole, describe_ending(report, caps)),
-        Some(Exceeded::Tasks | Exceeded::Reach) => (Verdict::Rte, describe_ending(report, caps)),
+        Some(Exceeded::Tasks | Exceeded::Reach | Exceeded::Halted) => {
+            (Verdict::Rte, describe_ending(report, caps))
+        }
         None if failed && out_of_memory.iter().any(|sign| report.stderr.contains(sign)) => {
             (Verdict::Mle, format!("ran out of memory; the limit is {memory}"))
         }
@@ -63,6 +65,7 @@ pub fn describe_ending(report: &Report, caps: &Caps) -> String {
             format!("had more than {} processes and threads at once", caps.tasks)
         }
         (Some(Exceeded::Reach), _) => "tried to signal a process that is not its own".to_owned(),
+        (Some(Exceeded::Halted), _) => "was stopped by the judge".to_owned(),
         (None, Ending::Exit(status)) => format!("exited with status {status}"),
         (None, Ending::Signal(signal)) => format!("was killed by {}", describe_signal(signal)),
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::check::Check;
-use super::protocol::{OUTPUT, Reply};
+use super::protocol::{OUTPUT, Reply, rejections};
 use super::trial::Pass;
 use super::{Case, Executable, Judge, JudgeError, Referee};
 use crate::exec::{Collect, Job};
@@ -23,25 +23,40 @@ impl Judge {
         case: &Case,
         feedback: Files,
     ) -> Result<Pass, JudgeError> {
-        let mut job = Job { records: case.records, ..self.solver_job(problem, solver, case) };
+        let halted_by = rejections(interactor.protocol);
+        let mut job =
+            Job { records: case.records, halted_by, ..self.solver_job(problem, solver, case) };
         let answer = case.answer.clone().unwrap_or_else(Blob::empty);
         let mut peer_job = self.referee_job(problem, interactor, case, answer, feedback);
         if interactor.protocol == Protocol::Testlib {
             peer_job.collect = Collect::Only(OUTPUT.to_owned());
         }
         let (own_wall, jury_wall) = (job.caps.wall, peer_job.caps.wall);
-        let (outcome, peer) = loop {
+        let (outcome, peer, said) = loop {
             peer_job.caps.wall = jury_wall + job.caps.wall;
             job.peer = Some(Box::new(peer_job.clone()));
             let mut outcome = self.executor.execute(&job)?;
             let peer =
                 outcome.peer.take().ok_or_else(|| JudgeError::new("the interactor did not run"))?;
+            let reply = Reply {
+                role: "interactor",
+                report: &peer.report,
+                stdout: &Blob::empty(),
+                files: &peer.files,
+            };
+            let said = interactor.read(&peer_job, &reply);
+            // testlib gives 1% of the marks with the status of a rejection.
+            let accepts = said.as_ref().is_ok_and(|said| said.verdict != Verdict::Wa);
+            if accepts && outcome.report.exceeded == Some(Exceeded::Halted) {
+                job.halted_by.clear();
+                continue;
+            }
             // The interactor's time is not the program's, so the pair runs again with room for it.
             let busy = peer.report.usage.cpu + peer.report.usage.starved + peer.report.usage.asleep;
             let left = job.caps.wall.saturating_sub(busy);
             let was_robbed = left < own_wall.mul_f64(1.0 - SLOW) && peer.report.exceeded.is_none();
             if outcome.report.exceeded != Some(Exceeded::Wall) || !was_robbed {
-                break (outcome, peer);
+                break (outcome, peer, said?);
             }
             if busy > jury_wall {
                 return Err(JudgeError::new("the interactor is too slow; raise jury_time_limit"));
@@ -51,13 +66,6 @@ impl Judge {
 
         job.caps.wall = own_wall;
         let mut run = solver.classified(&job, &outcome);
-        let reply = Reply {
-            role: "interactor",
-            report: &peer.report,
-            stdout: &Blob::empty(),
-            files: &peer.files,
-        };
-        let said = interactor.read(&peer_job, &reply)?;
         if interactor.protocol == Protocol::Testlib {
             run.output = Some(peer.files.get(OUTPUT).cloned().unwrap_or_else(Blob::empty));
         }

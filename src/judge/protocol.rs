@@ -45,6 +45,15 @@ pub fn verdict_statuses(protocol: Protocol) -> Reuse {
     })
 }
 
+/// The statuses that as a rule mean `WA`.
+pub fn rejections(protocol: Protocol) -> Vec<i32> {
+    match protocol {
+        Protocol::Testlib => vec![1, 2],
+        Protocol::Kattis => vec![KATTIS_NO],
+        Protocol::Cms => Vec::new(),
+    }
+}
+
 /// All that a checker or an interactor left behind.
 pub struct Reply<'a> {
     pub role: &'static str,

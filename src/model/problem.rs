@@ -175,6 +175,8 @@ pub struct Comparison {
     pub absolute_tolerance: Option<f64>,
     /// Relative to the answer.
     pub relative_tolerance: Option<f64>,
+    /// A number also passes if it is within the tolerance once all is rounded to doubles.
+    pub allows_rounding: bool,
 }
 
 #[derive(Debug, Clone, Default)]

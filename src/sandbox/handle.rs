@@ -44,6 +44,14 @@ impl Drop for Connection {
     }
 }
 
+#[derive(Debug, Clone, Copy)]
+pub struct Streams<'a> {
+    pub stdin: BorrowedFd<'a>,
+    pub stdout: BorrowedFd<'a>,
+    /// The program is ended when this becomes readable.
+    pub halt: Option<BorrowedFd<'a>>,
+}
+
 #[derive(Debug)]
 pub struct Sandbox {
     connection: Connection,
@@ -78,7 +86,7 @@ impl Sandbox {
             .stderr(Stdio::null())
             .spawn()?;
         let connection = Connection { socket, helper };
-        channel::send(&connection.socket, &setup, &[])?;
+        channel::send(&connection.socket, &setup, &[process::alarm()?])?;
         let (ready, mut fds) = channel::receive::<Result<Features, Refusal>>(&connection.socket)?;
         let features = ready?;
         let work = fds.pop().ok_or_else(|| io::Error::other("too many open files"))?;
@@ -110,16 +118,12 @@ impl Sandbox {
         }
     }
 
-    pub fn begin(
-        &mut self,
-        request: &Request,
-        stdin: BorrowedFd,
-        stdout: BorrowedFd,
-    ) -> Result<(), SandboxError> {
+    pub fn begin(&mut self, request: &Request, streams: Streams) -> Result<(), SandboxError> {
         if process::interrupted() {
             return Err(SandboxError::Interrupted);
         }
-        Ok(channel::send(&self.connection.socket, request, &[stdin, stdout, process::alarm()?])?)
+        let fds: Vec<_> = [streams.stdin, streams.stdout].into_iter().chain(streams.halt).collect();
+        Ok(channel::send(&self.connection.socket, request, &fds)?)
     }
 
     /// Waits for the run that was begun. No process of it is left afterwards.

@@ -13,7 +13,7 @@ mod process;
 mod protocol;
 mod view;
 
-pub use handle::{Sandbox, SandboxError};
+pub use handle::{Sandbox, SandboxError, Streams};
 pub use init::{INIT_ARGUMENT, run_init};
 pub use process::{clamped_limits, interrupted, prepare_process};
 pub use protocol::{Caps, Ending, Exceeded, Features, Report, Request, Tier, Usage};

@@ -25,6 +25,7 @@ impl Tier {
     }
 }
 
+/// Comes with a pipe that becomes readable when the judge is interrupted.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Setup {
     pub tier: Tier,
@@ -44,8 +45,8 @@ pub struct Features {
     pub traced: bool,
 }
 
-/// Comes with three descriptors: the program's standard input and output, and a pipe that
-/// becomes readable when the judge is interrupted.
+/// Comes with the program's standard input and output, and perhaps a pipe that becomes readable
+/// when the program is to be halted.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
     /// The first is the path to execute, as the program sees it.
@@ -92,6 +93,8 @@ pub enum Exceeded {
     Tasks,
     /// It tried to signal a process outside the sandbox.
     Reach,
+    /// The judge had no more use for it.
+    Halted,
 }
 
 /// Over all of a program's processes and threads.

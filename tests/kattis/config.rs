@@ -28,6 +28,10 @@ fn the_default_validator_takes_each_flag() {
         ("float_absolute_tolerance 0.5", "yes 101", "WA"),
         ("float_relative_tolerance 1E-2", "yes 101", "AC"),
         ("float_tolerance 1e-3", "yes 101", "WA"),
+        // Within it as doubles but not exactly, and the reverse.
+        ("float_tolerance 0", "yes 100.000000000000000001", "AC"),
+        ("float_absolute_tolerance 0.4", "yes 100.4", "AC"),
+        ("float_absolute_tolerance 0.4", "yes 100.40000000001", "WA"),
     ] {
         let scratch = echoing(&format!("validator_flags: {flags}"), &[]);
         case(&scratch, "secret/1", "", "yes 100\n");

@@ -59,6 +59,18 @@ fn an_early_rejection_outranks_what_the_program_then_dies_of() {
 }
 
 #[test]
+fn a_rejected_program_is_stopped_before_its_limit() {
+    for scratch in problems(ASK) {
+        scratch.sh("a.sh", &format!("read n; echo 0; {SPIN}"));
+        let outcome = scratch.json("run p a.sh --time-limit 20");
+        let cpu = outcome.verdicts(&["WA"]).first_result()["tests"][0]["cpu_ms"].as_f64();
+        assert!(cpu.unwrap() < 20_000.0);
+    }
+    let [scratch, _] = problems("echo 'partially correct (1)' >&2; exit 1");
+    scratch.sh("a.sh", "sleep 0.3").json("run p a.sh").says("partly right, 1%");
+}
+
+#[test]
 fn a_limit_or_a_crash_outranks_the_interactors_later_verdict() {
     judged(ASK, SPIN, "TLE");
     judged(ASK, "read n; exit 3", "RTE");
@@ -142,6 +154,17 @@ fn the_whole_transcript_is_saved_on_request() {
         scratch.judge("run p a.sh --transcript log").exits(0);
         assert_eq!(scratch.read("log"), "# a.sh on 1 of p: AC\n< 21\n> 42\n\n");
     }
+}
+
+#[test]
+fn transcripts_keep_the_order_of_programs_and_tests() {
+    let [scratch, _] = problems(ASK);
+    scratch.write("p/tests/2.in", "5\n").write("p/tests/3.in", "6\n");
+    scratch.sh("a.sh", "read n; [ $n = 21 ] && sleep 0.4; [ $n = 5 ] && n=0; echo $((n * 2))");
+    scratch.sh("b.sh", DOUBLE).judge("run p a.sh b.sh -j8 --transcript log").exits(1);
+    let log = scratch.read("log");
+    let heads: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("# ")?.get(..9)).collect();
+    assert_eq!(heads, ["a.sh on 1", "a.sh on 2", "b.sh on 1", "b.sh on 2", "b.sh on 3"]);
 }
 
 #[test]

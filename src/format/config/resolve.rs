@@ -104,6 +104,7 @@ fn comparison(package: &mut Package, own: &Compare, defaults: &Compare) -> Compa
         }
     }
     Comparison {
+        allows_rounding: false,
         mode,
         ignore_case: own.ignore_case.or(defaults.ignore_case).unwrap_or_default(),
         space_sensitive: false,

@@ -14,7 +14,8 @@ const FLAGS: [&str; 5] = [
 
 /// Legacy adds a group's flags to the problem's, and there a later tolerance `may_repeat` one.
 pub fn comparison(args: &[String], may_repeat: bool) -> Result<Comparison, String> {
-    let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+    let mut comparison =
+        Comparison { ignore_case: true, allows_rounding: true, ..Comparison::default() };
     let mut args = args.iter().map(String::as_str);
     while let Some(flag) = args.next() {
         let Comparison { absolute_tolerance: absolute, relative_tolerance: relative, .. } =

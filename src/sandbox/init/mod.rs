@@ -46,7 +46,9 @@ pub fn run_init() -> ExitCode {
 }
 
 fn serve(socket: BorrowedFd) -> io::Result<()> {
-    let (setup, _) = channel::receive::<Setup>(socket)?;
+    sys::forget_inheritance()?;
+    let (setup, mut fds) = channel::receive::<Setup>(socket)?;
+    let alarm = fds.pop().ok_or_else(|| io::Error::other("too many open files"))?;
     let (mut walls, children) = match become_init(&setup) {
         Ok(ready) => ready,
         Err(refusal) => return channel::send(socket, &Err::<Features, _>(refusal), &[]),
@@ -54,14 +56,13 @@ fn serve(socket: BorrowedFd) -> io::Result<()> {
     channel::send(socket, &Ok::<_, Refusal>(walls.features), &[walls.work.as_fd()])?;
     loop {
         let (request, fds) = channel::receive::<Request>(socket)?;
-        let report = run(&mut walls, &request, fds, children.as_fd(), socket);
+        let report = run(&mut walls, &request, fds, children.as_fd(), [socket, alarm.as_fd()]);
         channel::send(socket, &report, &[])?;
     }
 }
 
 /// Also returns a descriptor that is readable when a child has something to report.
 fn become_init(setup: &Setup) -> Result<(Walls, OwnedFd), Refusal> {
-    sys::forget_inheritance().doing("closing inherited descriptors")?;
     // Both are inherited. Should a crash reporter start after all, it gets no memory to read; and
     // huge pages would make a sparse array's resident size depend on the machine's settings.
     let _ = std::fs::write("/proc/self/coredump_filter", "0");
@@ -86,10 +87,11 @@ fn run(
     request: &Request,
     fds: Vec<OwnedFd>,
     children: BorrowedFd,
-    socket: BorrowedFd,
+    alarms: [BorrowedFd; 2],
 ) -> Result<Report, Refusal> {
-    let [stdin, stdout, alarm] =
-        <[OwnedFd; 3]>::try_from(fds).map_err(|_| "too many open files").doing("starting")?;
+    let mut fds = fds.into_iter();
+    let (stdin, stdout) =
+        fds.next().zip(fds.next()).ok_or("too many open files").doing("starting")?;
     let (stderr, stderr_writer) = io::pipe().doing("making a pipe")?;
     walls.show(request)?;
     let streams = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
@@ -98,5 +100,5 @@ fn run(
     drop((stdin, stderr_writer));
     let is_file = |stat: rustix::fs::Stat| stat.st_mode & libc::S_IFMT == libc::S_IFREG;
     let output = rustix::fs::fstat(&stdout).is_ok_and(is_file).then_some(stdout);
-    Monitor::new(walls, request, started, output, stderr).watch(children, [socket, alarm.as_fd()])
+    Monitor::new(walls, request, started, output, stderr, fds.next()).watch(children, alarms)
 }

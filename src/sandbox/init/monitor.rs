@@ -27,6 +27,7 @@ pub struct Monitor<'a> {
     /// Standard output, where it is a file.
     output: Option<OwnedFd>,
     stderr: Stderr,
+    halt: Option<OwnedFd>,
     /// Since the start.
     sampled_at: Duration,
     /// For how long some task was ready to run, whether or not it got a core.
@@ -41,11 +42,12 @@ impl<'a> Monitor<'a> {
         started: Started,
         output: Option<OwnedFd>,
         stderr: PipeReader,
+        halt: Option<OwnedFd>,
     ) -> Self {
         let tree = Tree::new(started.pid, &request.caps, &walls.procfs, walls.features.traced);
         let stderr = Stderr { pipe: Some(stderr), kept: Vec::new(), cut: false };
         let (sampled_at, awake, asleep) = Default::default();
-        Self { walls, request, started, tree, output, stderr, sampled_at, awake, asleep }
+        Self { walls, request, started, tree, output, stderr, halt, sampled_at, awake, asleep }
     }
 
     /// Gives up when one of `alarms` becomes readable: the judge is interrupted, or dead.
@@ -86,10 +88,12 @@ impl<'a> Monitor<'a> {
             let pause = next_sample.saturating_sub(self.started.at.elapsed());
             let pause = Timespec::try_from(if more_events { Duration::ZERO } else { pause });
             let stderr = self.stderr.pipe.as_ref().map_or(alarms[0], AsFd::as_fd);
-            let mut fds = [alarms[0], alarms[1], children, stderr]
+            let halt = self.halt.as_ref().map_or(alarms[0], AsFd::as_fd);
+            let mut fds = [alarms[0], alarms[1], children, stderr, halt]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             rustix::io::retry_on_intr(|| poll(&mut fds, pause.as_ref().ok())).doing("polling")?;
-            let [hung_up, interrupted, child, said] = fds.map(|fd| !fd.revents().is_empty());
+            let [hung_up, interrupted, child, said, halted] =
+                fds.map(|fd| !fd.revents().is_empty());
             if hung_up || interrupted {
                 return Err(Refusal::Interrupted);
             }
@@ -99,6 +103,9 @@ impl<'a> Monitor<'a> {
             if child || more_events {
                 let _ = rustix::io::read(children, &mut [0; size_of::<libc::signalfd_siginfo>()]);
                 more_events = self.tree.serve();
+            }
+            if halted && !self.tree.is_over() {
+                self.tree.exceed(Exceeded::Halted);
             }
             if !self.tree.is_over() && self.started.at.elapsed() >= next_sample {
                 self.sample();
