@@ -17,6 +17,15 @@ impl Digest {
         Ok(blake3::Hasher::new().update_reader(reader)?.finalize().into())
     }
 
+    pub fn hex(self) -> [u8; 64] {
+        let hex = blake3::Hash::from_bytes(self.0).to_hex();
+        std::array::from_fn(|index| hex.as_bytes()[index])
+    }
+
+    pub fn short(self) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|index| self.0[index]))
+    }
+
     /// The digest of a value's JSON form. Fails when a file that it holds can't be read.
     pub fn of_value(value: &impl Serialize) -> std::io::Result<Self> {
         Ok(Self::of_bytes(&serde_json::to_vec(value)?))

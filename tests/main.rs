@@ -4,6 +4,7 @@
 mod archives;
 mod building;
 mod bundled;
+mod caching;
 mod checkers;
 mod comparing;
 mod confinement;
@@ -24,3 +25,4 @@ mod running;
 mod support;
 mod verdicts;
 mod verify;
+mod watching;

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::engine::Piece;
 use super::prepared::Prepared;
-use super::test_data::TestFile;
+use super::reading::TestFile;
 use crate::digest::Digest;
 use crate::model::{Document, Event, OpenTest, ProblemSummary, Program, Test};
 use crate::text::{is_litter, normalize, read_text};

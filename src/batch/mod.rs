@@ -6,6 +6,7 @@ mod engine;
 mod grade;
 mod outputs;
 mod prepared;
+mod reading;
 mod regen;
 mod reproduce;
 mod submission;

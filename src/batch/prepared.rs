@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::documents::Announcement;
 use super::engine::{Pieces, WarmUp};
+use super::reading::Shelf;
 use super::test_data::TestFiles;
 use super::{JUDGE_ERROR, Session};
 use crate::judge::{BuildError, Executable, JudgeError, Jury, Purpose, Referee};
@@ -56,6 +57,7 @@ pub struct Prepared<'a> {
     pub problem: &'a Problem,
     programs: Vec<(Role, &'a Program, OnceLock<Built>)>,
     pub(super) files: Vec<OnceLock<Result<TestFiles, JudgeError>>>,
+    pub(super) shelf: Shelf,
 }
 
 impl<'a> Prepared<'a> {
@@ -70,7 +72,7 @@ impl<'a> Prepared<'a> {
             .chain(generators.map(|(index, it)| (Role::Generator(index), it)));
         let programs = programs.map(|(role, program)| (role, program, OnceLock::new())).collect();
         let files = problem.tests.iter().map(|_| OnceLock::new()).collect();
-        Arc::new(Self { session, problem, programs, files })
+        Arc::new(Self { session, problem, programs, files, shelf: Shelf::default() })
     }
 
     /// The problem's announcement, then a head start on building the programs that are `wanted`.

@@ -4,30 +4,10 @@ use std::io;
 use std::path::Path;
 
 use super::prepared::{Prepared, Role, Setback};
+use super::reading::TestFile;
 use crate::judge::{Case, Executable, Fault, JudgeError};
 use crate::model::{Finding, Problem, Recipe, Test, Timing, Verdict};
-use crate::store::{Blob, Files, Scratch};
-use crate::text::{Quirks, normalize, quirks};
-
-/// The same text in plain UTF-8 with LF, and what had to be changed for that.
-fn plain_text(blob: Blob, scratch: &Scratch) -> io::Result<(Blob, Quirks)> {
-    let found = quirks(blob.reader()?)?;
-    if found.is_clean() {
-        return Ok((blob, found));
-    }
-    let plain = scratch.blob(|file| {
-        let mut writer = io::BufWriter::new(file);
-        normalize(blob.reader()?, &mut writer).and_then(|()| io::Write::flush(&mut writer))
-    });
-    Ok((plain?, found))
-}
-
-/// A test's file as programs get it.
-#[derive(Debug, Clone)]
-pub struct TestFile {
-    pub content: Blob,
-    pub quirks: Quirks,
-}
+use crate::store::{Blob, Files};
 
 /// Each is `None` when it is missing.
 #[derive(Debug, Clone)]
@@ -38,15 +18,11 @@ pub struct TestFiles {
 
 impl<'a> Prepared<'a> {
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
-        let (content, quirks) = match self.problem.raw {
-            true => (content, Quirks::default()),
-            false => plain_text(content, &self.session.scratch)?,
-        };
-        Ok(TestFile { content, quirks })
+        TestFile::new(self.problem, content, &self.session.scratch)
     }
 
     pub fn read(&self, path: &Path) -> Result<Option<TestFile>, JudgeError> {
-        match Blob::from_path(path).and_then(|blob| self.as_test_file(blob)) {
+        match self.shelf.read(self.session, self.problem, path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 Err(JudgeError::new(format!(
@@ -68,7 +44,7 @@ impl<'a> Prepared<'a> {
         if !self.problem.makes_missing {
             return Ok(TestFiles { input, answer });
         }
-        let made = |content| TestFile { content, quirks: Quirks::default() };
+        let made = TestFile::as_it_is;
         if let (None, Some(recipe)) = (&input, &test.recipe) {
             let generator = self.needed(Role::Generator(recipe.generator))?;
             input = Some(made(self.generated(generator, recipe)?.map_err(|fault| {

@@ -240,6 +240,11 @@ pub struct Judging {
 }
 
 impl Judging {
+    /// The files that the command writes.
+    pub fn outputs(&self, reports: &Reports) -> Vec<PathBuf> {
+        reports.files().into_iter().map(|(_, path)| path).chain(self.transcript.clone()).collect()
+    }
+
     pub fn transcript(&self) -> Result<Option<File>, Stop> {
         let create = |path: &PathBuf| {
             File::create(path)

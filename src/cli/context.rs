@@ -8,7 +8,7 @@ use super::args::{Judging, Reports, Selection};
 use super::machine;
 use super::status::{self, Status, Stop};
 use crate::batch::{JUDGE_ERROR, Measured, Session, Transcripts, derive_time_limits};
-use crate::exec::{Cached, Steady};
+use crate::exec::{Cached, Steady, Traced};
 use crate::format::ProblemSet;
 use crate::judge::Judge;
 use crate::language::Catalog;
@@ -17,6 +17,9 @@ use crate::report::{Format, INTERRUPTED, Options, Reporter, Verbosity, View, pri
 use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
 use crate::store::Cache;
 use crate::text::nearest;
+
+/// From this many submissions on, a header is precompiled as soon as one of them wants it.
+const MANY_ENTRIES: usize = 10;
 
 pub fn open_set() -> Result<ProblemSet, Stop> {
     Ok(ProblemSet::open(Path::new("."))?)
@@ -180,10 +183,14 @@ impl Context<'_> {
         self.reporter.emit(Event::Sandbox(tier.name()));
         warning.into_iter().for_each(|warning| self.say(warning));
         self.warn_of_clamps(&problems);
+        let local = Traced::new(local).map_err(Stop::judge)?;
         let executor =
             Cached::new(Steady::new(local), tier, Arc::clone(&cache), Arc::clone(&scratch));
-        let mut judge = Judge::new(Box::new(executor), languages);
-        judge.reuses_runs = !flags.running.no_cache;
+        let mut judge = Judge::new(Box::new(executor), languages, Arc::clone(&cache));
+        judge.builds_many = flags.class.as_ref().is_some_and(|class| class.entries >= MANY_ENTRIES);
+        if !flags.running.no_cache {
+            judge.reuse_all();
+        }
         let session = Session {
             judge,
             transcript: flags.transcript()?.map(Transcripts::new),

@@ -48,8 +48,8 @@ impl Doctor {
         }
 
         print_heading("Languages");
-        let judge =
-            Judge::new(Box::new(Cached::new(local, tier, Arc::clone(&cache), scratch)), languages);
+        let executor = Box::new(Cached::new(local, tier, Arc::clone(&cache), scratch));
+        let judge = Judge::new(executor, languages, Arc::clone(&cache));
         let mut all_work = unconfined.is_none();
         for language in judge.languages.all().iter().take_while(|_| !sandbox::interrupted()) {
             all_work &= try_language(&judge, language);

@@ -125,7 +125,8 @@ impl Grade {
                 .for_each(|it| context.reporter.emit(batch::unjudged(it, Verdict::Skip, "")));
             return Ok(());
         }
-        self.judging.class = Some(Class { points, revealed, command: self.words() });
+        self.judging.class =
+            Some(Class { points, revealed, command: self.words(), entries: entries.len() });
         context.judge(problems, &self.judging, Timed::Yes, |session, problems| {
             announce();
             if !batch::grade(session, &columns, problems, &entries) {

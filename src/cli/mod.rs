@@ -15,6 +15,7 @@ mod run;
 mod show;
 mod status;
 mod verify;
+mod watch;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::args::{Judging, Reports};
 use super::context::{Context, Timed, catalog, load_one, reporting};
 use super::status::{Status, Stop};
+use super::watch::Watch;
 use crate::archive::is_archive;
 use crate::batch;
 use crate::model::{Finding, Problem, Program};
@@ -18,6 +19,9 @@ pub struct Run {
     /// The programs' language, where their names don't tell it
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+    /// Judge again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -26,6 +30,15 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, verbosity: Verbosity) -> Status {
+        if self.watch {
+            let outputs = self.judging.outputs(&self.reports);
+            return Watch {
+                problems: std::slice::from_ref(&self.problem),
+                programs: &self.programs,
+                outputs,
+            }
+            .run();
+        }
         reporting(View::Run, verbosity, &self.reports, false, |context| {
             let problem = load_one(&context.set, &self.problem)?;
             let (programs, absent) = self.programs(context, &problem)?;

@@ -1,6 +1,7 @@
 use super::args::{Judging, Reports};
 use super::context::{Timed, reporting};
 use super::status::Status;
+use super::watch::Watch;
 use crate::batch;
 use crate::report::{Verbosity, View};
 
@@ -12,6 +13,9 @@ pub struct Verify {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Judge again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -20,6 +24,10 @@ pub struct Verify {
 
 impl Verify {
     pub fn execute(self, verbosity: Verbosity) -> Status {
+        if self.watch {
+            let outputs = self.judging.outputs(&self.reports);
+            return Watch { problems: &self.problems, programs: &[], outputs }.run();
+        }
         reporting(View::Verify, verbosity, &self.reports, self.strict, |context| {
             context.judge(
                 context.load(&self.problems),

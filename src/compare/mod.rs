@@ -17,12 +17,17 @@ mod window;
 
 use std::io::{self, Read, Seek};
 
+use serde::{Deserialize, Serialize};
+
 use self::cursor::Cursor;
 use crate::model::{CompareMode, Comparison, DiffLine};
 
 const BLOCK: usize = 64 * 1024;
 
-#[derive(Debug, Clone, PartialEq)]
+/// Raise this with any change to a verdict or a message, since results are cached.
+pub const EDITION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
     /// One printable line.
     pub message: String,

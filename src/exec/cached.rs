@@ -6,10 +6,11 @@ use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::aid::Aids;
 use super::{ExecError, Executor, Job, JobOutcome, PeerOutcome, Reuse};
 use crate::digest::Digest;
 use crate::sandbox::{Report, Tier};
-use crate::store::{Blob, Cache, Files, Scratch, StoredBlob};
+use crate::store::{Blob, Book, Bundle, Cache, Files, Scratch, StoredBlob};
 
 type StoredFiles = BTreeMap<String, StoredBlob>;
 
@@ -32,9 +33,10 @@ static CPU_MODEL: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub struct Cached<E> {
-    inner: E,
+    pub(super) inner: E,
     tier: Tier,
-    cache: Arc<Cache>,
+    pub(super) cache: Arc<Cache>,
+    pub(super) aids: Aids,
     scratch: Arc<Scratch>,
     running: Mutex<HashSet<Digest>>,
     finished: Condvar,
@@ -52,7 +54,8 @@ impl<E> Drop for Claim<'_, E> {
 
 impl<E> Cached<E> {
     pub fn new(inner: E, tier: Tier, cache: Arc<Cache>, scratch: Arc<Scratch>) -> Self {
-        Self { inner, tier, cache, scratch, running: Mutex::default(), finished: Condvar::new() }
+        let (aids, running, finished) = Default::default();
+        Self { inner, tier, cache, aids, scratch, running, finished }
     }
 
     fn claim(&self, key: Digest) -> Claim<'_, E> {
@@ -61,8 +64,14 @@ impl<E> Cached<E> {
         Claim(self, key)
     }
 
-    fn load(&self, key: Digest) -> Option<JobOutcome> {
-        let Entry { report, stdout, files, peer } = self.cache.get(key)?;
+    pub(super) fn key(&self, job: &Job) -> io::Result<Digest> {
+        let judge = (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
+        let processor = job.time_limit.map(|_| &*CPU_MODEL);
+        Digest::of_value(&(judge, self.tier, processor, job))
+    }
+
+    pub(super) fn load(&self, book: &Book, key: Digest) -> Option<JobOutcome> {
+        let Entry { report, stdout, files, peer } = book.get(key)?;
         let blob = |stored| self.cache.get_blob(stored, &self.scratch);
         let blobs = |files: StoredFiles| -> Option<Files> {
             files.into_iter().map(|(name, stored)| Some((name, blob(stored)?))).collect()
@@ -76,7 +85,7 @@ impl<E> Cached<E> {
         Some(JobOutcome { report, stdout: blob(stdout)?, files: blobs(files)?, peer, cached: true })
     }
 
-    fn save(&self, key: Digest, job: &Job, outcome: &JobOutcome) -> io::Result<()> {
+    fn save(&self, book: &Book, key: Digest, job: &Job, outcome: &JobOutcome) -> io::Result<()> {
         let store = |blob: &Blob| self.cache.put_blob(blob, &self.scratch);
         let store_all = |files: &Files| -> io::Result<StoredFiles> {
             files.iter().map(|(name, blob)| Ok((name.clone(), store(blob)?))).collect()
@@ -93,29 +102,29 @@ impl<E> Cached<E> {
             files: store_all(&outcome.files)?,
             peer: peer.transpose()?,
         };
-        self.cache.put(key, &entry, &self.scratch)
+        book.put(key, &entry)
     }
 }
 
 impl<E: Executor> Executor for Cached<E> {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
         if job.reuse == Reuse::Never {
-            return self.inner.execute(job);
+            return self.run(job);
         }
-        let judge = (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
-        let processor = job.time_limit.map(|_| &*CPU_MODEL);
-        let key = Digest::of_value(&(judge, self.tier, processor, job))?;
+        let key = self.key(job)?;
+        // All of a program's runs share a book.
+        let book = self.cache.book(job.program.as_ref().map_or(Ok(key), Bundle::digest)?);
         let _claim = self.claim(key);
-        if let Some(outcome) = self.load(key).filter(|it| job.reuse.keeps(&it.report)) {
+        if let Some(outcome) = self.load(&book, key).filter(|it| job.reuse.keeps(&it.report)) {
             return Ok(outcome);
         }
-        let outcome = self.inner.execute(job)?;
+        let outcome = self.run(job)?;
         let peers = job.peer.as_ref().zip(outcome.peer.as_ref());
         if job.reuse.keeps(&outcome.report)
             && peers.is_none_or(|(job, it)| job.reuse.keeps(&it.report))
         {
             // The outcome is good even if it can't be kept.
-            let _ = self.save(key, job, &outcome);
+            let _ = self.save(&book, key, job, &outcome);
         }
         Ok(outcome)
     }

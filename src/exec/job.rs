@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::Aid;
 use crate::digest::Digest;
 use crate::sandbox::{Caps, Ending, Report};
 use crate::store::{Blob, Bundle, Files};
@@ -97,6 +98,8 @@ pub struct Job {
     pub records: bool,
     #[serde(skip)]
     pub reuse: Reuse,
+    #[serde(skip)]
+    pub aid: Option<Box<Aid>>,
 }
 
 impl Job {
@@ -116,6 +119,7 @@ impl Job {
             halted_by: Vec::new(),
             records: false,
             reuse: Reuse::Never,
+            aid: None,
         }
     }
 }

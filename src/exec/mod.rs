@@ -1,20 +1,24 @@
 //! Running a [`Job`]. Executors wrap one another: cached, then steady, then local.
 
+mod aid;
 mod cached;
 mod interact;
 mod job;
 mod local;
 mod pool;
 mod steady;
+mod traced;
 
 use std::io;
 
+pub use aid::Aid;
 pub use cached::Cached;
 pub use job::{
     Collect, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain, WORK_FOLDER,
 };
 pub use local::Local;
 pub use steady::Steady;
+pub use traced::Traced;
 
 use crate::sandbox::SandboxError;
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::classify::describe_ending;
 use super::executable::{language_job, with_given_name};
+use super::precompile::header_aid;
 use super::{Executable, Judge, JudgeError};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::language::{
@@ -192,6 +193,7 @@ impl Judge {
     ) -> Result<Option<JobOutcome>, JudgeError> {
         let Some(mut job) = build_job(language, source, flags, side)? else { return Ok(None) };
         job.reuse = reuse;
+        job.aid = header_aid(language, source, flags, self.builds_many).map(Box::new);
         job.files.extend(self.tool_cache(language, flags)?);
         Ok(Some(self.executor.execute(&job)?))
     }
@@ -224,8 +226,10 @@ impl Judge {
         let Some(sample) = &language.spec.sample else { return Ok(choices[0].0.clone()) };
         let sample = Source::of_text(language, sample.as_str());
         let mut words = String::new();
-        for Words(flags) in choices {
-            match self.compile(language, &sample, flags, Side::Jury, Reuse::SUCCESS)? {
+        // Flags that failed before are not tried again, unless none work: it may have been mended.
+        let rounds = self.reuses_runs.then_some(Reuse::AnyExit).into_iter().chain([Reuse::SUCCESS]);
+        for (reuse, Words(flags)) in rounds.flat_map(|it| std::iter::repeat(it).zip(choices)) {
+            match self.compile(language, &sample, flags, Side::Jury, reuse)? {
                 Some(failed) if failed.status() != Some(0) => {
                     words = complaint(COMPILER, &build_caps(&language.spec), &sample, &failed)?
                 }
@@ -255,7 +259,7 @@ fn oversize(source: &Source, limit: u64) -> Option<String> {
     })
 }
 
-fn build_job(
+pub(super) fn build_job(
     language: &Language,
     source: &Source,
     flags: &[String],

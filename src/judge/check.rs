@@ -2,7 +2,6 @@
 
 use super::protocol::{self, Reply};
 use super::{Case, Executable, Judge, JudgeError, Jury};
-use crate::compare::compare;
 use crate::exec::{Collect, Job};
 use crate::model::{DiffLine, Marks, Problem, Protocol, Test, TestResult, Verdict};
 use crate::store::{Blob, Files};
@@ -139,7 +138,7 @@ impl Judge {
         let answer = case.answer.clone().unwrap_or_else(stand_in);
         let Some(checker) = &jury.checker else {
             let comparison = case.test.setup.comparison.as_ref().unwrap_or(&problem.comparison);
-            return Ok(match compare(comparison, output.reader()?, answer.reader()?)? {
+            return Ok(match self.mismatch(comparison, output, &answer)? {
                 None => Check::new(Verdict::Ac, ""),
                 Some(found) => Check { diff: found.diff, ..Check::new(Verdict::Wa, found.message) },
             });

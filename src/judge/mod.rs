@@ -3,9 +3,11 @@
 mod build;
 mod check;
 mod classify;
+mod comparing;
 mod executable;
 mod interact;
 mod jury;
+mod precompile;
 mod protocol;
 mod run;
 mod scripts;
@@ -24,6 +26,7 @@ pub use trial::{Case, Jury, Trial};
 use crate::exec::{ExecError, Executor, Reuse};
 use crate::language::Catalog;
 use crate::model::{TestResult, Verdict};
+use crate::store::Cache;
 
 /// The judge could not judge: a `JE`.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -66,14 +69,29 @@ pub struct Judge {
     executor: Box<dyn Executor>,
     pub languages: Catalog,
     /// Whether runs and checks may come from the cache. Builds always may.
-    pub reuses_runs: bool,
+    reuses_runs: bool,
+    cache: Arc<Cache>,
+    /// So many programs will be built that preparing for them pays.
+    pub builds_many: bool,
     /// By language, the flags that its toolchain was found to work with.
     flags: Mutex<HashMap<String, Flags>>,
 }
 
 impl Judge {
-    pub fn new(executor: Box<dyn Executor>, languages: Catalog) -> Self {
-        Self { executor, languages, reuses_runs: false, flags: Mutex::default() }
+    pub fn new(executor: Box<dyn Executor>, languages: Catalog, cache: Arc<Cache>) -> Self {
+        let (builds_many, flags) = Default::default();
+        Self { executor, languages, reuses_runs: false, cache, builds_many, flags }
+    }
+
+    /// From now on runs, checks, files' digests and toolchains may come from the cache.
+    pub fn reuse_all(&mut self) {
+        self.reuses_runs = true;
+        self.languages.remember_in(&self.cache);
+    }
+
+    /// The cache, unless everything is to be done anew.
+    pub fn memory(&self) -> Option<&Cache> {
+        self.reuses_runs.then_some(&self.cache)
     }
 
     fn reusing(&self, outcomes: Reuse) -> Reuse {

@@ -1,10 +1,11 @@
 //! The built-in languages, with the set's own on top.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::toolchain::{self, Installed};
 use crate::model::{LanguageSpec, Syntax, Words};
+use crate::store::Cache;
 use crate::text::nearest;
 
 #[derive(Debug)]
@@ -12,12 +13,17 @@ pub struct Language {
     pub name: String,
     pub spec: LanguageSpec,
     installed: OnceLock<Result<Installed, String>>,
+    cache: OnceLock<Arc<Cache>>,
 }
 
 impl Language {
     /// Looks for the toolchain on first use. The error says what to install.
     pub fn installed(&self) -> Result<&Installed, String> {
-        self.installed.get_or_init(|| toolchain::find(self)).as_ref().map_err(String::clone)
+        let find = || match self.cache.get() {
+            Some(cache) => super::remembered::find(self, cache),
+            None => toolchain::find(self),
+        };
+        self.installed.get_or_init(find).as_ref().map_err(String::clone)
     }
 
     pub fn extensions(&self) -> &[String] {
@@ -55,6 +61,8 @@ pub struct Catalog {
     languages: Vec<Arc<Language>>,
 }
 
+static BUILTIN: LazyLock<BTreeMap<String, LanguageSpec>> = LazyLock::new(builtin);
+
 fn builtin() -> BTreeMap<String, LanguageSpec> {
     let mut all: BTreeMap<String, LanguageSpec> =
         toml::from_str(include_str!("builtin.toml")).expect("the built-in languages are valid");
@@ -82,13 +90,13 @@ fn builtin() -> BTreeMap<String, LanguageSpec> {
 }
 
 pub fn builtin_names() -> Vec<String> {
-    builtin().into_keys().collect()
+    BUILTIN.keys().cloned().collect()
 }
 
 impl Catalog {
     /// The error names the table that is at fault.
     pub fn new(own: &BTreeMap<String, LanguageSpec>) -> Result<Self, String> {
-        let mut builtin = builtin();
+        let mut builtin = BUILTIN.clone();
         let mut languages = Vec::new();
         for (name, spec) in own {
             let base = builtin.remove(name).map(|base| without_what_is_replaced(base, spec));
@@ -99,8 +107,16 @@ impl Catalog {
             super::recipe::check(&spec).map_err(|fault| format!("[languages.{name}] {fault}"))?;
             languages.push((name.clone(), spec));
         }
-        let language = |(name, spec)| Arc::new(Language { name, spec, installed: OnceLock::new() });
+        let language = |(name, spec)| {
+            Arc::new(Language { name, spec, installed: OnceLock::new(), cache: OnceLock::new() })
+        };
         Ok(Self { languages: languages.into_iter().chain(builtin).map(language).collect() })
+    }
+
+    pub fn remember_in(&self, cache: &Arc<Cache>) {
+        for language in self.all() {
+            let _ = language.cache.set(Arc::clone(cache));
+        }
     }
 
     pub fn all(&self) -> &[Arc<Language>] {

@@ -5,6 +5,7 @@ mod catalog;
 pub mod foreign;
 mod java;
 mod recipe;
+mod remembered;
 mod source;
 mod toolchain;
 

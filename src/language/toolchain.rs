@@ -22,6 +22,8 @@ pub struct Installed {
     /// The first line that the main tool says of itself.
     pub version: String,
     pub path: PathBuf,
+    /// The folders that the version depends on, which a tool may print with it.
+    pub(super) libraries: Vec<PathBuf>,
 }
 
 fn home() -> Option<PathBuf> {
@@ -34,7 +36,7 @@ fn with_home(path: &str) -> PathBuf {
 }
 
 /// Each executable that one of `a|b` names, best first.
-fn candidates(names: &str) -> Vec<PathBuf> {
+pub(super) fn candidates(names: &str) -> Vec<PathBuf> {
     let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     // A relative entry could be a contestant's folder.
     let folders: Vec<_> = std::env::split_paths(&search).filter(|it| it.is_absolute()).collect();
@@ -151,15 +153,20 @@ impl Found {
     }
 }
 
-pub(super) fn find(language: &Language) -> Result<Installed, String> {
+/// Each with whether it is a command's own program, not just one that such a program needs.
+pub(super) fn tool_names(language: &Language) -> impl Iterator<Item = (&String, bool)> {
     let spec = &language.spec;
     let commands = [&spec.build, &spec.run, &spec.jury_run].into_iter().flatten();
     let named = commands.filter_map(|command| command.0.first()).filter(|it| !it.starts_with('{'));
-    let needed = spec.needs.iter().flatten();
+    named.map(|it| (it, true)).chain(spec.needs.iter().flatten().map(|it| (it, false)))
+}
+
+pub(super) fn find(language: &Language) -> Result<Installed, String> {
+    let spec = &language.spec;
     let version_args = spec.version.clone().map_or_else(|| vec!["--version".into()], |it| it.0);
     let mut found = Found::default();
     let mut versions = Vec::new();
-    for (name, is_main) in named.map(|it| (it, true)).chain(needed.map(|it| (it, false))) {
+    for (name, is_main) in tool_names(language) {
         if found.tools.contains_key(name) {
             continue;
         }
@@ -186,7 +193,9 @@ pub(super) fn find(language: &Language) -> Result<Installed, String> {
     found
         .roots
         .extend(spec.paths.iter().flatten().filter_map(|it| with_home(it).canonicalize().ok()));
-    let said: Vec<&str> = versions.iter().map(|(version, _)| version.as_str()).collect();
+    let lines = versions.iter().flat_map(|(version, _)| version.lines());
+    let (libraries, said): (Vec<&str>, Vec<&str>) = lines.partition(|it| it.starts_with("watch /"));
+    let libraries = libraries.iter().map(|line| line.trim_start_matches("watch ").into()).collect();
     let toolchain = found.finish(Digest::of_bytes(said.join("\n").as_bytes()));
     let (version, path) = versions.into_iter().next().unwrap_or_default();
     let version = version
@@ -195,7 +204,7 @@ pub(super) fn find(language: &Language) -> Result<Installed, String> {
         .unwrap_or_default()
         .trim()
         .to_owned();
-    Ok(Installed { toolchain, version, path })
+    Ok(Installed { toolchain, version, path, libraries })
 }
 
 /// A tool that can't say its version is known by its content.

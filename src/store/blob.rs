@@ -1,15 +1,16 @@
 //! Immutable content, wherever it lies.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Serialize, Serializer};
 use tempfile::TempPath;
 
+use super::Stamp;
 use crate::digest::Digest;
 
 /// Content up to this size is kept in memory.
@@ -34,19 +35,6 @@ enum Content {
     /// A file with no name.
     Open(File),
     Temporary(TempPath),
-}
-
-#[derive(Debug, PartialEq)]
-struct Stamp {
-    inode: u64,
-    len: u64,
-    modified: (i64, i64),
-}
-
-impl From<&Metadata> for Stamp {
-    fn from(file: &Metadata) -> Self {
-        Self { inode: file.ino(), len: file.len(), modified: (file.mtime(), file.mtime_nsec()) }
-    }
 }
 
 enum Opened<'a> {
@@ -105,6 +93,22 @@ impl Blob {
         self.0.len
     }
 
+    /// Of a user's file.
+    pub fn stamp(&self) -> Option<Stamp> {
+        if let Content::Path(_, stamp) = self.0.content { Some(stamp) } else { None }
+    }
+
+    /// Spares reading it for its digest.
+    pub fn known_as(self, digest: Digest) -> Self {
+        let _ = self.0.digest.set(digest);
+        self
+    }
+
+    /// Whether [`Self::digest`] would read no file.
+    pub fn has_digest(&self) -> bool {
+        self.0.digest.get().is_some() || matches!(self.0.content, Content::Bytes(_))
+    }
+
     fn open(&self) -> io::Result<Opened<'_>> {
         Ok(Opened::File(match &self.0.content {
             Content::Bytes(bytes) => return Ok(Opened::Bytes(bytes)),
@@ -139,7 +143,7 @@ impl Blob {
     /// The first `most` bytes.
     pub fn head(&self, most: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(most.min(self.len()) as usize);
-        self.reader()?.take(most).read_to_end(&mut bytes)?;
+        self.reader()?.take(most.min(self.len())).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

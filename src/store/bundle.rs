@@ -5,12 +5,13 @@ use std::fs::{self, OpenOptions};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde::{Serialize, Serializer};
 use tempfile::TempDir;
 
 use super::{Blob, Scratch};
+use crate::digest::Digest;
 
 /// Content by relative path. A path that ends in `/` is an empty folder.
 pub type Files = BTreeMap<String, Blob>;
@@ -33,19 +34,33 @@ pub fn write_files(files: &Files, folder: &Path) -> io::Result<()> {
 
 /// Cheap to clone. Its folder is removed with the last clone.
 #[derive(Debug, Clone)]
-pub struct Bundle(Arc<(Files, Mutex<Option<TempDir>>)>);
+pub struct Bundle(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    files: Files,
+    digest: OnceLock<Digest>,
+    written: Mutex<Option<TempDir>>,
+}
 
 impl Bundle {
     pub fn new(files: Files) -> Self {
-        Self(Arc::new((files, Mutex::default())))
+        Self(Arc::new(Inner { files, digest: OnceLock::new(), written: Mutex::default() }))
     }
 
     pub fn files(&self) -> &Files {
-        &self.0.0
+        &self.0.files
+    }
+
+    pub fn digest(&self) -> io::Result<Digest> {
+        if let Some(digest) = self.0.digest.get() {
+            return Ok(*digest);
+        }
+        Digest::of_value(self.files()).map(|digest| *self.0.digest.get_or_init(|| digest))
     }
 
     pub fn folder(&self, scratch: &Scratch) -> io::Result<PathBuf> {
-        let mut written = self.0.1.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut written = self.0.written.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(folder) = &*written {
             return Ok(folder.path().to_owned());
         }
@@ -57,6 +72,6 @@ impl Bundle {
 
 impl Serialize for Bundle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.files().serialize(serializer)
+        self.digest().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }

@@ -1,16 +1,17 @@
-//! Entries and files by digest, on disk. Writes are atomic, and anything damaged is a miss.
+//! Books of entries, and files by digest, on disk. Writes are atomic, and anything damaged is a miss.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, SystemTime};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
-use super::{Blob, Scratch};
+use super::{BOOT, Blob, Book, Scratch};
 use crate::digest::Digest;
 use crate::units::{GIB, UnitError, parse_size};
 
@@ -22,6 +23,9 @@ const MARKER_TEXT: &str =
 const DEFAULT_CAPACITY: u64 = 4 * GIB;
 /// Text up to this size is kept in its entry, which saves a file.
 const INLINE: u64 = 2048;
+/// A file up to this size is read and hashed whenever it is wanted, which costs less than a link.
+const HELD: u64 = 16 << 10;
+const OPEN_BOOKS: usize = 64;
 /// A hit refreshes an entry's age no more often than this.
 const AGE_STEP: Duration = Duration::from_secs(60);
 
@@ -49,7 +53,9 @@ pub enum StoredBlob {
 pub struct Cache {
     pub(super) root: PathBuf,
     capacity: u64,
-    pub(super) written: AtomicU64,
+    pub(super) written: Arc<AtomicU64>,
+    /// The most recently used last.
+    books: Mutex<Vec<(Digest, Arc<Book>)>>,
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
@@ -73,7 +79,6 @@ impl Cache {
     }
 
     fn open_in_temp() -> Result<Self, CacheError> {
-        use std::os::unix::fs::{DirBuilderExt, MetadataExt};
         let user = rustix::process::geteuid().as_raw();
         let path = std::env::temp_dir().join(format!("judge-{user}"));
         let _ = fs::DirBuilder::new().mode(0o700).create(&path);
@@ -86,7 +91,6 @@ impl Cache {
     }
 
     fn open_in(parent: &Path) -> Result<Self, CacheError> {
-        use std::os::unix::fs::DirBuilderExt;
         let unusable = |source| CacheError::Unusable { path: parent.to_owned(), source };
         let root = parent.join(FOLDER);
         fs::create_dir_all(parent).map_err(unusable)?;
@@ -103,7 +107,7 @@ impl Cache {
             Some(size) => parse_size(&size.to_string_lossy())?,
             None => DEFAULT_CAPACITY,
         };
-        Ok(Self { root, capacity, written: AtomicU64::new(0) })
+        Ok(Self { root, capacity, written: Arc::default(), books: Mutex::default() })
     }
 
     pub fn root(&self) -> &Path {
@@ -124,35 +128,19 @@ impl Cache {
         self.root.join(shelf).join(&hex[..2]).join(&hex[2..])
     }
 
-    fn write(
-        &self,
-        path: &Path,
-        scratch: &Scratch,
-        fill: impl FnOnce(&mut File) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let mut file = scratch.file()?;
-        fill(file.as_file_mut())?;
-        let len = file.as_file().metadata()?.len();
-        if let Err(refused) = file.persist(path) {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
-            refused.file.persist(path)?;
+    pub fn book(&self, name: Digest) -> Arc<Book> {
+        let mut open = self.books.lock().unwrap_or_else(PoisonError::into_inner);
+        let book = match open.iter().rposition(|(other, _)| *other == name) {
+            Some(index) => open.remove(index).1,
+            None => Arc::new(Book::new(self.path("entries", name), Arc::clone(&self.written))),
+        };
+        if open.len() >= OPEN_BOOKS
+            && let Some(idle) = open.iter().position(|(_, book)| Arc::strong_count(book) == 1)
+        {
+            open.remove(idle);
         }
-        self.written.fetch_add(super::trim::on_disk(len), Ordering::Relaxed);
-        Ok(())
-    }
-
-    pub fn put(&self, key: Digest, entry: &impl Serialize, scratch: &Scratch) -> io::Result<()> {
-        let body = serde_json::to_string(entry)?;
-        let text = format!("{}\n{body}", seal(key, &body));
-        self.write(&self.path("entries", key), scratch, |file| file.write_all(text.as_bytes()))
-    }
-
-    pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let mut text = String::new();
-        open_and_refresh(&self.path("entries", key))?.read_to_string(&mut text).ok()?;
-        let (stated, body) = text.split_once('\n')?;
-        (stated.parse::<Digest>().ok()? == seal(key, body))
-            .then(|| serde_json::from_str(body).ok())?
+        open.push((name, Arc::clone(&book)));
+        book
     }
 
     pub fn put_blob(&self, blob: &Blob, scratch: &Scratch) -> io::Result<StoredBlob> {
@@ -163,9 +151,19 @@ impl Cache {
         }
         let digest = blob.digest()?;
         let path = self.path("files", digest);
-        let held = open_and_refresh(&path).and_then(|file| file.metadata().ok());
-        if held.is_none_or(|file| file.len() != blob.len()) {
-            self.write(&path, scratch, |file| blob.copy_to(file))?;
+        let held = File::open(&path).and_then(|file| Ok((file.metadata()?, file)));
+        match held.ok().filter(|(metadata, _)| is_vouched_for(metadata, digest)) {
+            Some((metadata, file)) => refresh(&file, &metadata),
+            None => {
+                let mut file = scratch.file()?;
+                blob.copy_to(file.as_file_mut())?;
+                vouch_for(file.as_file(), digest)?;
+                if let Err(refused) = file.persist(&path) {
+                    fs::create_dir_all(path.parent().unwrap_or(&path))?;
+                    refused.file.persist(path)?;
+                }
+                self.written.fetch_add(super::trim::on_disk(blob.len()), Ordering::Relaxed);
+            }
         }
         Ok(StoredBlob::File(digest))
     }
@@ -176,32 +174,57 @@ impl Cache {
             StoredBlob::File(digest) => digest,
         };
         let path = self.path("files", digest);
-        let mut file = open_and_refresh(&path)?;
+        let mut file = File::open(&path).ok()?;
+        let metadata = file.metadata().ok()?;
+        refresh(&file, &metadata);
         // A name of its own keeps it whole if another judge evicts it meanwhile.
         let link = scratch.fresh_path("cached");
-        let blob = match fs::hard_link(&path, &link) {
-            Ok(()) => TempPath::try_from_path(link).and_then(Blob::from_temporary),
-            Err(_) => scratch.blob(|copy| io::copy(&mut file, copy).map(drop)),
+        let blob = if metadata.len() <= HELD {
+            file.try_clone().and_then(Blob::from_file)
+        } else if fs::hard_link(&path, &link).is_ok() {
+            TempPath::try_from_path(link).and_then(Blob::from_temporary)
+        } else {
+            scratch.blob(|copy| io::copy(&mut file, copy).map(drop))
         };
         let blob = blob.ok()?;
+        if metadata.len() > HELD && is_vouched_for(&metadata, digest) {
+            return Some(blob.known_as(digest));
+        }
         if blob.digest().ok()? != digest {
             let _ = fs::remove_file(path);
             return None;
+        }
+        if !is_vouched_for(&metadata, digest) {
+            let _ = vouch_for(&file, digest);
         }
         Some(blob)
     }
 }
 
-/// Covers the key too, so that an entry under the wrong name is a miss.
-fn seal(key: Digest, body: &str) -> Digest {
-    Digest::of_bytes(format!("{key}{body}").as_bytes())
+/// A file that is known to be whole carries this as the fraction of a second in its time of
+/// modification, and is not hashed again. A write, a copy or a restart of the machine voids it.
+fn mark(file: &Metadata, digest: Digest) -> u32 {
+    let known = format!("{} {} {} {digest}", *BOOT, file.ino(), file.len());
+    (Digest::of_bytes(known.as_bytes()).short() % 999_999_999) as u32 + 1
 }
 
-fn open_and_refresh(path: &Path) -> Option<File> {
-    let file = File::open(path).ok()?;
-    let age = file.metadata().and_then(|metadata| metadata.modified()).ok()?.elapsed();
-    if age.is_ok_and(|age| age > AGE_STEP) {
-        let _ = file.set_modified(SystemTime::now());
+fn is_vouched_for(file: &Metadata, digest: Digest) -> bool {
+    file.mtime_nsec() == i64::from(mark(file, digest))
+}
+
+fn this_second_and(nanos: u32) -> SystemTime {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    UNIX_EPOCH + Duration::new(now.as_secs(), nanos)
+}
+
+fn vouch_for(file: &File, digest: Digest) -> io::Result<()> {
+    let _ = file.set_modified(this_second_and(mark(&file.metadata()?, digest)));
+    Ok(())
+}
+
+/// Makes it recently used, and keeps its mark.
+pub(super) fn refresh(file: &File, metadata: &Metadata) {
+    if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > AGE_STEP)) {
+        let _ = file.set_modified(this_second_and(metadata.mtime_nsec() as u32));
     }
-    Some(file)
 }

@@ -28,9 +28,16 @@ fn class() -> (Scratch, String) {
     (scratch, gradebook)
 }
 
-fn cached_files(scratch: &Scratch) -> Vec<std::path::PathBuf> {
+/// The runs whose entries are whole.
+fn cached_runs(scratch: &Scratch) -> usize {
     let files = walkdir::WalkDir::new(scratch.path("cache/judge-cache-1/entries")).into_iter();
-    files.flatten().filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect()
+    let books: String = files
+        .flatten()
+        .flat_map(|it| std::fs::read_to_string(it.path()))
+        .map(|it| it + "\n")
+        .collect();
+    let runs = books.lines().filter(|line| line.ends_with("\"peer\":null}"));
+    runs.map(|line| &line[..24]).collect::<std::collections::HashSet<_>>().len()
 }
 
 /// `contestant problem test` for each test that was really run.
@@ -51,11 +58,11 @@ fn killed_at_random_moments_it_goes_on_to_the_same_gradebook() {
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[5; 32]);
     let mut killed = 0;
     for _ in 0..8 {
-        let target = cached_files(&scratch).len() + (random.next_u32() % 15) as usize;
+        let target = cached_runs(&scratch) + (random.next_u32() % 15) as usize;
         let mut command = with_own_cache(&scratch);
         command.args(GRADE.split(' ')).args(["--csv", "out.csv"]).stdout(Stdio::null());
         let mut judge = command.spawn().unwrap();
-        while cached_files(&scratch).len() < target && judge.try_wait().unwrap().is_none() {
+        while cached_runs(&scratch) < target && judge.try_wait().unwrap().is_none() {
             std::thread::sleep(std::time::Duration::from_micros((random.next_u32() % 2000).into()));
         }
         judge.kill().unwrap();
@@ -63,10 +70,10 @@ fn killed_at_random_moments_it_goes_on_to_the_same_gradebook() {
         assert!(!scratch.path("out.csv").exists() || scratch.read("out.csv") == expected);
     }
     assert!(killed > 0, "no kill came in time");
-    let kept = cached_files(&scratch).len();
+    let kept = cached_runs(&scratch);
     let last = grade(&scratch, "--csv out.csv --json -");
     assert_eq!(scratch.read("out.csv"), expected);
-    assert_eq!(fresh_runs(last.exits(0)).len(), cached_files(&scratch).len() - kept);
+    assert_eq!(fresh_runs(last.exits(0)).len(), cached_runs(&scratch) - kept);
     assert!(kept > 0);
 }
 
@@ -101,9 +108,11 @@ fn truncated_cache_files_are_only_misses() {
             let len = file.metadata().unwrap().len();
             file.set_len([0, len / 2, len - 1][index % 3]).unwrap();
         }
+        let lost = if shelf == "files" { 6 } else { all.len() - cached_runs(&scratch) };
         let again = grade(&scratch, "--csv out.csv --json -");
         assert_eq!(scratch.read("out.csv"), expected);
-        assert_eq!(fresh_runs(&again).len(), if shelf == "files" { 6 } else { all.len() });
+        assert!(lost > 0);
+        assert_eq!(fresh_runs(&again).len(), lost);
     }
 }
 
