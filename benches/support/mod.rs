@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 pub mod load;
+pub mod race;
 pub mod samples;
 pub mod workload;
 
@@ -9,6 +10,12 @@ pub mod workload;
 /// build, as under `cargo test --all-targets`, is good for no more.
 pub fn is_small() -> bool {
     cfg!(debug_assertions) || std::env::args().any(|argument| argument == "--small")
+}
+
+/// The word after each use of `flag`.
+pub fn values_of(flag: &str) -> Vec<String> {
+    let words: Vec<String> = std::env::args().collect();
+    words.windows(2).filter(|pair| pair[0] == flag).map(|pair| pair[1].clone()).collect()
 }
 
 pub fn cores() -> usize {

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
 /// A scratch folder of problems and programs, with a cache of its own.
 pub struct Workload {
     folder: tempfile::TempDir,
@@ -17,11 +19,29 @@ pub struct Judged {
 }
 
 impl Judged {
+    /// The seconds that it took, provided that `count` tests were accepted and no other ran.
+    #[track_caller]
+    pub fn accepted(&self, count: usize) -> f64 {
+        let results = self.report["results"].as_array().into_iter().flatten();
+        let tests: Vec<_> = results.flat_map(|it| it["tests"].as_array()).flatten().collect();
+        let failed = tests.iter().find(|test| test["verdict"] != "AC");
+        assert!(failed.is_none() && tests.len() == count, "{failed:?} {}", self.report["findings"]);
+        self.took.as_secs_f64()
+    }
+
     /// Those of the first program.
     pub fn tests(&self) -> &[Value] {
         let tests = self.report["results"][0]["tests"].as_array();
         tests.unwrap_or_else(|| panic!("nothing was judged: {:#}", self.report))
     }
+}
+
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{command:?}: {said}");
+    said
 }
 
 impl Workload {
@@ -61,9 +81,24 @@ impl Workload {
         assert!(built.is_ok_and(|status| status.success()), "{file} doesn't compile");
     }
 
+    /// A static binary from C.
+    pub fn compile_c(&self, name: &str, source: &str) -> PathBuf {
+        let file = format!("{name}.c");
+        self.write(&file, source);
+        succeed(self.command("gcc").args(["-O2", "-static", "-s", &file, "-o", name]));
+        self.path(name)
+    }
+
+    pub fn empty_cache(&self) {
+        let _ = fs::remove_dir_all(self.path(".cache"));
+    }
+
     /// Runs the `judge` of this build, under `cargo bench` a release, with the words of `line`.
     pub fn judge(&self, line: &str) -> Judged {
-        let mut command = self.command(env!("CARGO_BIN_EXE_judge"));
+        self.judge_with(self.command(JUDGE), line)
+    }
+
+    pub fn judge_with(&self, mut command: Command, line: &str) -> Judged {
         command.args(line.split_whitespace()).args(["--quiet", "--json", "-"]);
         let start = Instant::now();
         let output = command.output().expect("judge starts");

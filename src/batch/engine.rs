@@ -1,6 +1,6 @@
 //! Runs pieces of work on a fixed number of threads, and emits their events in the pieces' order.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -59,28 +59,49 @@ enum Task {
     Release,
 }
 
+/// A piece that has steps still to start.
+struct Open<'a> {
+    piece: Handle<'a>,
+    next_step: usize,
+    is_warm: bool,
+    workers: usize,
+}
+
 struct Queue<'a> {
     cold: std::iter::Enumerate<std::vec::IntoIter<Box<dyn Piece + 'a>>>,
-    warm: VecDeque<Handle<'a>>,
+    open: Vec<Open<'a>>,
     look_ahead: usize,
-    next_step: usize,
 }
 
 impl<'a> Queue<'a> {
-    fn next(&mut self) -> Option<(Handle<'a>, Task)> {
-        if self.warm.len() < self.look_ahead
+    /// For a worker that has just done a task of the piece `last`.
+    fn next(&mut self, last: Option<usize>) -> Option<(Handle<'a>, Task)> {
+        if let Some(open) = self.open.iter_mut().find(|open| Some(open.piece.0) == last) {
+            open.is_warm = true;
+            open.workers -= 1;
+        }
+        if let Some(done) = self.open.iter().position(|it| it.next_step == it.piece.1.steps()) {
+            return Some((self.open.remove(done).piece, Task::Release));
+        }
+        let is_stalled = !self.open.iter().any(|open| open.is_warm);
+        if (self.open.len() < self.look_ahead || is_stalled)
             && let Some(piece) = self.cold.next().map(Arc::new)
         {
-            self.warm.push_back(Arc::clone(&piece));
+            self.open.push(Open {
+                piece: Arc::clone(&piece),
+                next_step: 0,
+                is_warm: false,
+                workers: 1,
+            });
             return Some((piece, Task::WarmUp));
         }
-        let piece = self.warm.front()?;
-        if self.next_step < piece.1.steps() {
-            self.next_step += 1;
-            return Some((Arc::clone(piece), Task::Step(self.next_step - 1)));
-        }
-        self.next_step = 0;
-        Some((self.warm.pop_front()?, Task::Release))
+        // Workers keep apart while they can. In one piece they would wait for its build, or run
+        // tests that an earlier one is about to make needless.
+        let rank = |open: &&mut Open| (!open.is_warm, open.workers, Some(open.piece.0) != last);
+        let open = self.open.iter_mut().min_by_key(rank)?;
+        open.next_step += 1;
+        open.workers += 1;
+        Some((Arc::clone(&open.piece), Task::Step(open.next_step - 1)))
     }
 }
 
@@ -108,16 +129,13 @@ pub fn run_pieces(stage: &'static str, pieces: Pieces, threads: usize, sink: &dy
     sink.emit(Event::Stage { name: stage, steps });
     let threads = threads.min(steps + pieces.len()).max(1);
     let cold = pieces.into_iter().enumerate();
-    let queue = Mutex::new(Queue {
-        cold,
-        warm: VecDeque::new(),
-        look_ahead: 2 * threads + 1,
-        next_step: 0,
-    });
+    let queue = Mutex::new(Queue { cold, open: Vec::new(), look_ahead: 2 * threads + 1 });
     let finished = Mutex::new(Finished::default());
-    let next_task = || lock(&queue).next().filter(|_| !interrupted());
+    let next_task = |last| lock(&queue).next(last).filter(|_| !interrupted());
     let work = || {
-        while let Some((piece, task)) = next_task() {
+        let mut last = None;
+        while let Some((piece, task)) = next_task(last) {
+            last = Some(piece.0);
             guarded(sink, || match task {
                 Task::WarmUp => piece.1.warm_up(),
                 Task::Step(index) => {

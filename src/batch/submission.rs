@@ -250,7 +250,15 @@ impl Piece for Submission<'_> {
         let (language, solver) = self.built();
         let mut time_factor = 1.0;
         if let Ok(Solver::Program(executable)) = solver {
-            self.add_transcript(executable, &mut tests);
+            // Nobody reads how a solution came by a failure that it is declared to have.
+            let permits = |it: &Expectation| {
+                deciding(&tests).is_some_and(|test| {
+                    it.covers(&test.name) && it.required.contains(&test.verdict)
+                })
+            };
+            if !self.expectations.unwrap_or_default().iter().any(permits) {
+                self.add_transcript(executable, &mut tests);
+            }
             time_factor = executable.time_factor();
         }
         let (mut result, tally) = submission_result(&self.prepared, &self.program.name, tests);

@@ -41,6 +41,11 @@ impl<'a> Prepared<'a> {
 
     fn resolve(&self, test: &Test) -> Result<TestFiles, JudgeError> {
         let (mut input, mut answer) = (self.read(&test.input)?, self.read(&test.answer)?);
+        if test.was_whole && (input.is_none() || answer.is_none()) {
+            return Err(JudgeError::new(
+                "a file of this test vanished while being judged; run again",
+            ));
+        }
         if !self.problem.makes_missing {
             return Ok(TestFiles { input, answer });
         }
@@ -171,7 +176,9 @@ impl<'a> Prepared<'a> {
 /// An error for a test whose input or answer is not on disk, and will not be made.
 pub fn missing_file(problem: &Problem, test: &Test) -> Option<Finding> {
     let can_make = |maker_exists: bool| problem.makes_missing && maker_exists;
-    let finding = if !can_make(test.recipe.is_some()) && !test.input.exists() {
+    let finding = if test.was_whole {
+        return None;
+    } else if !can_make(test.recipe.is_some()) && !test.input.exists() {
         Finding::error("missing-input", "this input is not generated yet; run `judge regen`")
     } else if problem.has_answers()
         && !can_make(problem.reference.is_some())

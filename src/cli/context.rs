@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{Judging, Reports, Selection};
-use super::machine;
+use super::machine::{self, Machine, Starting};
 use super::status::{self, Status, Stop};
 use crate::batch::{JUDGE_ERROR, Measured, Session, Transcripts, derive_time_limits};
 use crate::exec::{Cached, Steady, Traced};
@@ -15,7 +15,6 @@ use crate::language::Catalog;
 use crate::model::{Event, Finding, Level, Problem, Sink};
 use crate::report::{Format, INTERRUPTED, Options, Reporter, Verbosity, View, print_findings};
 use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
-use crate::store::Cache;
 use crate::text::nearest;
 
 /// From this many submissions on, a header is precompiled as soon as one of them wants it.
@@ -67,6 +66,7 @@ pub struct Context<'a> {
     pub reporter: &'a Reporter,
     /// The least that the exit status can be, whatever is judged.
     floor: &'a Cell<Status>,
+    pub machine: Starting,
 }
 
 /// Runs a command's `work`, and writes its reports however that ends.
@@ -93,10 +93,16 @@ pub fn reporting_with(
     }
     let reporter = Reporter::new(options);
     let floor = Cell::new(Status::Fine);
-    let outcome = sandbox::prepare_process()
-        .map_err(Stop::judge)
-        .and_then(|()| open_set())
-        .and_then(|set| work(&Context { strict, set, reporter: &reporter, floor: &floor }));
+    let outcome =
+        sandbox::prepare_process().map_err(Stop::judge).and_then(|()| open_set()).and_then(|set| {
+            work(&Context {
+                strict,
+                set,
+                reporter: &reporter,
+                floor: &floor,
+                machine: Starting::default(),
+            })
+        });
     if sandbox::interrupted() {
         floor.set(Status::Interrupted);
         reporter.emit(Event::Finding(Finding::error(INTERRUPTED, "the run was interrupted")));
@@ -142,7 +148,7 @@ impl Context<'_> {
         let (found, remarks) = self.set.search(selectors);
         remarks.into_iter().for_each(|remark| self.say(remark));
         let names = found.iter().flatten().map(|located| located.name.clone()).collect();
-        let loaded = found.into_iter().map(|found| self.set.load(&found?));
+        let loaded = self.set.load_all(found).into_iter();
         let report = |error| self.report(Stop::from(error));
         (loaded.filter_map(|problem| problem.map_err(report).ok()).collect(), names)
     }
@@ -172,9 +178,8 @@ impl Context<'_> {
         problems.iter_mut().for_each(|problem| flags.overrides.apply(problem));
 
         let languages = catalog(&self.set)?;
-        let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
-        let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
-        let (tier, local, warning) = machine::start(flags.running.sandbox, &scratch)?;
+        let started = self.machine.take().unwrap_or_else(|| Machine::start(flags.running.sandbox));
+        let Machine { cache, scratch, tier, local, warning } = started?;
         if let Some(Finding { detail, .. }) = warning.clone().filter(|_| flags.class.is_some()) {
             let message = "no sandbox works here, and contestants' programs would run unconfined; \
                            see `judge doctor`, or accept that with --sandbox none";

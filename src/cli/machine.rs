@@ -1,14 +1,16 @@
 //! Setting this machine up to run jobs.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use super::args::SandboxChoice;
 use super::status::Stop;
 use crate::exec::Local;
 use crate::model::Finding;
 use crate::sandbox::Tier;
-use crate::store::Scratch;
+use crate::store::{Cache, Scratch};
 
 /// Two threads of one core slow each other down, which would show in the times measured.
 pub fn physical_cores() -> usize {
@@ -20,6 +22,46 @@ pub fn physical_cores() -> usize {
     };
     let cpus = (0..rustix::thread::CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu));
     cpus.map(siblings).collect::<BTreeSet<_>>().len().clamp(1, available)
+}
+
+/// The cache, and a sandbox to run jobs in.
+pub struct Machine {
+    pub cache: Arc<Cache>,
+    pub scratch: Arc<Scratch>,
+    pub tier: Tier,
+    pub local: Local,
+    /// Nobody asked for so weak a tier.
+    pub warning: Option<Finding>,
+}
+
+impl Machine {
+    pub fn start(choice: SandboxChoice) -> Result<Self, Stop> {
+        let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
+        let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
+        let (tier, local, warning) = start(choice, &scratch)?;
+        Ok(Self { cache, scratch, tier, local, warning })
+    }
+}
+
+/// A machine that is set up while the problems load.
+#[derive(Default)]
+pub struct Starting(Cell<Option<JoinHandle<Result<Machine, Stop>>>>);
+
+impl Starting {
+    pub fn begin(&self, choice: SandboxChoice) {
+        self.0.set(std::thread::Builder::new().spawn(move || Machine::start(choice)).ok());
+    }
+
+    pub fn take(&self) -> Option<Result<Machine, Stop>> {
+        self.0.take()?.join().ok()
+    }
+}
+
+/// One that was never used must still clear its scratch folder.
+impl Drop for Starting {
+    fn drop(&mut self) {
+        self.take();
+    }
 }
 
 /// The first tier that works, with a warning if nobody asked for so little.

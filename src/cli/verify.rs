@@ -29,6 +29,7 @@ impl Verify {
             return Watch { problems: &self.problems, programs: &[], outputs }.run();
         }
         reporting(View::Verify, verbosity, &self.reports, self.strict, |context| {
+            context.machine.begin(self.judging.running.sandbox);
             context.judge(
                 context.load(&self.problems),
                 &self.judging,

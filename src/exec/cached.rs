@@ -1,6 +1,6 @@
 //! Outcomes remembered by everything that went into them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 
@@ -38,7 +38,8 @@ pub struct Cached<E> {
     pub(super) cache: Arc<Cache>,
     pub(super) aids: Aids,
     scratch: Arc<Scratch>,
-    running: Mutex<HashSet<Digest>>,
+    /// Each with whether another thread waits for it.
+    running: Mutex<HashMap<Digest, bool>>,
     finished: Condvar,
 }
 
@@ -47,8 +48,11 @@ struct Claim<'a, E>(&'a Cached<E>, Digest);
 
 impl<E> Drop for Claim<'_, E> {
     fn drop(&mut self) {
-        self.0.running.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.1);
-        self.0.finished.notify_all();
+        let is_awaited =
+            self.0.running.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.1);
+        if is_awaited == Some(true) {
+            self.0.finished.notify_all();
+        }
     }
 }
 
@@ -60,7 +64,10 @@ impl<E> Cached<E> {
 
     fn claim(&self, key: Digest) -> Claim<'_, E> {
         let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(self.finished.wait_while(running, |running| !running.insert(key)));
+        let is_taken = |running: &mut HashMap<_, _>| {
+            *running.entry(key).and_modify(|it| *it = true).or_insert(false)
+        };
+        drop(self.finished.wait_while(running, is_taken));
         Claim(self, key)
     }
 

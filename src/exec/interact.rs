@@ -92,21 +92,21 @@ impl Local {
                 self.begin(job, Streams { stdin, stdout, halt: Some(halt.as_fd()) })?;
             drop((peer_says, program_says));
 
-            let [mut ended_first, _] = ready([&peer_box, &program_box], None)?;
+            let [mut ended_first, _] = ready([&peer_box.sandbox, &program_box.sandbox], None)?;
             let ((report, files), (peer_report, peer_files)) = if ended_first {
                 let ended = self.finish(peer, peer_box)?;
                 if ended.0.status().is_some_and(|status| job.halted_by.contains(&status)) {
                     (&halter).write_all(b"!")?;
                 }
-                drain(&peer_hears, &program_box)?;
+                drain(&peer_hears, &program_box.sandbox)?;
                 (self.finish(job, program_box)?, ended)
             } else {
                 let ended = self.finish(job, program_box)?;
                 if !ended.0.is_success() {
-                    [ended_first] = ready([&peer_box], Some(&GRACE))?;
+                    [ended_first] = ready([&peer_box.sandbox], Some(&GRACE))?;
                 }
                 drop(to_peer);
-                drain(&program_hears, &peer_box)?;
+                drain(&program_hears, &peer_box.sandbox)?;
                 (ended, self.finish(peer, peer_box)?)
             };
             let peer = Some(PeerOutcome { report: peer_report, files: peer_files, ended_first });

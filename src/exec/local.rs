@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use rustix::fs::{MemfdFlags, SealFlags};
 
-use super::pool::Pool;
+use super::pool::{Pool, Warm};
 use super::{Collect, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER, Side, WORK_FOLDER};
-use crate::sandbox::{Exceeded, Features, Report, Request, Sandbox, SandboxError, Streams, Tier};
+use crate::sandbox::{Exceeded, Features, Report, Request, SandboxError, Streams, Tier};
 use crate::store::{Blob, Files, Scratch, write_files};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -27,9 +27,9 @@ impl Local {
     /// Fails if the tier can't be set up here.
     pub fn start(tier: Tier, scratch: Arc<Scratch>) -> Result<Self, SandboxError> {
         let pool = Pool::new(tier, scratch);
-        let first = pool.take(Side::Contestant)?;
-        let features = first.features();
-        pool.give_back(Side::Contestant, first);
+        let first = pool.take(Side::Contestant, None)?;
+        let features = first.sandbox.features();
+        pool.give_back(first);
         Ok(Self { pool, features })
     }
 
@@ -37,10 +37,11 @@ impl Local {
         self.features
     }
 
-    pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Sandbox, ExecError> {
-        let mut sandbox = self.pool.take(job.side)?;
-        write_files(&job.files, &sandbox.work_folder())?;
+    pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Warm, ExecError> {
         let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;
+        let mut warm = self.pool.take(job.side, program.as_deref())?;
+        let sandbox = &mut warm.sandbox;
+        write_files(&job.files, &sandbox.work_folder())?;
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let work = text(&sandbox.work_path_inside());
         let own = program.as_ref().map(|folder| text(sandbox.program_path_inside(folder)));
@@ -82,16 +83,12 @@ impl Local {
             given_bytes: job.files.values().map(|file| file.len().next_multiple_of(4096)).sum(),
         };
         sandbox.begin(&request, streams)?;
-        Ok(sandbox)
+        Ok(warm)
     }
 
-    pub(super) fn finish(
-        &self,
-        job: &Job,
-        mut sandbox: Sandbox,
-    ) -> Result<(Report, Files), ExecError> {
-        let mut report = sandbox.finish()?;
-        let work = sandbox.work_folder();
+    pub(super) fn finish(&self, job: &Job, mut warm: Warm) -> Result<(Report, Files), ExecError> {
+        let mut report = warm.sandbox.finish()?;
+        let work = warm.sandbox.work_folder();
         if report.exceeded.is_none() && disk_failed_it(job, &report, &work) {
             return Err(ExecError::DiskFull);
         }
@@ -111,7 +108,7 @@ impl Local {
         if !fitted {
             report.exceeded = Some(Exceeded::Disk);
         }
-        self.pool.give_back(job.side, sandbox);
+        self.pool.give_back(warm);
         Ok((report, collector.files))
     }
 }

@@ -1,5 +1,6 @@
 //! Warm sandboxes, started on demand and kept between jobs.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
@@ -7,15 +8,20 @@ use super::Side;
 use crate::sandbox::{Sandbox, SandboxError, Tier};
 use crate::store::Scratch;
 
-struct Idle {
+/// For each thread and side: enough for a generator, a validator and a checker in turn.
+const MOST_IDLE: usize = 3;
+
+/// A sandbox, and the programs that it ran, the latest first.
+pub struct Warm {
+    pub sandbox: Sandbox,
     side: Side,
     last_user: ThreadId,
-    sandbox: Sandbox,
+    programs: [Option<PathBuf>; MOST_IDLE],
 }
 
 pub struct Pool {
     tier: Tier,
-    idle: Mutex<Vec<Idle>>,
+    idle: Mutex<Vec<Warm>>,
     /// After `idle`, so that the sandboxes end before their folders go.
     pub scratch: Arc<Scratch>,
 }
@@ -25,26 +31,42 @@ impl Pool {
         Self { tier, idle: Mutex::default(), scratch }
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Warm>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Prefers the sandbox that this thread used last, whose mounts likely fit its next job.
-    pub fn take(&self, side: Side) -> Result<Sandbox, SandboxError> {
+    /// Prefers a sandbox that has this program in it, since changing that costs several small runs.
+    /// Programs that take turns each get their own.
+    pub fn take(&self, side: Side, program: Option<&Path>) -> Result<Warm, SandboxError> {
+        let last_user = thread::current().id();
         let mut idle = self.idle();
-        let fitting = idle.iter().enumerate().filter(|(_, idle)| idle.side == side);
-        let best = fitting.max_by_key(|(_, idle)| idle.last_user == thread::current().id());
-        if let Some((index, _)) = best {
-            return Ok(idle.remove(index).sandbox);
+        let is_own = |it: &Warm| it.side == side && it.last_user == last_user;
+        let holds = |it: &Warm| it.programs[0].as_deref() == program;
+        let ran =
+            |it: &Warm| program.is_some() && it.programs.iter().any(|it| it.as_deref() == program);
+        let own = || idle.iter().filter(|it| is_own(it));
+        let deserves_own = own().any(ran) && !own().any(holds) && own().count() < MOST_IDLE;
+        let fitting = idle.iter().enumerate().rev().filter(|(_, it)| it.side == side);
+        let best = fitting.max_by_key(|(_, it)| (is_own(it), holds(it))).map(|(index, _)| index);
+        let mut warm = match best.filter(|_| !deserves_own) {
+            Some(index) => idle.remove(index),
+            None => {
+                drop(idle);
+                let sandbox = Sandbox::start(self.tier, self.scratch.fresh_path("sandbox"))?;
+                Warm { sandbox, side, last_user, programs: Default::default() }
+            }
+        };
+        if !holds(&warm) {
+            warm.programs.rotate_right(1);
+            warm.programs[0] = program.map(Path::to_owned);
         }
-        drop(idle);
-        Sandbox::start(self.tier, self.scratch.fresh_path("sandbox"))
+        Ok(Warm { last_user, ..warm })
     }
 
     /// A sandbox that can't be emptied is not used again.
-    pub fn give_back(&self, side: Side, sandbox: Sandbox) {
-        if Scratch::empty(&sandbox.work_folder()).is_ok() {
-            self.idle().push(Idle { side, last_user: thread::current().id(), sandbox });
+    pub fn give_back(&self, warm: Warm) {
+        if warm.sandbox.is_untouched() || Scratch::empty(&warm.sandbox.work_folder()).is_ok() {
+            self.idle().push(warm);
         }
     }
 }

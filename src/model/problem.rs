@@ -191,6 +191,8 @@ pub struct Test {
     pub recipe: Option<Recipe>,
     /// Where the answer lies, or belongs when it is missing.
     pub answer: PathBuf,
+    /// Loading saw both files, which spares looking for them again.
+    pub was_whole: bool,
     pub worth: Worth,
     /// Shared by the tests that agree on it.
     pub setup: Arc<TestSetup>,

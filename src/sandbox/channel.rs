@@ -4,6 +4,7 @@ use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -35,6 +36,8 @@ pub fn send(socket: impl AsFd, message: &impl Serialize, fds: &[BorrowedFd]) -> 
 
 pub fn receive<T: DeserializeOwned>(socket: impl AsFd) -> io::Result<(T, Vec<OwnedFd>)> {
     let (mut line, mut fds) = (Vec::new(), Vec::new());
+    // Asleep in `recvmsg`, this side would also be woken when the other reads what it had sent.
+    retry_on_intr(|| poll(&mut [PollFd::new(&socket, PollFlags::IN)], None))?;
     while line.last() != Some(&b'\n') {
         let mut chunk = [0; 4096];
         let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];

@@ -1,12 +1,15 @@
 //! The judge's side of a sandbox.
 
 use std::io;
+use std::mem::MaybeUninit;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+
+use rustix::fs::{RawDir, SeekFrom};
 
 use super::protocol::{Features, Refusal, Report, Request, Setup, Tier};
 use super::{INIT_ARGUMENT, channel, process, view};
@@ -100,6 +103,22 @@ impl Sandbox {
     /// The working folder as the judge reaches it, to fill before a run and empty after it.
     pub fn work_folder(&self) -> PathBuf {
         format!("/proc/self/fd/{}/.", self.work.as_raw_fd()).into()
+    }
+
+    /// Whether the working folder is as it was made. Most programs leave it so.
+    pub fn is_untouched(&self) -> bool {
+        let mut space = [MaybeUninit::uninit(); 1024];
+        let mut entries = RawDir::new(&self.work, &mut space);
+        let is_open = rustix::fs::fstat(&self.work).is_ok_and(|it| it.st_mode & 0o700 == 0o700);
+        if !is_open || rustix::fs::seek(&self.work, SeekFrom::Start(0)).is_err() {
+            return false;
+        }
+        while let Some(entry) = entries.next() {
+            if !entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())) {
+                return false;
+            }
+        }
+        true
     }
 
     /// The working folder as the program sees it.

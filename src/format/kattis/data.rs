@@ -197,6 +197,7 @@ impl Data {
             let purpose = Use::of(name).filter(|it| uses.contains(it))?;
             let input = case.input.clone()?;
             Some(Test {
+                was_whole: case.answer.is_some(),
                 name: name.clone(),
                 sample: purpose == Use::Sample,
                 answer: case.answer.clone().unwrap_or_else(|| input.with_extension("ans")),

@@ -21,13 +21,20 @@ pub struct Site {
 /// Finds the tests among the `entries` of a problem's folder. Configs and programs that lie in the
 /// tests folder join those entries.
 pub fn survey(package: &mut Package, entries: &mut Vec<Entry>) -> Site {
-    let has_home = entries.iter().any(|it| is_tests_folder(&it.name) && holds_tests(it, entries));
+    let is_home: Vec<Option<bool>> = (entries.iter())
+        .map(|it| is_tests_folder(&it.name).then(|| holds_tests(it, entries)))
+        .collect();
+    let has_home = is_home.contains(&Some(true));
     // Beside a tests folder may lie a whole home folder, which is not worth a search.
-    let is_near = |it: &&Entry| {
-        !has_home || is_home_of_tests(&it.name) || listed(&it.path).is_ok_and(|it| has_pair(&it))
+    let is_near = |it: &Entry| {
+        !has_home
+            || is_home_of_tests(&it.name)
+            || (!it.file_type.is_file() && listed(&it.path).is_ok_and(|it| has_pair(&it)))
     };
-    let others: Vec<&Entry> =
-        entries.iter().filter(is_near).filter(|it| holds_tests(it, entries)).collect();
+    let has_tests =
+        |it, known: Option<bool>| known.unwrap_or_else(|| is_near(it) && holds_tests(it, entries));
+    let others = entries.iter().zip(is_home).filter(|(it, known)| has_tests(it, *known));
+    let others: Vec<&Entry> = others.map(|(it, _)| it).collect();
     let has_own = has_pair(entries) || has_inputs(entries);
     let has_solutions = entries.iter().any(|it| it.is_named("solutions"));
     let native = entries.iter().any(|it| it.is_named("tests"))

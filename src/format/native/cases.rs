@@ -69,6 +69,7 @@ fn assemble(
     let path = |entry: &Entry| entry.path.clone();
     let input = package.only("the test's input", &parts.files.inputs).map(path);
     let answer = package.only("the test's answer", &parts.files.answers).map(path);
+    let was_whole = input.is_some() && answer.is_some();
     let input: PathBuf = match (input, parts.generated) {
         (Some(input), _) => input,
         (None, Some(_)) => folder.join(format!("{name}.in")),
@@ -81,6 +82,7 @@ fn assemble(
     Some(Test {
         sample: is_sample(&name),
         group: 0,
+        was_whole,
         worth: Default::default(),
         setup: Default::default(),
         recipe: parts.generated.and_then(|generated| recipe(package, generated, generators)),

@@ -96,8 +96,9 @@ fn run(
     walls.show(request)?;
     let streams = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
     let started = spawn::spawn(request, streams, walls)?;
-    // A pipe's other end must see it closed when the program closes it.
-    drop((stdin, stderr_writer));
+    // A pipe's other end must see it closed when the program closes it. Standard error's stays
+    // open, since its end would only wake the init once more.
+    drop(stdin);
     let is_file = |stat: rustix::fs::Stat| stat.st_mode & libc::S_IFMT == libc::S_IFREG;
     let output = rustix::fs::fstat(&stdout).is_ok_and(is_file).then_some(stdout);
     Monitor::new(walls, request, started, output, stderr, fds.next()).watch(children, alarms)

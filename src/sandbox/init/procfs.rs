@@ -1,6 +1,7 @@
 //! What `/proc` says of a program's processes. Any of them may vanish at any moment.
 
 use std::fs;
+use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
@@ -11,7 +12,10 @@ pub struct Procfs {
 
 impl Procfs {
     fn read(&self, task: i32, file: &str) -> Option<String> {
-        let bytes = fs::read(self.root.join(format!("{task}/{file}"))).ok()?;
+        // `fs::read` would ask for the size, get 0, and then read a few bytes at a time.
+        let mut bytes = Vec::with_capacity(4096);
+        let file = fs::File::open(self.root.join(format!("{task}/{file}"))).ok()?;
+        file.take(u64::MAX).read_to_end(&mut bytes).ok()?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 

@@ -1,0 +1,50 @@
+//! `judge` beside the programs' own time and beside its peers. `docs/performance.md` has the method.
+//!
+//! `cargo bench --bench speed -- [--only WORKLOAD]… [--peers FOLDER] [--packages FOLDER]…
+//! [--rounds N] [--small]`. It fails if anyone reaches another verdict, never on a time.
+
+#[path = "speed/class.rs"]
+mod class;
+#[path = "speed/comparing.rs"]
+mod comparing;
+#[path = "speed/packages.rs"]
+mod packages;
+#[path = "speed/peers.rs"]
+mod peers;
+#[path = "speed/rerun.rs"]
+mod rerun;
+#[path = "speed/scale.rs"]
+mod scale;
+mod support;
+#[path = "speed/tiny.rs"]
+mod tiny;
+
+use support::race::Table;
+use support::values_of;
+
+type Workload = fn(&mut Table);
+
+const WORKLOADS: [(&str, Workload); 9] = [
+    ("tiny", tiny::beside_a_bare_loop),
+    ("tiny-peers", tiny::beside_the_peers),
+    ("class", class::measure),
+    ("packages", packages::measure),
+    ("rerun", rerun::measure),
+    ("compare", comparing::measure),
+    ("many-tests", scale::many_tests),
+    ("interaction", scale::interaction),
+    ("list", scale::many_problems),
+];
+
+fn main() {
+    let only = values_of("--only");
+    let names = WORKLOADS.map(|(name, _)| name);
+    assert!(only.iter().all(|it| names.contains(&&**it)), "--only takes {}", names.join(", "));
+    let mut table = Table::default();
+    for (name, measure) in WORKLOADS {
+        if only.is_empty() || only.iter().any(|it| it == name) {
+            measure(&mut table);
+        }
+    }
+    table.print();
+}
