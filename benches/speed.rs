@@ -15,6 +15,8 @@ mod peers;
 mod rerun;
 #[path = "speed/scale.rs"]
 mod scale;
+#[path = "speed/stress.rs"]
+mod stress;
 mod support;
 #[path = "speed/tiny.rs"]
 mod tiny;
@@ -24,7 +26,7 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 9] = [
+const WORKLOADS: [(&str, Workload); 10] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
@@ -34,6 +36,7 @@ const WORKLOADS: [(&str, Workload); 9] = [
     ("many-tests", scale::many_tests),
     ("interaction", scale::interaction),
     ("list", scale::many_problems),
+    ("stress", stress::measure),
 ];
 
 fn main() {

@@ -21,6 +21,7 @@ mod score;
 mod store;
 mod text;
 mod units;
+mod vary;
 
 fn main() -> std::process::ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::INIT_ARGUMENT) {

@@ -22,6 +22,7 @@ mod polygon;
 mod regen;
 mod reports;
 mod running;
+mod setting;
 mod support;
 mod verdicts;
 mod verify;

@@ -10,7 +10,7 @@ use crate::support::is_small;
 use crate::support::race::{Race, Table, timed};
 use crate::support::workload::Workload;
 
-const SUM: &str = "#include <stdio.h>
+pub const SUM: &str = "#include <stdio.h>
 int main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b) == 2) printf(\"%ld\\n\", a + b); }\n";
 pub const RUN: &str = "run p sum";
 

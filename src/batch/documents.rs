@@ -41,7 +41,7 @@ impl Piece for Announcement<'_> {
     }
 }
 
-fn shortened(bytes: &[u8], most: usize) -> String {
+pub fn shortened(bytes: &[u8], most: usize) -> String {
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(most + 4)]);
     match text.len() > most {
         true => format!("{}…", &text[..text.floor_char_boundary(most)]),

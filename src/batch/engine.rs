@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::JUDGE_ERROR;
+use super::{JUDGE_ERROR, Session};
 use crate::model::{Event, Finding, Sink};
 use crate::sandbox::interrupted;
 
@@ -111,7 +111,7 @@ struct Finished {
     waiting: BTreeMap<usize, Vec<Event>>,
 }
 
-fn guarded<T>(sink: &dyn Sink, work: impl FnOnce() -> T) -> Option<T> {
+pub fn guarded<T>(sink: &dyn Sink, work: impl FnOnce() -> T) -> Option<T> {
     let panic = match catch_unwind(AssertUnwindSafe(work)) {
         Ok(value) => return Some(value),
         Err(panic) => panic,
@@ -157,13 +157,45 @@ pub fn run_pieces(stage: &'static str, pieces: Pieces, threads: usize, sink: &dy
             }
         }
     };
+    on_threads(threads, work);
+}
+
+/// With fewer threads than asked for, the results are the same.
+pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
     std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // With fewer threads than asked for, the results are the same.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
+        let start = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let others: Vec<_> = (1..threads).filter_map(start).collect();
+        [work()].into_iter().chain(others.into_iter().filter_map(|it| it.join().ok())).collect()
+    })
+}
+
+struct Steps<F>(usize, F);
+
+impl<F: Fn(usize) + Send + Sync> Piece for Steps<F> {
+    fn steps(&self) -> usize {
+        self.0
+    }
+
+    fn step(&self, index: usize) {
+        self.1(index);
+    }
+
+    fn finish(self: Box<Self>) -> Vec<Event> {
+        Vec::new()
+    }
+}
+
+/// What `work` gives for each item, in order, up to the first that an interruption or a panic cost.
+pub fn each<T: Sync, R: Send + Sync>(
+    session: &Session,
+    stage: &'static str,
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
+    let steps = Steps(items.len(), |index: usize| drop(results[index].set(work(&items[index]))));
+    run_pieces(stage, vec![Box::new(steps)], session.threads, session.sink);
+    results.into_iter().map_while(OnceLock::into_inner).collect()
 }
 
 #[cfg(test)]

@@ -17,7 +17,6 @@ pub struct Class {
     pub revealed: BTreeSet<String>,
     /// The arguments that find the same submissions again.
     pub command: Vec<String>,
-    pub entries: usize,
 }
 
 /// What stands for an entry that was not run.

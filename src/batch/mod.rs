@@ -1,14 +1,17 @@
 //! What to run, in which order and on how many threads. Everything comes out as events.
 
+mod audit;
 mod check;
 mod documents;
 mod engine;
 mod grade;
+mod hunt;
 mod outputs;
 mod prepared;
 mod reading;
 mod regen;
 mod reproduce;
+mod stress;
 mod submission;
 mod summary;
 mod test_data;
@@ -18,9 +21,12 @@ mod verify;
 
 use std::sync::Arc;
 
+pub use audit::{Audit, audit};
 pub use check::check;
 pub use grade::{Class, grade, unjudged};
-pub use regen::regen;
+pub use hunt::{Example, SEED, Template};
+pub use regen::{regen, replace};
+pub use stress::{NoInputs, Stress, stress};
 pub use submission::run;
 pub use summary::summary;
 pub use timing::{Measured, derive_time_limits};
@@ -28,7 +34,7 @@ pub use transcripts::Transcripts;
 pub use verify::verify;
 
 use crate::judge::Judge;
-use crate::model::Sink;
+use crate::model::{Event, Finding, Sink};
 use crate::store::Scratch;
 
 /// The code of a finding that counts as a `JE`.
@@ -49,4 +55,10 @@ pub struct Session<'a> {
     pub transcript: Option<Transcripts>,
     pub measured: Measured,
     pub class: Class,
+}
+
+impl Session<'_> {
+    fn say(&self, finding: Finding) {
+        self.sink.emit(Event::Finding(finding));
+    }
 }

@@ -106,6 +106,11 @@ impl<'a> Prepared<'a> {
         Some(cell.get_or_init(build).as_ref())
     }
 
+    pub fn purpose_of(&self, solver: &Program) -> Purpose {
+        let is_jurys = self.problem.solutions.iter().any(|it| it.program.path == solver.path);
+        if is_jurys { Purpose::Solution } else { Purpose::Submission }
+    }
+
     pub fn executable(&self, role: Role) -> Result<&Executable, Setback> {
         self.built(role).and_then(Result::ok).ok_or(Setback::Unbuilt)
     }

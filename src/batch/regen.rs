@@ -179,7 +179,7 @@ fn inodes(test: &Test) -> [Option<u64>; 2] {
 
 /// At every moment `path` holds the old content or the new. A link is replaced, not written
 /// through: its target is another test's.
-fn replace(path: &Path, content: &Blob) -> io::Result<()> {
+pub fn replace(path: &Path, content: &Blob) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();

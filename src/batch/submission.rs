@@ -93,12 +93,12 @@ impl<'a> Submission<'a> {
     fn built(&self) -> &(Option<String>, Result<Solver, BuildError>) {
         let Prepared { session, problem, .. } = &*self.prepared;
         self.built.get_or_init(|| {
-            let is_jurys = problem.solutions.iter().any(|it| it.program.path == self.program.path);
+            let purpose = self.prepared.purpose_of(self.program);
             match problem.output_only.then(|| Outputs::find(problem, &self.program.path)) {
                 Some(Some(outputs)) => {
                     return (Some("outputs".to_owned()), Ok(Solver::Outputs(outputs)));
                 }
-                Some(None) if !is_jurys => {
+                Some(None) if purpose == Purpose::Submission => {
                     let example = problem.tests.last().map_or("1", |test| &test.name);
                     let message =
                         format!("this problem takes a folder of outputs, such as {example}.out");
@@ -106,7 +106,6 @@ impl<'a> Submission<'a> {
                 }
                 _ => {}
             }
-            let purpose = if is_jurys { Purpose::Solution } else { Purpose::Submission };
             let build = session.judge.build(problem, self.program, purpose);
             (build.language, build.result.map(Solver::Program))
         })

@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::prepared::{Prepared, Role, Setback};
 use super::reading::TestFile;
-use crate::judge::{Case, Executable, Fault, JudgeError};
+use crate::judge::{Case, Fault, Judge, JudgeError};
 use crate::model::{Finding, Problem, Recipe, Test, Timing, Verdict};
 use crate::store::{Blob, Files};
 
@@ -51,11 +52,13 @@ impl<'a> Prepared<'a> {
         }
         let made = TestFile::as_it_is;
         if let (None, Some(recipe)) = (&input, &test.recipe) {
-            let generator = self.needed(Role::Generator(recipe.generator))?;
-            input = Some(made(self.generated(generator, recipe)?.map_err(|fault| {
-                JudgeError::new(format!("its input can't be made: {}", fault.message))
-                    .with_detail(fault.detail)
-            })?));
+            input = Some(made(
+                self.generated(&self.session.judge, recipe, self.problem.limits.jury_time)?
+                    .map_err(|fault| {
+                        JudgeError::new(format!("its input can't be made: {}", fault.message))
+                            .with_detail(fault.detail)
+                    })?,
+            ));
         }
         let can_answer = self.problem.has_answers() && self.problem.reference.is_some();
         if let (Some(input), None, true) = (&input, &answer, can_answer) {
@@ -115,24 +118,25 @@ impl<'a> Prepared<'a> {
         )?))
     }
 
-    fn generated(
+    pub fn generated(
         &self,
-        generator: &Executable,
+        judge: &Judge,
         recipe: &Recipe,
+        time: Duration,
     ) -> Result<Result<Blob, Fault>, JudgeError> {
         let name = &self.problem.generators[recipe.generator].name;
-        Ok(match self.session.judge.generate(self.problem, generator, recipe)? {
+        Ok(match judge.generate(self.needed(Role::Generator(recipe.generator))?, recipe, time)? {
             Ok(made) => Ok(self.as_test_file(made)?.content),
             Err(fault) => Err(Fault { message: format!("{name} {}", fault.message), ..fault }),
         })
     }
 
     pub fn generate(&self, test: &Test, recipe: &Recipe) -> Result<Blob, Setback> {
-        let generator = self.executable(Role::Generator(recipe.generator))?;
+        self.executable(Role::Generator(recipe.generator))?;
         let made = self
-            .generated(generator, recipe)
+            .generated(&self.session.judge, recipe, self.problem.limits.jury_time)
             .map_err(|error| self.judge_error(error, &test.input))?;
-        made.map_err(|Fault { message, detail }| {
+        made.map_err(|Fault { message, detail, .. }| {
             self.problem
                 .place(Finding::error("generator-failed", message).with_detail(detail), &test.input)
                 .into()
@@ -144,28 +148,31 @@ impl<'a> Prepared<'a> {
     pub fn rejection(&self, test: &Test, input: &Blob) -> Result<Option<Fault>, Setback> {
         let failed = |error| Setback::from(self.judge_error(error, &test.input));
         let case = self.case_of(test, input.clone(), None).map_err(|error| failed(error.into()))?;
-        let mut outcome = Ok(None);
+        let is_unbuilt = |index| self.executable(Role::Validator(index)).is_err();
+        match self.rejection_by(&self.session.judge, &case).map_err(failed)? {
+            None if (0..self.problem.validators.len()).any(is_unbuilt) => Err(Setback::Unbuilt),
+            fault => Ok(fault),
+        }
+    }
+
+    /// Passes over validators that didn't build.
+    pub fn rejection_by(&self, judge: &Judge, case: &Case) -> Result<Option<Fault>, JudgeError> {
         for (index, validator) in self.problem.validators.iter().enumerate() {
-            let Ok(executable) = self.executable(Role::Validator(index)) else {
-                outcome = Err(Setback::Unbuilt);
-                continue;
-            };
-            if let Err(fault) = self
-                .session
-                .judge
-                .validate(self.problem, (index, executable), &case)
-                .map_err(failed)?
+            if let Ok(executable) = self.executable(Role::Validator(index))
+                && let Err(fault) = judge.validate(self.problem, (index, executable), case)?
             {
                 let message =
                     format!("{} rejects this input: {}", validator.program.name, fault.message);
                 return Ok(Some(Fault { message, ..fault }));
             }
         }
-        outcome
+        Ok(None)
     }
 
     pub fn validate(&self, test: &Test, input: &Blob) -> Result<(), Setback> {
-        let Some(Fault { message, detail }) = self.rejection(test, input)? else { return Ok(()) };
+        let Some(Fault { message, detail, .. }) = self.rejection(test, input)? else {
+            return Ok(());
+        };
         Err(self
             .problem
             .place(Finding::error("invalid-input", message).with_detail(detail), &test.input)

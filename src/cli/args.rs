@@ -237,6 +237,9 @@ pub struct Judging {
     pub transcript: Option<PathBuf>,
     #[arg(skip)]
     pub class: Option<Class>,
+    /// A header is then precompiled as soon as one build wants it.
+    #[arg(skip)]
+    pub builds_many: bool,
 }
 
 impl Judging {

@@ -17,9 +17,6 @@ use crate::report::{Format, INTERRUPTED, Options, Reporter, Verbosity, View, pri
 use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
 use crate::text::nearest;
 
-/// From this many submissions on, a header is precompiled as soon as one of them wants it.
-const MANY_ENTRIES: usize = 10;
-
 pub fn open_set() -> Result<ProblemSet, Stop> {
     Ok(ProblemSet::open(Path::new("."))?)
 }
@@ -192,7 +189,7 @@ impl Context<'_> {
         let executor =
             Cached::new(Steady::new(local), tier, Arc::clone(&cache), Arc::clone(&scratch));
         let mut judge = Judge::new(Box::new(executor), languages, Arc::clone(&cache));
-        judge.builds_many = flags.class.as_ref().is_some_and(|class| class.entries >= MANY_ENTRIES);
+        judge.builds_many = flags.builds_many;
         if !flags.running.no_cache {
             judge.reuse_all();
         }

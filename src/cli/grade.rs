@@ -13,6 +13,8 @@ use crate::store::Cache;
 use crate::text::{nearest, read_text};
 use crate::units::GIB;
 
+const MANY_ENTRIES: usize = 10;
+
 #[derive(Debug, clap::Args)]
 pub struct Grade {
     /// A folder or archive of many contestants' work
@@ -125,8 +127,8 @@ impl Grade {
                 .for_each(|it| context.reporter.emit(batch::unjudged(it, Verdict::Skip, "")));
             return Ok(());
         }
-        self.judging.class =
-            Some(Class { points, revealed, command: self.words(), entries: entries.len() });
+        self.judging.builds_many = entries.len() >= MANY_ENTRIES;
+        self.judging.class = Some(Class { points, revealed, command: self.words() });
         context.judge(problems, &self.judging, Timed::Yes, |session, problems| {
             announce();
             if !batch::grade(session, &columns, problems, &entries) {

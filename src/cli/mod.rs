@@ -1,6 +1,7 @@
 //! The command line: arguments, resolved once, and a short file for each command.
 
 mod args;
+mod audit;
 mod cache;
 mod check;
 mod context;
@@ -12,8 +13,10 @@ mod new;
 mod points;
 mod regen;
 mod run;
+mod saving;
 mod show;
 mod status;
+mod stress;
 mod verify;
 mod watch;
 
@@ -69,6 +72,10 @@ enum Command {
     Regen(regen::Regen),
     /// Check inputs, answers and solutions: CI for a problem set
     Verify(verify::Verify),
+    /// Find a small input on which a program fails
+    Stress(Box<stress::Stress>),
+    /// Find what the tests, the checker and the validator let through
+    Audit(audit::Audit),
     /// Write a small working problem to start from
     New(new::New),
     /// Try the sandbox, each language and the clock on this machine
@@ -101,6 +108,8 @@ pub fn main() -> ExitCode {
         Command::Grade(command) => command.execute(verbosity),
         Command::Regen(command) => command.execute(verbosity),
         Command::Verify(command) => command.execute(verbosity),
+        Command::Stress(command) => command.execute(verbosity),
+        Command::Audit(command) => command.execute(verbosity),
         Command::New(command) => status::plain(command.execute(verbosity)),
         Command::Doctor(command) => {
             command.execute().unwrap_or_else(|stop| status::plain(Err(stop)))

@@ -5,6 +5,7 @@
 //! [`Problem`]. A format has a folder of its own and a row in [`FORMATS`]; the files beside this
 //! one are what the formats share.
 
+mod bare;
 mod config;
 mod discover;
 mod error;
@@ -22,6 +23,7 @@ mod set;
 mod solutions;
 mod walk;
 
+pub use bare::bare_problem;
 pub use error::LoadError;
 pub use groups::rescore;
 pub use set::ProblemSet;

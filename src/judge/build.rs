@@ -65,7 +65,12 @@ pub(super) fn build_caps(spec: &LanguageSpec) -> Caps {
 }
 
 impl Judge {
-    pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {
+    pub fn source(
+        &self,
+        problem: &Problem,
+        program: &Program,
+        purpose: Purpose,
+    ) -> Result<Source, SourceError> {
         let is_jury = purpose == Purpose::Jury;
         let setting = Setting {
             home: (purpose != Purpose::Submission).then_some(problem.root.as_path()),
@@ -73,12 +78,17 @@ impl Judge {
             includes: if is_jury { &[] } else { &problem.includes },
             constants: &problem.constants,
         };
+        Source::read(program, &setting, &self.languages)
+    }
+
+    pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {
+        let is_jury = purpose == Purpose::Jury;
         let refusal = |name: &str| self.refusal(problem, name).filter(|_| !is_jury);
         let failed = |language: Option<&str>, error| Build {
             language: language.map(str::to_owned),
             result: Err(error),
         };
-        let source = match Source::read(program, &setting, &self.languages) {
+        let source = match self.source(problem, program, purpose) {
             Ok(source) => source,
             Err(SourceError::Unfit(why)) => return failed(None, BuildError::Compile(why)),
             Err(error @ SourceError::Undefined(name)) => {

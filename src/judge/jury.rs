@@ -7,7 +7,7 @@ use super::protocol::{KATTIS_YES, brief};
 use super::{Case, Executable, Judge, JudgeError};
 use crate::exec::{Collect, Job, Reuse, Side};
 use crate::model::{Problem, Protocol, Recipe, Verdict};
-use crate::sandbox::{Caps, Report};
+use crate::sandbox::{Caps, Ending, Report};
 use crate::score::Outcome;
 use crate::store::Blob;
 use crate::units::GIB;
@@ -17,6 +17,13 @@ use crate::units::GIB;
 pub struct Fault {
     pub message: String,
     pub detail: String,
+    /// The program didn't choose to end: it passed a cap, or got a signal other than an assertion's.
+    pub is_crash: bool,
+}
+
+fn is_crash(report: &Report) -> bool {
+    report.status().is_none()
+        && (report.exceeded.is_some() || report.ending != Ending::Signal(libc::SIGABRT))
 }
 
 impl Executable {
@@ -93,24 +100,30 @@ impl Judge {
             return Err(JudgeError::new(format!("the validator {ending}")));
         }
         let said = validator.tidy(&outcome.report.stderr) + &outcome.stdout.text(4096)?;
-        Ok(Err(match said.trim().lines().count() {
-            1 => Fault { message: brief(said.trim_start_matches("FAIL ")), detail: String::new() },
-            _ => Fault { message: format!("the validator {ending}"), detail: said },
-        }))
+        let is_crash = is_crash(&outcome.report);
+        let (message, detail) = match said.trim().lines().count() {
+            1 if !is_crash => (brief(said.trim_start_matches("FAIL ")), String::new()),
+            _ => (format!("the validator {ending}"), said),
+        };
+        Ok(Err(Fault { message, detail, is_crash }))
     }
 
     pub fn generate(
         &self,
-        problem: &Problem,
         generator: &Executable,
         recipe: &Recipe,
+        time: Duration,
     ) -> Result<Result<Blob, Fault>, JudgeError> {
-        let mut job = generator.jury_job(&recipe.args, problem.limits.jury_time);
+        let mut job = generator.jury_job(&recipe.args, time);
         job.reuse = self.reusing(Reuse::SUCCESS);
         // The same job for each of the files that one run writes, so that it is run once.
         job.collect = if recipe.file.is_some() { Collect::Everything } else { Collect::Nothing };
         let outcome = self.executor.execute(&job)?;
-        let fault = |message| Fault { message, detail: generator.tidy(&outcome.report.stderr) };
+        let fault = |message| Fault {
+            message,
+            detail: generator.tidy(&outcome.report.stderr),
+            is_crash: is_crash(&outcome.report),
+        };
         Ok(match (outcome.status(), &recipe.file) {
             (Some(0), None) => Ok(outcome.stdout.clone()),
             (Some(0), Some(name)) => ["", "0", "00"]

@@ -65,8 +65,9 @@ impl From<std::io::Error> for JudgeError {
 
 type Flags = Arc<OnceLock<Result<Vec<String>, JudgeError>>>;
 
+#[derive(Clone)]
 pub struct Judge {
-    executor: Box<dyn Executor>,
+    executor: Arc<dyn Executor>,
     pub languages: Catalog,
     /// Whether runs and checks may come from the cache. Builds always may.
     reuses_runs: bool,
@@ -74,19 +75,24 @@ pub struct Judge {
     /// So many programs will be built that preparing for them pays.
     pub builds_many: bool,
     /// By language, the flags that its toolchain was found to work with.
-    flags: Mutex<HashMap<String, Flags>>,
+    flags: Arc<Mutex<HashMap<String, Flags>>>,
 }
 
 impl Judge {
     pub fn new(executor: Box<dyn Executor>, languages: Catalog, cache: Arc<Cache>) -> Self {
         let (builds_many, flags) = Default::default();
-        Self { executor, languages, reuses_runs: false, cache, builds_many, flags }
+        Self { executor: executor.into(), languages, reuses_runs: false, cache, builds_many, flags }
     }
 
     /// From now on runs, checks, files' digests and toolchains may come from the cache.
     pub fn reuse_all(&mut self) {
         self.reuses_runs = true;
         self.languages.remember_in(&self.cache);
+    }
+
+    /// The same judge, but for that its runs neither come from the cache nor go into it.
+    pub fn afresh(&self) -> Self {
+        Self { reuses_runs: false, ..self.clone() }
     }
 
     /// The cache, unless everything is to be done anew.

@@ -26,6 +26,28 @@ impl Language {
         self.installed.get_or_init(find).as_ref().map_err(String::clone)
     }
 
+    /// The same C or C++ with the address and undefined-behaviour sanitizers, which can't be static.
+    pub fn sanitized(&self) -> Option<Self> {
+        const ADDED: [&str; 3] =
+            ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+        self.spec.build.as_ref().filter(|command| command.uses("flags"))?;
+        let sanitized = |flags: &Words| {
+            let kept =
+                flags.0.iter().map(String::as_str).filter(|it| !["-static", "-s"].contains(it));
+            Words(kept.chain(ADDED).map(String::from).collect())
+        };
+        let choices = self.spec.flags.clone().unwrap_or_else(|| vec![Words::default()]);
+        Some(Self {
+            name: format!("sanitized {}", self.name),
+            spec: LanguageSpec {
+                flags: Some(choices.iter().map(sanitized).collect()),
+                ..self.spec.clone()
+            },
+            installed: self.installed().cloned().into(),
+            cache: OnceLock::new(),
+        })
+    }
+
     pub fn extensions(&self) -> &[String] {
         self.spec.extensions.as_deref().unwrap_or_default()
     }
@@ -55,7 +77,7 @@ impl Language {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Catalog {
     /// The set's own come first, so that they win an extension.
     languages: Vec<Arc<Language>>,

@@ -2,6 +2,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::Document;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -26,6 +28,12 @@ pub struct Finding {
     pub message: String,
     /// Preformatted evidence: a source excerpt, a compiler's message.
     pub detail: Option<String>,
+    /// Texts that show it: an input, an output, a diff.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exhibits: Vec<Document>,
+    /// A shell command that shows it again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproduce: Option<String>,
 }
 
 impl Finding {
@@ -39,6 +47,8 @@ impl Finding {
             line: None,
             message: message.into(),
             detail: None,
+            exhibits: Vec::new(),
+            reproduce: None,
         }
     }
 

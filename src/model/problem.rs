@@ -19,6 +19,10 @@ pub struct Problem {
     pub root: PathBuf,
     /// The archive that it was unpacked from, as it would be named again. Nothing can be saved.
     pub archive: Option<PathBuf>,
+    /// A test `NAME` can be added as `NAME.in` and `NAME.ans` in this folder.
+    pub tests_folder: Option<PathBuf>,
+    /// It is only programs that were named, and can't be loaded again.
+    pub is_bare: bool,
     /// Markdown, unless its extension says otherwise.
     pub statement: Option<PathBuf>,
     pub limits: Limits,

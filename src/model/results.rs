@@ -58,7 +58,7 @@ pub struct ProblemSummary {
 }
 
 /// A file's name and its text, which ends in `…` if it was cut short.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     pub name: String,
     pub text: String,

@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::console::Page;
 use super::line::{BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, YELLOW};
 use super::summary::Failure;
-use crate::model::{DiffSide, SubmissionResult, TestResult, Verdict};
+use crate::model::{DiffSide, Document, Finding, SubmissionResult, TestResult, Verdict};
 use crate::text::excerpt;
 use crate::units::count;
 
@@ -120,6 +120,30 @@ impl Evidence {
             lines.push(row(Line::new(YELLOW, if index == 0 { "stderr" } else { "" }), line));
         }
         lines.extend(test.reproduce.as_deref().map(command));
+        lines
+    }
+
+    /// What goes below a finding's message.
+    pub fn of_finding(self, finding: &Finding) -> Vec<Line> {
+        let mut lines =
+            first_lines(finding.detail.as_deref().unwrap_or_default(), self.most_lines());
+        let label = |it: &Document| Line::new(CYAN, &it.name);
+        let gutter = finding.exhibits.iter().map(|it| label(it).width()).max().unwrap_or(0);
+        let room = self.page.room(gutter + " │ ".chars().count() + 4);
+        for exhibit in &finding.exhibits {
+            let mut texts = first_lines(&exhibit.text, self.most_lines());
+            texts.extend(texts.is_empty().then(|| Line::new(DIM, "(empty)")));
+            for (index, text) in texts.into_iter().enumerate() {
+                let lead = if index == 0 { label(exhibit) } else { Line::default() };
+                lines.push(
+                    lead.left_aligned(gutter)
+                        .with(DIM, " │ ")
+                        .then(text.cut_end(room))
+                        .trimmed_end(),
+                );
+            }
+        }
+        lines.extend(finding.reproduce.as_deref().map(command));
         lines
     }
 

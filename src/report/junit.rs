@@ -5,7 +5,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
 use super::console::Page;
-use super::evidence::{Evidence, failed_outside_tests, first_lines};
+use super::evidence::{Evidence, failed_outside_tests};
 use super::line::{Line, unstyled};
 use super::subtasks;
 use super::summary::{self, INTERRUPTED, falls_short, level_name, place};
@@ -119,8 +119,7 @@ fn finding_case(finding: &Finding) -> TestCase {
     let mut case = TestCase::new(printable(name.trim_end()), status);
     case.set_classname(printable(finding.problem.as_deref().unwrap_or("judge")));
     let mut evidence = EVIDENCE.message(Line::plain(level_name(finding.level)), &finding.message);
-    let detail = finding.detail.as_deref().unwrap_or_default();
-    evidence.extend(first_lines(detail, EVIDENCE.most_lines()));
+    evidence.extend(EVIDENCE.of_finding(finding));
     describe(&mut case, &printable(&finding.code), &finding.message, &evidence);
     case
 }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::console::Page;
-use super::evidence::{Evidence, first_lines};
+use super::evidence::Evidence;
 use super::gradebook::{Gradebook, Row, format_mark};
 use super::line::{Line, unstyled};
 use super::subtasks;
@@ -96,7 +96,7 @@ fn failure(failure: &Failure) -> String {
 fn finding(finding: &Finding) -> String {
     let words = [&finding.code, &place(finding), &finding.message].map(|text| code(text));
     let words: Vec<_> = words.into_iter().filter(|word| !word.is_empty()).collect();
-    let detail = first_lines(finding.detail.as_deref().unwrap_or_default(), EVIDENCE.most_lines());
+    let detail = EVIDENCE.of_finding(finding);
     format!("\n**{}** {}\n{}", level_name(finding.level), words.join(" · "), block(&detail))
 }
 

@@ -3,6 +3,7 @@
 //! [`Reporter`] folds events into `Results`, and every file report is a pure function of those.
 //! Their strings are untrusted: a `Line` escapes what it is given, and each format does the rest.
 
+mod axis;
 mod checklist;
 mod console;
 mod csv;
@@ -64,6 +65,10 @@ pub enum View {
     Found,
     /// The files written.
     Regen,
+    /// The failure, and the input that shows it.
+    Stress,
+    /// Each solution's times against the limit, and the findings.
+    Audit,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

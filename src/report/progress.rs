@@ -11,6 +11,7 @@ use super::console::Stream;
 const TICK: Duration = Duration::from_millis(120);
 const COLOURED: &str = "{spinner:.cyan} {msg:.bold} {bar:24.cyan/dim} {pos}/{len} {elapsed:.dim}";
 const UNCOLOURED: &str = "{spinner} {msg} {bar:24} {pos}/{len} {elapsed}";
+const UNCOUNTED: &str = "{spinner} {msg} {pos} {elapsed}";
 
 pub struct Progress {
     shown: bool,
@@ -30,6 +31,7 @@ impl Progress {
                 state.set_pos(0);
                 state.set_len(steps as u64);
             });
+            bar.set_style(style(steps > 0));
             bar.set_message(name);
         }
     }
@@ -55,13 +57,21 @@ impl Progress {
     }
 }
 
-fn new_bar() -> ProgressBar {
-    let template = if Stream::Stderr.has_colour() { COLOURED } else { UNCOLOURED };
-    let style = ProgressStyle::with_template(template)
+/// A stage that has no count of steps shows how many it has done.
+fn style(is_counted: bool) -> ProgressStyle {
+    let template = match (is_counted, Stream::Stderr.has_colour()) {
+        (false, _) => UNCOUNTED,
+        (true, true) => COLOURED,
+        (true, false) => UNCOLOURED,
+    };
+    ProgressStyle::with_template(template)
         .unwrap_or_else(|_| ProgressStyle::default_bar())
         .progress_chars("━╸─")
-        .tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ ");
-    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+        .tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ ")
+}
+
+fn new_bar() -> ProgressBar {
+    let bar = ProgressBar::new(0).with_style(style(true)).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(TICK);
     bar
 }

@@ -7,6 +7,8 @@ use crate::units::{KIB, count, format_decimal, format_millis, format_size};
 pub const INTERRUPTED: &str = "interrupted";
 pub const WRITTEN: &str = "written";
 const DRIFT: &str = "drift";
+const HOLE: &str = "hole";
+const COUNTEREXAMPLE: &str = "counterexample";
 const UNEXPECTED_VERDICT: &str = "unexpected-verdict";
 
 /// A failure that a jury's solution is declared to earn is none, and nor is a low grade.
@@ -55,13 +57,18 @@ pub struct Summary {
 
 /// The view that saved results most likely came from.
 pub fn view_of(results: &Results) -> View {
+    let has_code = |codes: [&str; 2]| results.findings.iter().any(|it| codes.contains(&&*it.code));
     if !results.contestants.is_empty() {
         View::Grade
+    } else if has_code(["mutants", "unaudited"]) {
+        View::Audit
+    } else if has_code([COUNTEREXAMPLE, "no-counterexample"]) {
+        View::Stress
     } else if results.results.iter().any(|result| result.as_expected.is_some()) {
         View::Verify
     } else if !results.results.is_empty() {
         View::Run
-    } else if results.findings.iter().any(|it| [WRITTEN, DRIFT].contains(&it.code.as_str())) {
+    } else if has_code([WRITTEN, DRIFT]) {
         View::Regen
     } else {
         View::List
@@ -72,13 +79,14 @@ pub fn summarise(results: &Results, view: View) -> Summary {
     let (failures, findings) = failures(results);
     let coded = |code: &str| findings.iter().filter(|it| it.code == code).count();
     let at_level = |level| {
-        let counted_apart = |it: &Finding| [INTERRUPTED, DRIFT].contains(&it.code.as_str());
+        let counted_apart =
+            |it: &Finding| [INTERRUPTED, DRIFT, HOLE, COUNTEREXAMPLE].contains(&it.code.as_str());
         findings.iter().filter(|it| it.level == level && !counted_apart(it)).count()
     };
     let (errors, warnings) = (at_level(Level::Error), at_level(Level::Warning));
     let (interrupted, drifted) = (coded(INTERRUPTED) > 0, coded(DRIFT));
     let unjudged = failures.iter().filter(|it| it.result.verdict == Verdict::Je).count();
-    let bad = interrupted || !failures.is_empty() || errors + drifted > 0;
+    let bad = interrupted || !failures.is_empty() || errors + drifted + coded(HOLE) > 0;
 
     let (total, problems) = (results.results.len(), count(results.problems.len(), "problem"));
     let share = |noun| match total - failures.len() {
@@ -105,6 +113,11 @@ pub fn summarise(results: &Results, view: View) -> Summary {
             written => Some(format!("{} written", count(written, "file"))),
         },
         View::List => Some(problems),
+        View::Stress if coded(COUNTEREXAMPLE) > 0 => Some("a failing input was found".to_owned()),
+        View::Stress if total > failures.len() => Some("no failing input was found".to_owned()),
+        View::Stress => Some("the program was not tested".to_owned()),
+        View::Audit if coded(HOLE) == 0 => Some(format!("{problems}, no hole found")),
+        View::Audit => Some(format!("{problems}, {}", count(coded(HOLE), "hole"))),
     };
     let parts = [
         work,

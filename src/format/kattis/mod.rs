@@ -73,6 +73,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         title: title.unwrap_or_else(|| package.name.clone()),
         format: "kattis",
         root,
+        tests_folder: Some(data.top.clone()),
         statement,
         limits,
         timing,

@@ -44,6 +44,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         title: title.unwrap_or_else(|| package.name.clone()),
         format: "native",
         root,
+        tests_folder: Some(site.top.clone()),
         statement,
         limits: settings.limits,
         timing: Timing { derives: settings.derives_time, ..Timing::default() },

@@ -8,7 +8,6 @@ pub mod feedback;
 mod formula;
 mod listing;
 mod markdown;
-mod plot;
 mod problem;
 mod sheet;
 
@@ -17,7 +16,10 @@ use std::io;
 use askama::Template;
 
 use super::View;
+use super::console::Page;
+use super::evidence::Evidence;
 use super::gradebook::identical;
+use super::line::unstyled;
 use super::summary::{self, Standing};
 use crate::digest::Digest;
 use crate::model::{Finding, Results};
@@ -56,7 +58,9 @@ impl Remark {
             code: line(&finding.code),
             place: line(&place),
             message: line(&finding.message),
-            detail: lines(finding.detail.as_deref().unwrap_or_default()),
+            detail: lines(&unstyled(
+                &Evidence { page: Page::LOG, in_full: true }.of_finding(finding),
+            )),
         }
     }
 }
@@ -95,6 +99,7 @@ pub fn render(results: &Results) -> io::Result<String> {
     let kind = match view {
         View::Grade => "Grades",
         View::Verify => "Verification",
+        View::Audit => "Audit",
         View::Run => "Results",
         _ => "Report",
     };

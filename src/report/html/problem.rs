@@ -6,9 +6,9 @@ use std::path::Path;
 use super::detail::open_test;
 use super::formula::escaped;
 use super::listing::percent;
-use super::plot::Axis;
 use super::{line, lines, markdown};
 use crate::model::{Document, OpenTest, ProblemSummary, Results, TestResult, Verdict};
+use crate::report::axis::Axis;
 use crate::report::statement::to_markdown_with_math;
 use crate::report::summary;
 

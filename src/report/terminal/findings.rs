@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::{Finding, Level};
 use crate::report::Verbosity;
 use crate::report::console::Page;
-use crate::report::evidence::{Evidence, first_lines};
+use crate::report::evidence::Evidence;
 use crate::report::gradebook::GRADE_CHANGED;
 use crate::report::line::{BOLD, CYAN, DIM, Line, PLAIN, RED, YELLOW};
 use crate::report::summary::{INTERRUPTED, level_name, place};
@@ -59,7 +59,7 @@ fn label(finding: &Finding) -> Line {
 fn one(finding: &Finding, evidence: Evidence) -> Vec<Line> {
     let lead = label(finding).with(PLAIN, " ").with(BOLD, place(finding)).trimmed_end();
     let mut lines = evidence.message(lead, &finding.message);
-    let detail = first_lines(finding.detail.as_deref().unwrap_or_default(), evidence.most_lines());
+    let detail = evidence.of_finding(finding);
     lines.extend(detail.into_iter().map(|line| line.indented(4).trimmed_end()));
     lines
 }

@@ -3,6 +3,7 @@
 mod class;
 mod findings;
 mod marks;
+mod plot;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -46,7 +47,7 @@ impl Terminal {
         match self.view {
             View::Run | View::Verify => self.verbosity != Verbosity::Quiet,
             View::Grade => self.verbosity == Verbosity::Verbose,
-            View::List | View::Regen | View::Found => false,
+            View::List | View::Regen | View::Found | View::Stress | View::Audit => false,
         }
     }
 
@@ -117,6 +118,12 @@ impl Terminal {
             blocks.extend(
                 results.results.chunk_by(|a, b| a.problem == b.problem).map(|it| self.subtasks(it)),
             );
+        }
+        if self.view == View::Audit && !quiet {
+            for own in results.results.chunk_by(|a, b| a.problem == b.problem) {
+                let problem = results.problems.iter().find(|it| it.name == own[0].problem);
+                blocks.extend(problem.map(|problem| plot::margins(problem, own, self.page)));
+            }
         }
         match self.view {
             _ if quiet || results.contestants.is_empty() => {}

@@ -31,7 +31,7 @@ impl Axis {
         axis
     }
 
-    fn place(&self, millis: f64) -> f64 {
+    pub fn place(&self, millis: f64) -> f64 {
         let share = (millis / SHORTEST_MS).max(1.0).ln() / (self.longest_ms / SHORTEST_MS).ln();
         (share * 400.0).round() / 4.0
     }

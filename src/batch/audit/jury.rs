@@ -1,0 +1,147 @@
+//! The checker on damaged answers, and the validators on damaged inputs.
+
+use std::collections::HashSet;
+
+use super::Subject;
+use crate::batch::engine::each;
+use crate::batch::hunt::exhibit;
+use crate::judge::{Case, JudgeError};
+use crate::model::{Finding, Verdict};
+use crate::store::Blob;
+use crate::units::{KIB, MIB};
+use crate::vary::{Damage, damaged, numbers_in, out_of_bounds};
+
+const MOST_TESTS: usize = 4;
+const LARGEST_DAMAGED: u64 = MIB;
+/// How much of each input is searched for its largest number.
+const SEARCHED: u64 = 64 * KIB;
+
+/// A few small tests that differ in the text that `part` gives, each with that text.
+fn chosen<'a>(
+    subject: &'a Subject,
+    part: impl Fn(&Case) -> Option<Blob>,
+) -> Vec<(&'a Case<'a>, String)> {
+    let mut cases: Vec<_> =
+        subject.cases.iter().filter_map(|case| Some((case, part(case)?))).collect();
+    cases.retain(|(_, text)| text.len() <= LARGEST_DAMAGED);
+    cases.sort_by_key(|(case, text)| case.input.len() + text.len());
+    let mut seen = HashSet::new();
+    cases.retain(|(_, text)| text.digest().is_ok_and(|digest| seen.insert(digest)));
+    // The smallest answers are often all "impossible", so larger ones come too.
+    let step = (cases.len() / MOST_TESTS).max(1);
+    let text = |(case, text): (&'a Case, Blob)| {
+        Some((case, String::from_utf8(text.head(text.len()).ok()?).ok()?))
+    };
+    cases.into_iter().step_by(step).take(MOST_TESTS).filter_map(text).collect()
+}
+
+/// The first finding of each code and kind of damage.
+fn report(
+    subject: &Subject,
+    trials: &[(&Case, Damage)],
+    findings: Vec<Result<Option<Finding>, JudgeError>>,
+) -> Result<(), JudgeError> {
+    let mut seen = HashSet::new();
+    for ((_, damage), finding) in trials.iter().zip(findings) {
+        if let Some(finding) = finding?.filter(|it| seen.insert((it.code.clone(), &damage.kind))) {
+            subject.say(finding);
+        }
+    }
+    Ok(())
+}
+
+pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
+    let problem = subject.problem;
+    if problem.interactor.is_some() || problem.passes.is_some() {
+        subject.skip("a jury's program that talks to the solution is not fed damaged answers");
+        return Ok(());
+    }
+    let Some(checker) = &problem.checker else { return Ok(()) };
+    let (jury, cases) = (subject.prepared.jury()?, chosen(subject, |case| case.answer.clone()));
+    if cases.is_empty() {
+        subject.skip("the checker was not tried, since no answer is text of at most 1 MiB");
+    }
+    let mut trials = Vec::new();
+    for (index, (case, answer)) in cases.iter().enumerate() {
+        let other = &cases[(index + 1) % cases.len()].1;
+        let other = (other != answer)
+            .then(|| Damage { kind: "another test's answer".into(), text: other.clone().into() });
+        trials.extend(damaged(answer, true).into_iter().chain(other).map(|damage| (*case, damage)));
+    }
+    let findings = each(subject.session, "trying the checker", &trials, |(case, damage)| {
+        let (output, kind, test) =
+            (Blob::from_bytes(damage.text.clone()), &damage.kind, &case.test.name);
+        let finding = match subject.session.judge.check_output(problem, &jury, case, &output) {
+            Ok(result) if result.verdict != Verdict::Ac || result.share < Some(1.0) => {
+                return Ok(None);
+            }
+            Ok(_) => Finding::warning(
+                "checker-accepts",
+                format!("it accepts {kind} on {test}; see whether this output is right"),
+            ),
+            Err(error) if !error.message.starts_with("the checker") => return Err(error),
+            Err(JudgeError { message, detail }) => {
+                Finding::error("checker-crash", format!("given {kind} on {test}, {message}"))
+                    .with_detail(detail)
+            }
+        };
+        let answer = case.answer.iter().map(|answer| exhibit("answer", answer));
+        let exhibits = answer.chain([exhibit("output", &output)]).collect();
+        Ok(Some(problem.place(Finding { exhibits, ..finding }, &checker.program.path)))
+    });
+    report(subject, &trials, findings)
+}
+
+pub fn validators(subject: &Subject) -> Result<(), JudgeError> {
+    let Some(first) = subject.problem.validators.first() else {
+        subject.say(Finding::note(
+            "no-validator",
+            "there is no validator, so nothing holds inputs to the statement",
+        ));
+        return Ok(());
+    };
+    let inputs = || subject.cases.iter().map(|case| &case.input);
+    let starts = inputs().filter_map(|input| input.text(SEARCHED).ok());
+    let largest = starts.filter_map(|text| numbers_in(&text).max()).max().unwrap_or(0);
+    let longest = inputs().map(Blob::len).max().unwrap_or(0);
+    let cases = chosen(subject, |case| Some(case.input.clone()));
+    if cases.is_empty() {
+        subject.skip("the validator was not tried, since no input is text of at most 1 MiB");
+    }
+    let mut trials = Vec::new();
+    for (index, (case, input)) in cases.iter().enumerate() {
+        // One very long input is enough.
+        let longest = if index == 0 { longest } else { u64::MAX };
+        let damages =
+            damaged(input, false).into_iter().chain(out_of_bounds(input, largest, longest));
+        trials.extend(damages.map(|damage| (*case, damage)));
+    }
+    let findings = each(subject.session, "trying the validator", &trials, |(case, damage)| {
+        let (input, kind) = (Blob::from_bytes(damage.text.clone()), &damage.kind);
+        let crash = |message, detail| {
+            Finding::error("validator-crash", format!("given {kind}, {message}"))
+                .with_detail(detail)
+        };
+        let finding = match subject
+            .prepared
+            .rejection_by(&subject.session.judge, &Case { input: input.clone(), ..(*case).clone() })
+        {
+            Ok(None) => {
+                let message = format!(
+                    "it accepts {kind} in {}; see whether this input is valid",
+                    case.test.name
+                );
+                Finding::warning("validator-accepts", message)
+            }
+            Ok(Some(fault)) if fault.is_crash => crash(fault.message, fault.detail),
+            Ok(Some(_)) => return Ok(None),
+            Err(error) if error.message.starts_with("the validator") => {
+                crash(error.message, error.detail)
+            }
+            Err(error) => return Err(error),
+        };
+        let finding = Finding { exhibits: vec![exhibit("input", &input)], ..finding };
+        Ok(Some(subject.problem.place(finding, &first.program.path)))
+    });
+    report(subject, &trials, findings)
+}

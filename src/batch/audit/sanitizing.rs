@@ -1,0 +1,86 @@
+//! Accepted C and C++ solutions under the address and undefined-behaviour sanitizers.
+
+use std::sync::Arc;
+
+use super::Subject;
+use crate::batch::engine::each;
+use crate::exec::Side;
+use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose};
+use crate::language::Form;
+use crate::model::{Finding, Limits, Problem, Program, Syntax, TestResult, Verdict};
+use crate::units::GIB;
+
+/// How many times the problem's time and memory a sanitized program gets.
+const ROOM: u32 = 8;
+const SIGNS: [&str; 2] = ["runtime error: ", "ERROR: AddressSanitizer: "];
+
+pub fn accepted_solutions(subject: &Subject) -> Result<(), JudgeError> {
+    let memory = subject.problem.limits.memory;
+    let limits = Limits {
+        memory: (memory * u64::from(ROOM)).clamp(GIB, memory.max(4 * GIB)),
+        ..subject.problem.limits
+    };
+    let (roomy, jury) = (Problem { limits, ..subject.problem.clone() }, subject.prepared.jury()?);
+    let programs: Vec<&Program> = subject.accepted().map(|(program, _)| program).collect();
+    let findings =
+        each(subject.session, "sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it));
+    for (program, finding) in programs.into_iter().zip(findings) {
+        finding?.into_iter().for_each(|finding| subject.say_of(program, finding));
+    }
+    Ok(())
+}
+
+fn sanitize(
+    subject: &Subject,
+    roomy: &Problem,
+    jury: &Jury,
+    program: &Program,
+) -> Result<Option<Finding>, JudgeError> {
+    let judge = &subject.session.judge;
+    let Ok(mut source) = judge.source(roomy, program, Purpose::Solution) else { return Ok(None) };
+    let Some(language) = source.language().filter(|it| it.spec.syntax == Some(Syntax::C)) else {
+        return Ok(None);
+    };
+    let skipped = |why: &str| {
+        Finding::note("unaudited", format!("this was not checked for undefined behaviour: {why}"))
+    };
+    let Some(sanitized) = language.sanitized() else {
+        return Ok(Some(skipped("its build command has no {flags}")));
+    };
+    source.form = Form::Language(Arc::new(sanitized));
+    let executable = match judge.build_source(&source, Side::Contestant).result {
+        Ok(executable) => executable,
+        Err(BuildError::Compile(detail) | BuildError::Judge(JudgeError { detail, .. })) => {
+            return Ok(Some(
+                skipped("it can't be built with the sanitizers; install libasan and libubsan")
+                    .with_detail(detail),
+            ));
+        }
+    };
+    let mut unfinished = None;
+    for case in &subject.cases {
+        let case = Case { time_limit: case.time_limit * ROOM, ..case.clone() };
+        let result = judge.trial(roomy, jury, &executable, &case)?.result;
+        match complaint(&result) {
+            Some(finding) => return Ok(Some(finding)),
+            None if result.verdict == Verdict::Ac => {}
+            None => unfinished = unfinished.or(Some(result)),
+        }
+    }
+    Ok(unfinished.map(|it| {
+        skipped(&format!("under the sanitizers it gets {} on {}", it.verdict, it.name))
+            .with_detail(it.stderr)
+    }))
+}
+
+/// The sanitizers' own frames are larger, so a stack that overflows under them proves nothing.
+fn complaint(result: &TestResult) -> Option<Finding> {
+    let mut said =
+        result.stderr.lines().filter_map(|line| SIGNS.iter().find_map(|it| line.split_once(it)));
+    let (place, what) = said.next().filter(|(_, what)| !what.starts_with("stack-overflow"))?;
+    let what = what.split(" on address").next().unwrap_or(what);
+    let finding = Finding::error("undefined-behaviour", format!("on {}: {what}", result.name));
+    let line =
+        place.split(':').nth(1).and_then(|line| line.parse().ok()).filter(|_| !place.contains('/'));
+    Some(Finding { line, ..finding.with_detail(&result.stderr) })
+}

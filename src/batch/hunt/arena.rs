@@ -1,0 +1,161 @@
+//! A program against the reference solver, on an input that is no test.
+
+use crate::batch::documents::shortened;
+use crate::batch::prepared::{Prepared, Role};
+use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury};
+use crate::model::{Document, Problem, Test, TestResult, Verdict};
+use crate::store::Blob;
+use crate::units::KIB;
+
+const LONGEST_EXHIBIT: usize = 16 * KIB as usize;
+
+/// An input on which a program fails.
+#[derive(Debug, Clone)]
+pub struct Example {
+    pub input: Blob,
+    pub answer: Option<Blob>,
+    pub output: Option<Blob>,
+    pub result: TestResult,
+}
+
+pub fn exhibit(name: &str, content: &Blob) -> Document {
+    let start = content.head(LONGEST_EXHIBIT as u64 + 1).unwrap_or_default();
+    Document { name: name.to_owned(), text: shortened(&start, LONGEST_EXHIBIT) }
+}
+
+impl Example {
+    pub fn exhibits(&self) -> Vec<Document> {
+        let texts = [
+            ("input", Some(&self.input)),
+            ("expected", self.answer.as_ref()),
+            ("output", self.output.as_ref()),
+        ];
+        texts.into_iter().filter_map(|(name, text)| Some(exhibit(name, text?))).collect()
+    }
+
+    /// A crash must be the same crash. Other messages quote the data, which shrinking changes.
+    pub fn fails_as(&self, other: &Self) -> bool {
+        let (own, other) = (&self.result, &other.result);
+        own.verdict == other.verdict
+            && (own.verdict != Verdict::Rte || own.message == other.message)
+    }
+}
+
+pub enum Tried {
+    Passed,
+    Failed(Example),
+    Invalid(Fault),
+    /// It is the reference solver that fails.
+    Unanswered(Example),
+}
+
+pub struct Arena<'a> {
+    pub prepared: &'a Prepared<'a>,
+    /// These runs would only crowd the cache.
+    pub judge: Judge,
+    jury: Jury,
+    reference: &'a Executable,
+    /// New inputs are judged by its settings.
+    model: &'a Test,
+}
+
+/// The last test, since later groups tend to have the widest limits.
+fn model_test(problem: &Problem) -> Option<&Test> {
+    problem.tests.iter().rfind(|test| !test.sample).or(problem.tests.last())
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(prepared: &'a Prepared<'a>, reference: &'a Executable) -> Result<Self, JudgeError> {
+        for index in 0..prepared.problem.validators.len() {
+            prepared.needed(Role::Validator(index))?;
+        }
+        let model =
+            model_test(prepared.problem).ok_or_else(|| JudgeError::new("there are no tests"))?;
+        let judge = prepared.session.judge.afresh();
+        Ok(Self { prepared, judge, jury: prepared.jury()?, reference, model })
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.prepared.problem.validators.is_empty()
+    }
+
+    fn case(&self, input: &Blob, answer: Option<&Blob>) -> Result<Case<'a>, JudgeError> {
+        Ok(self.prepared.case_of(self.model, input.clone(), answer.cloned())?)
+    }
+
+    pub fn rejection(&self, input: &Blob) -> Result<Option<Fault>, JudgeError> {
+        self.prepared.rejection_by(&self.judge, &self.case(input, None)?)
+    }
+
+    /// `None` if the program is accepted.
+    pub fn failure(
+        &self,
+        program: &Executable,
+        input: &Blob,
+        answer: Option<&Blob>,
+    ) -> Result<Option<Example>, JudgeError> {
+        let trial = self.judge.trial(
+            self.prepared.problem,
+            &self.jury,
+            program,
+            &self.case(input, answer)?,
+        )?;
+        let (input, answer) = (input.clone(), answer.cloned());
+        let example = Example { input, answer, output: trial.output, result: trial.result };
+        Ok(Some(example).filter(|it| it.result.verdict.is_failure()))
+    }
+
+    /// The reference solver's output, unchecked. `None` where the problem needs none, or it failed.
+    pub fn answer(&self, input: &Blob) -> Result<Option<Blob>, JudgeError> {
+        let (problem, case) = (self.prepared.problem, self.case(input, None)?);
+        let output = match (problem.has_answers(), &problem.interactor) {
+            (false, _) => None,
+            (true, Some(_)) => self.judge.trial(problem, &self.jury, self.reference, &case)?.output,
+            (true, None) => {
+                let run = self.judge.run(problem, self.reference, &case)?;
+                run.output.filter(|_| run.failure.is_none())
+            }
+        };
+        Ok(output.map(|it| self.prepared.as_test_file(it)).transpose()?.map(|it| it.content))
+    }
+
+    /// For an input that is known to be valid, and its [`Self::answer`]. A failure counts only if
+    /// the reference solver is accepted against the same answer.
+    pub fn contest(
+        &self,
+        program: &Executable,
+        input: &Blob,
+        answer: Option<&Blob>,
+    ) -> Result<Tried, JudgeError> {
+        let failure = match answer.is_none() && self.prepared.problem.has_answers() {
+            true => None,
+            false => match self.failure(program, input, answer)? {
+                None => return Ok(Tried::Passed),
+                failure => failure,
+            },
+        };
+        Ok(match (self.failure(self.reference, input, answer)?, failure) {
+            (Some(own), _) => Tried::Unanswered(own),
+            (None, Some(failure)) => Tried::Failed(failure),
+            // It failed once and passed once, so the input tells nothing of the program.
+            (None, None) => Tried::Passed,
+        })
+    }
+
+    /// An input that `is_trusted` is validated only if something goes wrong on it.
+    pub fn try_input(
+        &self,
+        program: &Executable,
+        input: &Blob,
+        is_trusted: bool,
+    ) -> Result<Tried, JudgeError> {
+        let contest = || self.contest(program, input, self.answer(input)?.as_ref());
+        let early = is_trusted.then(contest);
+        if !matches!(early, Some(Ok(Tried::Passed)))
+            && let Some(fault) = self.rejection(input)?
+        {
+            return Ok(Tried::Invalid(fault));
+        }
+        early.unwrap_or_else(contest)
+    }
+}

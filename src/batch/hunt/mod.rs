@@ -1,0 +1,58 @@
+//! Looking for an input on which a program fails, and making it small. `stress` and `audit` do so.
+
+mod arena;
+mod minimize;
+mod supply;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+pub use arena::{Arena, Example, Tried, exhibit};
+pub use minimize::minimize;
+pub use supply::{Drawn, SEED, Supply, Template};
+
+use super::Session;
+use super::engine::{guarded, on_threads};
+use crate::model::Event;
+use crate::sandbox::interrupted;
+
+/// A time by which to stop. An interruption brings it forward.
+#[derive(Debug, Clone, Copy)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub fn after(time: Option<Duration>) -> Self {
+        Self(time.and_then(|time| Instant::now().checked_add(time)))
+    }
+
+    pub fn has_passed(self) -> bool {
+        interrupted() || self.0.is_some_and(|time| Instant::now() >= time)
+    }
+}
+
+/// Tries 0, 1, 2… side by side until one breaks, and gives the lowest that did, so that threads
+/// change nothing. Also gives how many were tried.
+pub fn search<T: Send>(
+    session: &Session,
+    stage: &'static str,
+    (runs, deadline): (Option<u64>, Deadline),
+    attempt: impl Fn(u64) -> ControlFlow<T> + Sync,
+) -> (Option<(u64, T)>, u64) {
+    session.sink.emit(Event::Stage { name: stage, steps: runs.unwrap_or(0) as usize });
+    let [next, tried, end] = [0, 0, runs.unwrap_or(u64::MAX)].map(AtomicU64::new);
+    let found = on_threads(session.threads, || {
+        loop {
+            let index = (!deadline.has_passed()).then(|| next.fetch_add(1, Ordering::Relaxed));
+            let index = index.filter(|&index| index < end.load(Ordering::Relaxed))?;
+            let outcome = guarded(session.sink, || attempt(index))?;
+            tried.fetch_add(1, Ordering::Relaxed);
+            session.sink.emit(Event::Step);
+            if let ControlFlow::Break(found) = outcome {
+                end.fetch_min(index, Ordering::Relaxed);
+                return Some((index, found));
+            }
+        }
+    });
+    (found.into_iter().flatten().min_by_key(|it| it.0), tried.into_inner())
+}

@@ -1,0 +1,230 @@
+//! One program on generated inputs, until it fails.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use super::Session;
+use super::engine::{WarmUp, lock, run_pieces};
+use super::hunt::{
+    Arena, Deadline, Drawn, Example, Supply, Template, Tried, exhibit, minimize, search,
+};
+use super::prepared::{Prepared, Role};
+use crate::judge::{BuildError, Executable, Fault, JudgeError};
+use crate::model::{Event, Finding, Problem, Program, SubmissionResult, TestResult, Verdict};
+use crate::sandbox::interrupted;
+use crate::text::shell_word;
+use crate::units::{count, format_duration, format_size};
+
+const SHRINKING: Duration = Duration::from_secs(30);
+
+pub struct Stress {
+    /// In place of the commands that make the problem's tests.
+    pub template: Option<Template>,
+    pub seed: u64,
+    pub runs: Option<u64>,
+    pub duration: Option<Duration>,
+    /// The command that runs this again, without its seed and bounds.
+    pub command: Vec<String>,
+}
+
+/// Why nothing could be tried.
+#[derive(Debug)]
+pub struct NoInputs;
+
+enum Found {
+    Case(Example, Drawn),
+    Trouble(Finding),
+}
+
+struct Hunt<'a> {
+    arena: &'a Arena<'a>,
+    supply: Supply<'a>,
+    program: &'a Executable,
+    settings: &'a Stress,
+    judged: AtomicU64,
+    /// The first trusted input that the validator rejected.
+    invalid: Mutex<Option<Finding>>,
+}
+
+/// Gives the small input on which the program fails, if there is one.
+pub fn stress(
+    session: &Session,
+    problem: &Problem,
+    program: &Program,
+    settings: &Stress,
+) -> Result<Option<Example>, NoInputs> {
+    let prepared = Prepared::new(session, problem);
+    let built = std::sync::OnceLock::new();
+    let build = || {
+        built.get_or_init(|| session.judge.build(problem, program, prepared.purpose_of(program)))
+    };
+    let mut pieces =
+        prepared.opening(|role| !matches!(role, Role::Generator(_)) || settings.template.is_none());
+    pieces.push(Box::new(WarmUp(|| {
+        build();
+    })));
+    run_pieces("building", pieces, session.threads, session.sink);
+
+    let mut result = SubmissionResult::new(&problem.name, &program.name, Verdict::Ac);
+    result.language.clone_from(&build().language);
+    let outcome = match &build().result {
+        Ok(executable) => hunt(&prepared, executable, settings, &mut result),
+        Err(BuildError::Judge(error)) => Err(error.clone()),
+        Err(BuildError::Compile(words)) => {
+            (result.verdict, result.message) = (Verdict::Ce, words.clone());
+            Ok(Ok(None))
+        }
+    };
+    let outcome = outcome.unwrap_or_else(|JudgeError { message, detail }| {
+        (result.verdict, result.message) =
+            (Verdict::Je, format!("{message}\n{detail}").trim_end().to_owned());
+        Ok(None)
+    });
+    // One that was neither failed nor passed has no result, and a finding says why.
+    let is_cut_off = interrupted() && result.verdict == Verdict::Je;
+    if !result.message.is_empty() && !is_cut_off {
+        session.sink.emit(Event::Result(result));
+    }
+    outcome
+}
+
+fn hunt(
+    prepared: &Prepared,
+    program: &Executable,
+    settings: &Stress,
+    result: &mut SubmissionResult,
+) -> Result<Result<Option<Example>, NoInputs>, JudgeError> {
+    let arena = &Arena::new(prepared, prepared.needed(Role::Reference)?)?;
+    let (supply, notes) = match settings.template.clone() {
+        Some(template) => (Supply::of_template(arena, template), Vec::new()),
+        None => Supply::of_problem(arena)?,
+    };
+    notes.into_iter().for_each(|note| prepared.session.say(note));
+    if supply.is_empty() {
+        return Ok(Err(NoInputs));
+    }
+    let (judged, invalid) = Default::default();
+    Ok(Ok(Hunt { arena, supply, program, settings, judged, invalid }.run(result)))
+}
+
+impl Hunt<'_> {
+    fn say(&self, finding: Finding) {
+        let Prepared { session, problem, .. } = self.arena.prepared;
+        session.say(finding.of(&problem.name));
+    }
+
+    fn command(&self, seed: u64) -> String {
+        let once = ["--seed", &seed.to_string(), "--runs", "1"].map(String::from);
+        let words =
+            self.settings.command.iter().chain(&once).chain(&self.arena.prepared.session.flags);
+        words.map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn attempt(&self, seed: u64) -> Option<Found> {
+        let reproduce = || Some(self.command(seed));
+        let trouble = |finding| Some(Found::Trouble(Finding { reproduce: reproduce(), ..finding }));
+        let judge_error = |error: JudgeError| {
+            Finding::error(super::JUDGE_ERROR, error.message).with_detail(error.detail)
+        };
+        let drawn = match self.supply.draw(seed).transpose()? {
+            Ok(Ok(drawn)) => drawn,
+            Ok(Err(Fault { message, detail, .. })) => {
+                return trouble(Finding::error("generator-failed", message).with_detail(detail));
+            }
+            Err(error) => return trouble(judge_error(error)),
+        };
+        let with_input =
+            |finding| Finding { exhibits: vec![exhibit("input", &drawn.input)], ..finding };
+        match self.arena.try_input(self.program, &drawn.input, drawn.is_trusted) {
+            Ok(Tried::Failed(example)) => return Some(Found::Case(example, drawn)),
+            Ok(Tried::Passed) => drop(self.judged.fetch_add(1, Ordering::Relaxed)),
+            Ok(Tried::Invalid(fault)) if drawn.is_trusted => {
+                let message = format!("inputs like this one were passed over: {}", fault.message);
+                let finding = with_input(Finding::warning("invalid-input", message));
+                lock(&self.invalid).get_or_insert(Finding { reproduce: reproduce(), ..finding });
+            }
+            Ok(Tried::Invalid(_)) => {}
+            Ok(Tried::Unanswered(example)) => {
+                let TestResult { verdict, message, stderr, .. } = &example.result;
+                let message = format!("the reference solver gets {verdict}: {message}");
+                let finding = Finding::error("solver-failed", message).with_detail(stderr);
+                return trouble(Finding { exhibits: example.exhibits(), ..finding });
+            }
+            Err(error) => return trouble(with_input(judge_error(error))),
+        }
+        None
+    }
+
+    fn run(&self, result: &mut SubmissionResult) -> Option<Example> {
+        let Stress { seed, runs, duration, .. } = *self.settings;
+        let attempt = |index| self.attempt(seed.wrapping_add(index)).map_or(Continue(()), Break);
+        let bounds = (runs, Deadline::after(duration));
+        let (found, _) = search(self.arena.prepared.session, "searching", bounds, attempt);
+        lock(&self.invalid).take().into_iter().for_each(|finding| self.say(finding));
+        let judged = self.judged.load(Ordering::Relaxed) as usize;
+        match found {
+            Some((index, Found::Case(example, drawn))) => {
+                return Some(self.report(index, example, drawn, result));
+            }
+            Some((_, Found::Trouble(finding))) if !interrupted() => self.say(finding),
+            _ if judged > 0 => {
+                result.message =
+                    format!("it passed {}, from seed {seed} on", count(judged, "input"));
+                self.say(Finding::note("no-counterexample", &result.message));
+            }
+            _ if interrupted() => {}
+            _ => self.say(Finding::error(
+                "nothing-tried",
+                "no valid input was made; raise --runs or --duration, or mend the generator",
+            )),
+        }
+        None
+    }
+
+    fn report(
+        &self,
+        index: u64,
+        example: Example,
+        drawn: Drawn,
+        result: &mut SubmissionResult,
+    ) -> Example {
+        let Prepared { session, problem, .. } = self.arena.prepared;
+        let seed = self.settings.seed.wrapping_add(index);
+        let command = |origin: &Option<(Template, u64)>| {
+            origin.as_ref().map(|(it, seed)| it.command(problem, *seed))
+        };
+        let (first, size) = (command(&drawn.origin).unwrap_or_default(), example.input.len());
+        session.sink.emit(Event::Stage { name: "shrinking", steps: 0 });
+        let small = minimize(self.arena, self.program, example, drawn.origin, SHRINKING);
+        let mut message = format!("input {} fails, made by `{first}`", index + 1);
+        if small.example.input.len() < size {
+            message += &format!(
+                "; shrunk from {} to {}",
+                format_size(size),
+                format_size(small.example.input.len())
+            );
+            message.extend(command(&small.origin).map(|command| format!(" by `{command}`")));
+        }
+        if small.is_unfinished {
+            message += &format!("; shrinking was stopped within {}", format_duration(SHRINKING));
+        }
+        let test = TestResult {
+            name: format!("seed {seed}"),
+            diff: Vec::new(),
+            ..small.example.result.clone()
+        };
+        (result.verdict, result.message) =
+            (test.verdict, format!("{}: {}", test.name, test.message));
+        result.tests.push(test);
+        let (exhibits, reproduce) = (small.example.exhibits(), Some(self.command(seed)));
+        self.say(Finding { exhibits, reproduce, ..Finding::error("counterexample", message) });
+        if !self.arena.has_validator() {
+            let message = "there is no validator, so only generated inputs were used, and none was \
+                           checked; see that this one is within the limits";
+            self.say(Finding::note("no-validator", message));
+        }
+        small.example
+    }
+}

@@ -1,0 +1,28 @@
+//! A problem that is only some programs named on the command line.
+
+use std::path::Path;
+
+use super::groups::{build_groups, rescore};
+use crate::model::{Problem, Scoring, Test};
+
+/// With the default limits and comparison, and one test that has no files and stands for any.
+pub fn bare_problem(folder: &Path) -> Problem {
+    let name = folder
+        .canonicalize()
+        .ok()
+        .and_then(|it| Some(it.file_name()?.to_string_lossy().into_owned()));
+    let mut tests = vec![Test::default()];
+    let mut problem = Problem {
+        title: name.clone().unwrap_or_default(),
+        name: name.unwrap_or_default(),
+        format: "loose",
+        root: folder.to_owned(),
+        tests_folder: Some(folder.to_owned()),
+        is_bare: true,
+        groups: build_groups(&mut tests),
+        tests,
+        ..Problem::default()
+    };
+    rescore(&mut problem, Scoring::All);
+    problem
+}
