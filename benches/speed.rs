@@ -20,13 +20,15 @@ mod stress;
 mod support;
 #[path = "speed/tiny.rs"]
 mod tiny;
+#[path = "speed/workers.rs"]
+mod workers;
 
 use support::race::Table;
 use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 10] = [
+const WORKLOADS: [(&str, Workload); 11] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
@@ -37,6 +39,7 @@ const WORKLOADS: [(&str, Workload); 10] = [
     ("interaction", scale::interaction),
     ("list", scale::many_problems),
     ("stress", stress::measure),
+    ("workers", workers::measure),
 ];
 
 fn main() {

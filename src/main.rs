@@ -1,4 +1,6 @@
 //! A batch grader for programming problems. `docs/architecture.md` maps the modules.
+// Some of what workers need lies in the layers below them.
+#![cfg_attr(not(feature = "nats"), allow(dead_code, unused_imports))]
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("judge runs on x86-64 and AArch64 Linux; on Windows use WSL2, on macOS a container");
@@ -15,6 +17,8 @@ mod intake;
 mod judge;
 mod language;
 mod model;
+#[cfg(feature = "nats")]
+mod remote;
 mod report;
 mod sandbox;
 mod score;

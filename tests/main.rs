@@ -23,6 +23,7 @@ mod regen;
 mod reports;
 mod running;
 mod setting;
+mod spreading;
 mod support;
 mod verdicts;
 mod verify;

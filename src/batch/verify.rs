@@ -2,30 +2,37 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Session;
 use super::engine::{Piece, Pieces, run_pieces};
 use super::prepared::{Prepared, Role, Setback};
 use super::submission::Submission;
 use super::test_data::missing_file;
 use super::timing::thin_margin;
+use super::{Own, Session};
 use crate::compare::compare;
 use crate::judge::{JudgeError, Trial};
 use crate::model::{
-    Comparison, Event, Expectation, Finding, Level, Probe, ProbeKind, Problem, SubmissionResult,
-    Test, Verdict,
+    Comparison, Event, Expectation, Finding, Level, Probe, ProbeKind, Problem, Solution,
+    SubmissionResult, Test, Verdict,
 };
 use crate::score::{Shortfall, Tally, shortfalls};
 use crate::store::Blob;
 
-pub fn verify(session: &Session, problems: &[Problem]) {
+/// With `own`, only those parts of the problems.
+pub fn verify(session: &Session, problems: &[Problem], own: Option<&Own>) {
     let mut pieces = Pieces::new();
     for problem in problems {
         let prepared = Prepared::new(session, problem);
-        pieces.extend(prepared.opening(|role| role != Role::Reference));
-        let findings =
-            (0..problem.tests.len() + problem.probes.len()).map(|_| OnceLock::new()).collect();
-        pieces.push(Box::new(TestData { prepared: Arc::clone(&prepared), findings }));
-        for solution in &problem.solutions {
+        let has_tests = own.is_none_or(|own| own.has(&problem.name));
+        pieces.extend(
+            prepared.opening(|role| role.decides() || (has_tests && role != Role::Reference)),
+        );
+        if has_tests {
+            let findings =
+                (0..problem.tests.len() + problem.probes.len()).map(|_| OnceLock::new()).collect();
+            pieces.push(Box::new(TestData { prepared: Arc::clone(&prepared), findings }));
+        }
+        let is_own = |it: &&Solution| own.is_none_or(|own| own.has_solution(problem, &it.program));
+        for solution in problem.solutions.iter().filter(is_own) {
             let expectations = Some(&solution.expectations[..]);
             pieces.push(Box::new(Submission::new(&prepared, &solution.program, expectations)));
         }

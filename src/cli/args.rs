@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use globset::Glob;
 
+use super::placement::Workers;
 use super::status::Stop;
 use crate::batch::Class;
 use crate::model::{CompareMode, Comparison, Problem, Scoring, Test};
@@ -235,6 +236,8 @@ pub struct Judging {
     /// Write every interaction out in full
     #[arg(long, value_name = "FILE", help_heading = "Running")]
     pub transcript: Option<PathBuf>,
+    #[command(flatten)]
+    pub workers: Workers,
     #[arg(skip)]
     pub class: Option<Class>,
     /// A header is then precompiled as soon as one build wants it.

@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{Judging, Reports, Selection};
-use super::machine::{self, Machine, Starting};
+use super::machine::Starting;
+use super::placement::Placement;
 use super::status::{self, Status, Stop};
-use crate::batch::{JUDGE_ERROR, Measured, Session, Transcripts, derive_time_limits};
-use crate::exec::{Cached, Steady, Traced};
-use crate::format::ProblemSet;
+use crate::batch::{Measured, Session, Transcripts, derive_time_limits};
+use crate::format::{LoadError, Located, ProblemSet};
 use crate::judge::Judge;
 use crate::language::Catalog;
 use crate::model::{Event, Finding, Level, Problem, Sink};
-use crate::report::{Format, INTERRUPTED, Options, Reporter, Verbosity, View, print_findings};
+use crate::report::{
+    Format, INTERRUPTED, Options, Reporter, Verbosity, View, print_findings, uneven_workers,
+    weakest_sandbox,
+};
 use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
 use crate::text::nearest;
 
@@ -63,7 +66,7 @@ pub struct Context<'a> {
     pub reporter: &'a Reporter,
     /// The least that the exit status can be, whatever is judged.
     floor: &'a Cell<Status>,
-    pub machine: Starting,
+    machine: Starting,
 }
 
 /// Runs a command's `work`, and writes its reports however that ends.
@@ -142,12 +145,27 @@ impl Context<'_> {
 
     /// Also the names of all that were found, whether or not they load.
     pub fn load_columns(&self, selectors: &[String]) -> (Vec<Problem>, Vec<String>) {
+        let found = self.search(selectors);
+        let names = found.iter().flatten().map(|located| located.name.clone()).collect();
+        (self.load_found(found), names)
+    }
+
+    pub fn search(&self, selectors: &[String]) -> Vec<Result<Located, LoadError>> {
         let (found, remarks) = self.set.search(selectors);
         remarks.into_iter().for_each(|remark| self.say(remark));
-        let names = found.iter().flatten().map(|located| located.name.clone()).collect();
-        let loaded = self.set.load_all(found).into_iter();
+        found
+    }
+
+    pub fn load_found(&self, found: Vec<Result<Located, LoadError>>) -> Vec<Problem> {
         let report = |error| self.report(Stop::from(error));
-        (loaded.filter_map(|problem| problem.map_err(report).ok()).collect(), names)
+        self.set.load_all(found).into_iter().filter_map(|it| it.map_err(report).ok()).collect()
+    }
+
+    /// Starts on a sandbox, so that it is there when the problems have loaded.
+    pub fn get_ready(&self, flags: &Judging) {
+        if !flags.workers.are_used() {
+            self.machine.begin(flags.running.sandbox);
+        }
     }
 
     /// Reports what would stop a command that had nothing else to do.
@@ -175,20 +193,14 @@ impl Context<'_> {
         problems.iter_mut().for_each(|problem| flags.overrides.apply(problem));
 
         let languages = catalog(&self.set)?;
-        let started = self.machine.take().unwrap_or_else(|| Machine::start(flags.running.sandbox));
-        let Machine { cache, scratch, tier, local, warning } = started?;
-        if let Some(Finding { detail, .. }) = warning.clone().filter(|_| flags.class.is_some()) {
-            let message = "no sandbox works here, and contestants' programs would run unconfined; \
-                           see `judge doctor`, or accept that with --sandbox none";
-            return Err(Stop(vec![Finding { detail, ..Finding::error(JUDGE_ERROR, message) }]));
+        let Placement { executor, cache, scratch, threads, tier, warning, census } =
+            Placement::new(flags, &self.machine)?;
+        if let Some(tier) = tier {
+            self.reporter.emit(Event::Sandbox(tier.name().to_owned()));
+            self.warn_of_clamps(&problems);
         }
-        self.reporter.emit(Event::Sandbox(tier.name()));
         warning.into_iter().for_each(|warning| self.say(warning));
-        self.warn_of_clamps(&problems);
-        let local = Traced::new(local).map_err(Stop::judge)?;
-        let executor =
-            Cached::new(Steady::new(local), tier, Arc::clone(&cache), Arc::clone(&scratch));
-        let mut judge = Judge::new(Box::new(executor), languages, Arc::clone(&cache));
+        let mut judge = Judge::new(executor, languages, Arc::clone(&cache));
         judge.builds_many = flags.builds_many;
         if !flags.running.no_cache {
             judge.reuse_all();
@@ -200,7 +212,7 @@ impl Context<'_> {
             class: flags.class.clone().unwrap_or_default(),
             scratch,
             sink: self.reporter,
-            threads: flags.running.jobs.map_or_else(machine::physical_cores, usize::from),
+            threads,
             all_tests: flags.running.all_tests || self.strict,
             selective: !flags.selection.tests.is_empty(),
             flags: [flags.overrides.words(), flags.running.words()].concat(),
@@ -218,7 +230,13 @@ impl Context<'_> {
         if let Some(error) = session.transcript.and_then(Transcripts::failure) {
             self.report(Stop::judge(format!("can't write the transcript: {error}")));
         }
-        if tier != Tier::None {
+        let workers = census.workers();
+        if let Some(weakest) = weakest_sandbox(workers.iter().map(|it| &*it.sandbox)) {
+            self.reporter.emit(Event::Sandbox(weakest.to_owned()));
+            uneven_workers(&workers).into_iter().for_each(|warning| self.say(warning));
+            self.reporter.emit(Event::Workers(workers));
+        }
+        if tier.is_some_and(|tier| tier != Tier::None) {
             let secrets = problems.iter().map(|problem| problem.root.as_path());
             self.warn_of_exposure(secrets.chain([cache.root()]), &session.judge.languages);
         }

@@ -48,7 +48,7 @@ impl Doctor {
         }
 
         print_heading("Languages");
-        let executor = Box::new(Cached::new(local, tier, Arc::clone(&cache), scratch));
+        let executor = Box::new(Cached::new(local, tier.name(), Arc::clone(&cache), scratch));
         let judge = Judge::new(executor, languages, Arc::clone(&cache));
         let mut all_work = unconfined.is_none();
         for language in judge.languages.all().iter().take_while(|_| !sandbox::interrupted()) {

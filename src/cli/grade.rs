@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use super::args::{Judging, Reports, Selection};
 use super::context::{Context, Timed, catalog, no_such_test, reporting_with};
 use super::points::Points;
+use super::report::read_results;
 use super::status::{Status, Stop};
-use crate::batch::{self, Class};
+use crate::batch::{self, Class, Share};
 use crate::intake::{self, Intake, Layout, Wanted};
 use crate::model::{Event, Finding, Problem, ProblemSummary, Results, Sink, Verdict};
 use crate::report::{self, Format, Verbosity, View};
 use crate::store::Cache;
-use crate::text::{nearest, read_text};
-use crate::units::GIB;
+use crate::text::nearest;
 
 const MANY_ENTRIES: usize = 10;
 
@@ -43,6 +43,9 @@ pub struct Grade {
     /// List the grades that differ from those in this earlier JSON report
     #[arg(long, value_name = "FILE")]
     since: Option<PathBuf>,
+    /// Only share I of N of the contestants; `judge report` merges their JSON
+    #[arg(long, value_name = "I/N", conflicts_with = "since")]
+    shard: Option<Share>,
     /// Write a page for each contestant into this folder
     #[arg(long, value_name = "DIR", help_heading = "Feedback")]
     feedback: Option<PathBuf>,
@@ -71,7 +74,7 @@ impl Grade {
     }
 
     fn grade(&mut self, context: &Context) -> Result<(), Stop> {
-        let old = self.since.as_deref().map(read_results).transpose()?;
+        let old = self.since.as_deref().map(read_grades).transpose()?;
         let (problems, columns) = context.load_columns(&self.problems);
         if problems.is_empty() {
             return Ok(());
@@ -107,6 +110,12 @@ impl Grade {
         };
         let mut found = intake::find(&request).map_err(Stop)?;
         self.keep_chosen(&mut found)?;
+        if let Some(share) = self.shard {
+            let (shard, own) =
+                share.of_class(&columns, &problems, &found.contestants, &found.entries);
+            context.reporter.emit(Event::Shard(shard));
+            keep(&mut found, |name| own.has(name));
+        }
         let Intake { contestants, entries, findings, .. } = found;
         findings.into_iter().for_each(|finding| context.say(finding));
         let announce = || {
@@ -167,11 +176,9 @@ impl Grade {
                 .map_or("see --dry-run".to_owned(), |it| format!("did you mean `{it}`?"));
             return Err(Stop::usage(format!("there is no contestant `{unknown}`; {advice}")));
         }
-        let is_chosen =
-            |name: &String| self.contestants.is_empty() || self.contestants.contains(name);
-        found.contestants.retain(|it| is_chosen(&it.name));
-        found.entries.retain(|it| is_chosen(&it.contestant));
-        found.findings.retain(|it| it.contestant.as_ref().is_none_or(is_chosen));
+        keep(found, |name| {
+            self.contestants.is_empty() || self.contestants.iter().any(|it| it == name)
+        });
         Ok(())
     }
 
@@ -190,20 +197,14 @@ impl Grade {
     }
 }
 
-fn read_results(path: &Path) -> Result<Results, Stop> {
-    let unfit = |why: String| Stop(vec![Finding::error("usage", why).at(path)]);
-    let text =
-        read_text(path, 4 * GIB).map_err(|error| unfit(format!("can't read this: {error}")))?;
-    let results: Results = serde_json::from_str(&text).map_err(|error| {
-        unfit(format!("this is no report that `judge grade --json` wrote: {error}"))
-    })?;
-    match results {
-        Results { schema: 2.., .. } => {
-            Err(unfit("a newer judge wrote this; upgrade to read it".to_owned()))
-        }
-        _ if results.contestants.is_empty() => {
-            Err(unfit("this holds no grades; give one from `judge grade --json`".to_owned()))
-        }
-        _ => Ok(results),
-    }
+fn read_grades(path: &Path) -> Result<Results, Stop> {
+    let message = "this holds no grades; give one from `judge grade --json`";
+    let grades = Some(read_results(path)?).filter(|it| !it.contestants.is_empty());
+    grades.ok_or_else(|| Stop(vec![Finding::error("usage", message).at(path)]))
+}
+
+fn keep(found: &mut Intake, is_kept: impl Fn(&str) -> bool) {
+    found.contestants.retain(|it| is_kept(&it.name));
+    found.entries.retain(|it| is_kept(&it.contestant));
+    found.findings.retain(|it| it.contestant.as_deref().is_none_or(&is_kept));
 }

@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod cache;
+mod changed;
 mod check;
 mod context;
 mod doctor;
@@ -10,8 +11,10 @@ mod grade;
 mod list;
 mod machine;
 mod new;
+mod placement;
 mod points;
 mod regen;
+mod report;
 mod run;
 mod saving;
 mod show;
@@ -19,6 +22,8 @@ mod status;
 mod stress;
 mod verify;
 mod watch;
+#[cfg(feature = "nats")]
+mod worker;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -76,6 +81,11 @@ enum Command {
     Stress(Box<stress::Stress>),
     /// Find what the tests, the checker and the validator let through
     Audit(audit::Audit),
+    /// Merge saved results, and write them as any report
+    Report(report::Report),
+    /// Run other machines' jobs, taken from a NATS server
+    #[cfg(feature = "nats")]
+    Worker(worker::Worker),
     /// Write a small working problem to start from
     New(new::New),
     /// Try the sandbox, each language and the clock on this machine
@@ -110,6 +120,11 @@ pub fn main() -> ExitCode {
         Command::Verify(command) => command.execute(verbosity),
         Command::Stress(command) => command.execute(verbosity),
         Command::Audit(command) => command.execute(verbosity),
+        Command::Report(command) => command.execute(verbosity),
+        #[cfg(feature = "nats")]
+        Command::Worker(command) => {
+            command.execute(verbosity).unwrap_or_else(|stop| status::plain(Err(stop)))
+        }
         Command::New(command) => status::plain(command.execute(verbosity)),
         Command::Doctor(command) => {
             command.execute().unwrap_or_else(|stop| status::plain(Err(stop)))

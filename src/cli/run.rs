@@ -40,7 +40,7 @@ impl Run {
             .run();
         }
         reporting(View::Run, verbosity, &self.reports, false, |context| {
-            context.machine.begin(self.judging.running.sandbox);
+            context.get_ready(&self.judging);
             let problem = load_one(&context.set, &self.problem)?;
             let (programs, absent) = self.programs(context, &problem)?;
             if programs.is_empty() {

@@ -59,10 +59,17 @@ pub fn fresh_seed() -> u64 {
     fastrand::u64(1..1_000_000_000)
 }
 
+/// A jury's program finds its headers in the problem, and this one may lie outside it.
+fn with_neighbours(program: Program) -> Program {
+    let search =
+        program.path.parent().map(|folder| Path::new(".").join(folder)).into_iter().collect();
+    Program { search, ..program }
+}
+
 fn program_at(given: &Path, problem: &Problem) -> Result<Program, Stop> {
     let path = [given.to_owned(), problem.root.join(given)].into_iter().find(|path| path.exists());
     let missing = || Stop::usage(format!("there is no program {}", given.display()));
-    Ok(Program::new(given.to_string_lossy(), path.ok_or_else(missing)?))
+    Ok(with_neighbours(Program::new(given.to_string_lossy(), path.ok_or_else(missing)?)))
 }
 
 /// A generator of the problem by that name, else a file by that name with or without its extension.
@@ -76,7 +83,7 @@ fn find_generator(name: &str, problem: &mut Problem) -> Result<usize, Stop> {
     let beside: Vec<PathBuf> = beside.filter(|it| it.is_file() && is_called(it)).collect();
     let program = match (program_at(Path::new(name), problem), &beside[..]) {
         (Ok(program), _) => program,
-        (_, [only]) => Program::new(name, only),
+        (_, [only]) => with_neighbours(Program::new(name, only)),
         (_, []) => {
             return Err(Stop::usage(format!("there is no generator `{name}`; give a file's path")));
         }

@@ -1,9 +1,12 @@
 use super::args::{Judging, Reports};
-use super::context::{Timed, reporting};
-use super::status::Status;
+use super::changed::Changes;
+use super::context::{Context, Timed, reporting};
+use super::status::{Status, Stop};
 use super::watch::Watch;
-use crate::batch;
+use crate::batch::{self, Share};
+use crate::model::{Event, Finding, Problem, Sink};
 use crate::report::{Verbosity, View};
+use crate::units::count;
 
 #[derive(Debug, clap::Args)]
 pub struct Verify {
@@ -13,6 +16,12 @@ pub struct Verify {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Only the problems that differ from this git ref
+    #[arg(long, value_name = "REF")]
+    changed: Option<String>,
+    /// Only share I of N; `judge report` merges their JSON
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Share>,
     /// Judge again whenever a file is saved
     #[arg(long)]
     watch: bool,
@@ -29,16 +38,40 @@ impl Verify {
             return Watch { problems: &self.problems, programs: &[], outputs }.run();
         }
         reporting(View::Verify, verbosity, &self.reports, self.strict, |context| {
-            context.machine.begin(self.judging.running.sandbox);
-            context.judge(
-                context.load(&self.problems),
-                &self.judging,
-                Timed::Yes,
-                |session, problems| {
-                    batch::verify(session, problems);
-                    Ok(())
-                },
-            )
+            context.get_ready(&self.judging);
+            let mut problems = match &self.changed {
+                Some(reference) => self.changed_problems(context, reference)?,
+                None => context.load(&self.problems),
+            };
+            let own = self.shard.map(|share| {
+                let (shard, own) = share.of_problems(&problems);
+                context.reporter.emit(Event::Shard(shard));
+                problems.retain(|problem| own.touches(problem));
+                if problems.is_empty() {
+                    context.say(Finding::note("empty-shard", "no work is left for this shard"));
+                }
+                own
+            });
+            context.judge(problems, &self.judging, Timed::Yes, |session, problems| {
+                batch::verify(session, problems, own.as_ref());
+                Ok(())
+            })
         })
+    }
+
+    fn changed_problems(&self, context: &Context, reference: &str) -> Result<Vec<Problem>, Stop> {
+        let (mut changes, mut kept, mut same) = (Changes::since(reference), Vec::new(), 0);
+        for found in context.search(&self.problems) {
+            match &found {
+                Ok(located) if !changes.reach(located.source())? => same += 1,
+                _ => kept.push(found),
+            }
+        }
+        if same > 0 {
+            let message =
+                format!("left out, being the same as in {reference}: {}", count(same, "problem"));
+            context.say(Finding::note("unchanged", message));
+        }
+        Ok(context.load_found(kept))
     }
 }

@@ -77,7 +77,7 @@ impl Watch<'_> {
         let mut trees: Vec<PathBuf> = self.problems.iter().map(PathBuf::from).collect();
         trees.extend(self.programs.iter().cloned());
         let found = open_set().map(|set| set.find(self.problems)).unwrap_or_default();
-        let roots: Vec<PathBuf> = found.iter().flatten().map(|it| it.path.clone()).collect();
+        let roots: Vec<PathBuf> = found.iter().flatten().map(|it| it.source().to_owned()).collect();
         let configs = (roots.iter().flat_map(|root| root.canonicalize()).chain([here]))
             .flat_map(|folder| Vec::from_iter(folder.ancestors().map(|it| it.join("judge.toml"))));
         let mut places: Vec<_> = configs.map(|path| (path, 0)).collect();

@@ -34,7 +34,7 @@ impl Aids {
 impl<E: Executor> Cached<E> {
     /// Only a success counts with an aid, so that a failure's message is that of the plain job.
     pub(super) fn run(&self, job: &Job) -> Result<JobOutcome, ExecError> {
-        if let Some(aid) = job.aid.as_deref()
+        if let Some(aid) = job.aid.as_deref().filter(|_| !self.inner.makes_aids())
             && let Some(files) = self.files_of(aid)
         {
             let mut aided = Job { program: Some(files), aid: None, ..job.clone() };

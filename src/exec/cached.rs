@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::aid::Aids;
 use super::{ExecError, Executor, Job, JobOutcome, PeerOutcome, Reuse};
 use crate::digest::Digest;
-use crate::sandbox::{Report, Tier};
+use crate::model::Worker;
+use crate::sandbox::Report;
 use crate::store::{Blob, Book, Bundle, Cache, Files, Scratch, StoredBlob};
 
 type StoredFiles = BTreeMap<String, StoredBlob>;
@@ -20,6 +21,8 @@ struct Entry {
     stdout: StoredBlob,
     files: StoredFiles,
     peer: Option<(Report, StoredFiles, bool)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    worker: Option<Arc<Worker>>,
 }
 
 /// A time measured on one kind of processor says little of another.
@@ -34,7 +37,8 @@ static CPU_MODEL: LazyLock<String> = LazyLock::new(|| {
 
 pub struct Cached<E> {
     pub(super) inner: E,
-    tier: Tier,
+    /// The sandbox's tier, or the like.
+    place: &'static str,
     pub(super) cache: Arc<Cache>,
     pub(super) aids: Aids,
     scratch: Arc<Scratch>,
@@ -57,9 +61,9 @@ impl<E> Drop for Claim<'_, E> {
 }
 
 impl<E> Cached<E> {
-    pub fn new(inner: E, tier: Tier, cache: Arc<Cache>, scratch: Arc<Scratch>) -> Self {
+    pub fn new(inner: E, place: &'static str, cache: Arc<Cache>, scratch: Arc<Scratch>) -> Self {
         let (aids, running, finished) = Default::default();
-        Self { inner, tier, cache, aids, scratch, running, finished }
+        Self { inner, place, cache, aids, scratch, running, finished }
     }
 
     fn claim(&self, key: Digest) -> Claim<'_, E> {
@@ -74,11 +78,11 @@ impl<E> Cached<E> {
     pub(super) fn key(&self, job: &Job) -> io::Result<Digest> {
         let judge = (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
         let processor = job.time_limit.map(|_| &*CPU_MODEL);
-        Digest::of_value(&(judge, self.tier, processor, job))
+        Digest::of_value(&(judge, self.place, processor, job))
     }
 
     pub(super) fn load(&self, book: &Book, key: Digest) -> Option<JobOutcome> {
-        let Entry { report, stdout, files, peer } = book.get(key)?;
+        let Entry { report, stdout, files, peer, worker } = book.get(key)?;
         let blob = |stored| self.cache.get_blob(stored, &self.scratch);
         let blobs = |files: StoredFiles| -> Option<Files> {
             files.into_iter().map(|(name, stored)| Some((name, blob(stored)?))).collect()
@@ -89,7 +93,14 @@ impl<E> Cached<E> {
             }
             None => None,
         };
-        Some(JobOutcome { report, stdout: blob(stdout)?, files: blobs(files)?, peer, cached: true })
+        Some(JobOutcome {
+            report,
+            stdout: blob(stdout)?,
+            files: blobs(files)?,
+            peer,
+            cached: true,
+            worker,
+        })
     }
 
     fn save(&self, book: &Book, key: Digest, job: &Job, outcome: &JobOutcome) -> io::Result<()> {
@@ -101,13 +112,16 @@ impl<E> Cached<E> {
             .peer
             .as_ref()
             .map(|it| io::Result::Ok((it.report.clone(), store_all(&it.files)?, it.ended_first)));
-        // Nobody reads what a program printed before it was stopped, and it can be huge.
-        let is_read = outcome.report.exceeded.is_none() || job.records;
         let entry = Entry {
             report: outcome.report.clone(),
-            stdout: store(&if is_read { outcome.stdout.clone() } else { Blob::empty() })?,
+            stdout: store(&if outcome.is_read(job) {
+                outcome.stdout.clone()
+            } else {
+                Blob::empty()
+            })?,
             files: store_all(&outcome.files)?,
             peer: peer.transpose()?,
+            worker: outcome.worker.clone(),
         };
         book.put(key, &entry)
     }

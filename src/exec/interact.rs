@@ -116,6 +116,7 @@ impl Local {
                 files,
                 peer,
                 cached: false,
+                worker: None,
             })
         })?;
         let text =

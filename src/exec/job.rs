@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Aid;
 use crate::digest::Digest;
+use crate::model::Worker;
 use crate::sandbox::{Caps, Ending, Report};
 use crate::store::{Blob, Bundle, Files};
 
@@ -16,7 +17,7 @@ pub const PROGRAM_FOLDER: &str = "\0program";
 pub const WORK_FOLDER: &str = "\0work";
 
 /// Whose program it is. The two sides never share a sandbox.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
     Contestant,
     Jury,
@@ -26,6 +27,9 @@ pub enum Side {
 #[derive(Debug, Serialize)]
 pub struct Toolchain {
     pub identity: Digest,
+    /// By which another machine finds its own.
+    #[serde(skip)]
+    pub name: String,
     /// Where this machine has each program that a job may name.
     #[serde(skip)]
     pub tools: BTreeMap<String, PathBuf>,
@@ -35,7 +39,7 @@ pub struct Toolchain {
 }
 
 /// Which of the files that a job leaves in its working folder are kept.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Collect {
     Nothing,
     /// A file, or the files in a folder.
@@ -132,6 +136,8 @@ pub struct JobOutcome {
     pub files: Files,
     pub peer: Option<PeerOutcome>,
     pub cached: bool,
+    /// Where it ran, if not here.
+    pub worker: Option<Arc<Worker>>,
 }
 
 #[derive(Debug, Clone)]
@@ -143,6 +149,11 @@ pub struct PeerOutcome {
 }
 
 impl JobOutcome {
+    /// Nobody reads what a program printed before it was stopped, and it can be huge.
+    pub fn is_read(&self, job: &Job) -> bool {
+        self.report.exceeded.is_none() || job.records
+    }
+
     pub fn status(&self) -> Option<i32> {
         self.report.status()
     }

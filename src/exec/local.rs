@@ -131,6 +131,7 @@ impl Executor for Local {
             files,
             peer: None,
             cached: false,
+            worker: None,
         })
     }
 }

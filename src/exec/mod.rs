@@ -2,6 +2,7 @@
 
 mod aid;
 mod cached;
+mod census;
 mod interact;
 mod job;
 mod local;
@@ -13,6 +14,7 @@ use std::io;
 
 pub use aid::Aid;
 pub use cached::Cached;
+pub use census::Census;
 pub use job::{
     Collect, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain, WORK_FOLDER,
 };
@@ -24,6 +26,11 @@ use crate::sandbox::SandboxError;
 
 pub trait Executor: Send + Sync {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError>;
+
+    /// Whether it makes a job's [`Aid`] itself, where the job runs.
+    fn makes_aids(&self) -> bool {
+        false
+    }
 }
 
 /// A job could not be run. It is never the program's fault.

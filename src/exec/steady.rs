@@ -71,7 +71,14 @@ mod tests {
     impl<F: Fn(&Job) -> Report + Send + Sync> Executor for Fake<F> {
         fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
             let (stdout, files) = (Blob::from_bytes([]), Files::new());
-            Ok(JobOutcome { report: self.0(job), stdout, files, peer: None, cached: false })
+            Ok(JobOutcome {
+                report: self.0(job),
+                stdout,
+                files,
+                peer: None,
+                cached: false,
+                worker: None,
+            })
         }
     }
 

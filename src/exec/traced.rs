@@ -26,6 +26,10 @@ impl<E> Traced<E> {
 }
 
 impl<E: Executor> Executor for Traced<E> {
+    fn makes_aids(&self) -> bool {
+        self.inner.makes_aids()
+    }
+
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
         let Some(mut file) = self.file.as_ref() else { return self.inner.execute(job) };
         let start = self.began.elapsed();

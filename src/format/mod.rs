@@ -26,6 +26,7 @@ mod walk;
 pub use bare::bare_problem;
 pub use error::LoadError;
 pub use groups::rescore;
+pub use select::Located;
 pub use set::ProblemSet;
 
 use crate::model::Problem;

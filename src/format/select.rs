@@ -30,6 +30,11 @@ pub struct Located {
 }
 
 impl Located {
+    /// The user's own path to it: its folder, or the way through its archive.
+    pub fn source(&self) -> &Path {
+        self.archive.as_ref().unwrap_or(&self.path)
+    }
+
     /// Its folder's, whatever other problems are called.
     pub(super) fn own_name(&self) -> String {
         last_parts(&self.found.route, 1)

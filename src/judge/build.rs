@@ -126,7 +126,9 @@ impl Judge {
         let mut class = source.class.clone().unwrap_or_default();
         let (toolchain, files) = match &source.form {
             Form::Binary => (None, source.files.clone()),
-            Form::Scripts => (Some(self.scripts_toolchain()), self.built_by_script(source)?),
+            Form::Scripts => {
+                (Some(self.languages.scripts_toolchain()), self.built_by_script(source)?)
+            }
             Form::Script { interpreter, .. } => (
                 Some(script_toolchain(interpreter).map_err(JudgeError::new)?),
                 source.files.clone(),

@@ -26,6 +26,7 @@ pub struct Run {
     pub usage: Usage,
     pub stderr: String,
     pub cached: bool,
+    pub worker: Option<String>,
 }
 
 impl Judge {
@@ -87,6 +88,7 @@ impl Executable {
             usage: report.usage,
             stderr: self.tidy(&report.stderr),
             cached: outcome.cached,
+            worker: outcome.worker.as_ref().map(|it| it.name.clone()),
         }
     }
 }

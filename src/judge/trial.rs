@@ -136,6 +136,7 @@ impl Judge {
         (result.cpu_ms, result.wall_ms) = (most(|run| run.usage.cpu), most(|run| run.usage.wall));
         result.memory_kib = runs.iter().map(|run| run.usage.memory / KIB).max();
         result.cached = runs.iter().all(|run| run.cached);
+        result.worker = runs.last().and_then(|run| run.worker.clone());
         let last = runs.pop();
         if let Some(Run { stderr, .. }) = last.as_ref().filter(|_| result.verdict != Verdict::Ac) {
             result.stderr = stderr[..stderr.floor_char_boundary(STDERR_KEPT)].to_owned();

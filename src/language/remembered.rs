@@ -72,7 +72,7 @@ pub(super) fn find(language: &Language, cache: &Cache) -> Result<Installed, Stri
     let book = cache.book(key);
     if let Some(Finding { identity, tools, roots, version, path, .. }) = book.get(key).filter(holds)
     {
-        let toolchain = Arc::new(Toolchain { identity, tools, roots });
+        let toolchain = Arc::new(Toolchain { name: language.name.clone(), identity, tools, roots });
         return Ok(Installed { toolchain, version, path, libraries: Vec::new() });
     }
     let installed = toolchain::find(language)?;

@@ -8,13 +8,16 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Language;
+use super::{Catalog, Language};
 use crate::digest::Digest;
 use crate::exec::Toolchain;
 use crate::sandbox::is_system_path;
 use crate::text::excerpt;
 
 const ANSWER_WITHIN: Duration = Duration::from_secs(60);
+/// The names of the toolchains that are no language's.
+const INTERPRETER: &str = "#!";
+const SCRIPTS: &str = "the tools of build scripts";
 
 #[derive(Debug, Clone)]
 pub struct Installed {
@@ -145,11 +148,11 @@ impl Found {
         Ok(())
     }
 
-    fn finish(mut self, identity: Digest) -> Arc<Toolchain> {
+    fn finish(mut self, name: String, identity: Digest) -> Arc<Toolchain> {
         self.roots.retain(|root| !is_system_path(root) && root.exists());
         self.roots.sort();
         self.roots.dedup_by(|inner, outer| inner.starts_with(outer));
-        Arc::new(Toolchain { identity, tools: self.tools, roots: self.roots })
+        Arc::new(Toolchain { name, identity, tools: self.tools, roots: self.roots })
     }
 }
 
@@ -196,7 +199,8 @@ pub(super) fn find(language: &Language) -> Result<Installed, String> {
     let lines = versions.iter().flat_map(|(version, _)| version.lines());
     let (libraries, said): (Vec<&str>, Vec<&str>) = lines.partition(|it| it.starts_with("watch /"));
     let libraries = libraries.iter().map(|line| line.trim_start_matches("watch ").into()).collect();
-    let toolchain = found.finish(Digest::of_bytes(said.join("\n").as_bytes()));
+    let toolchain =
+        found.finish(language.name.clone(), Digest::of_bytes(said.join("\n").as_bytes()));
     let (version, path) = versions.into_iter().next().unwrap_or_default();
     let version = version
         .lines()
@@ -230,5 +234,35 @@ pub fn script_toolchain(name: &str) -> Result<Arc<Toolchain>, String> {
         )
     })?;
     found.add(name, &path)?;
-    Ok(found.finish(Digest::of_bytes(content_of(&path).as_bytes())))
+    Ok(found.finish(format!("{INTERPRETER}{name}"), Digest::of_bytes(content_of(&path).as_bytes())))
+}
+
+impl Catalog {
+    /// This machine's toolchain of the name that another machine gave its own.
+    pub fn toolchain(&self, name: &str) -> Result<Arc<Toolchain>, String> {
+        match name.strip_prefix(INTERPRETER) {
+            Some(interpreter) => script_toolchain(interpreter),
+            None if name == SCRIPTS => Ok(self.scripts_toolchain()),
+            None => Ok(Arc::clone(&self.named(name)?.installed()?.toolchain)),
+        }
+    }
+
+    /// Python and the C and C++ compilers, as far as they are installed.
+    pub fn scripts_toolchain(&self) -> Arc<Toolchain> {
+        let languages = ["python", "c", "cpp"].map(|name| self.named(name).ok());
+        let found = languages.into_iter().flatten().filter_map(|it| it.installed().ok());
+        let found: Vec<&Toolchain> = found.map(|it| &*it.toolchain).collect();
+        let identities: String = found.iter().map(|it| it.identity.to_string()).collect();
+        // The system's folders come last on the path anyway, and must not hide a user's Python.
+        let tools = found.iter().flat_map(|it| it.tools.clone());
+        let mut roots: Vec<_> = found.iter().flat_map(|it| it.roots.clone()).collect();
+        roots.sort();
+        roots.dedup_by(|inner, outer| inner.starts_with(outer));
+        Arc::new(Toolchain {
+            name: SCRIPTS.to_owned(),
+            identity: Digest::of_bytes(identities.as_bytes()),
+            tools: tools.filter(|(_, path)| !is_system_path(path)).collect(),
+            roots,
+        })
+    }
 }

@@ -1,11 +1,13 @@
-use super::{Contestant, Finding, ProblemSummary, SubmissionResult};
+use super::{Contestant, Finding, ProblemSummary, Shard, SubmissionResult, Worker};
 
 /// What a batch tells its reports. Problems, results and findings arrive in their final order,
 /// whatever the number of threads.
 #[derive(Debug, Clone)]
 pub enum Event {
     /// The name of the sandbox tier in use.
-    Sandbox(&'static str),
+    Sandbox(String),
+    Shard(Shard),
+    Workers(Vec<Worker>),
     /// Comes before the problem's results.
     Problem(ProblemSummary),
     /// Comes before their results.

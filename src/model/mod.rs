@@ -21,7 +21,7 @@ pub use program::{
 };
 pub use results::{
     Contestant, DiffLine, DiffSide, Document, GroupResult, OpenTest, ProblemSummary, Results,
-    SubmissionResult, TestResult,
+    Shard, SubmissionResult, TestResult, Worker,
 };
 pub use scoring::{Acceptance, FULL_SCORE, Group, Scoring, Worth};
 pub use verdict::Verdict;

@@ -19,6 +19,37 @@ pub struct Results {
     pub contestants: Vec<Contestant>,
     pub results: Vec<SubmissionResult>,
     pub findings: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Those that ran its jobs, under `--nats`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub workers: Vec<Worker>,
+}
+
+/// Which share of a larger run this is, and the order of the whole.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    pub problems: Vec<String>,
+    /// What was dealt out: contestants, or problems and their solutions.
+    pub parts: Vec<String>,
+}
+
+impl Shard {
+    pub fn part(problem: &str, solution: &str) -> String {
+        format!("{problem}/{solution}")
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Worker {
+    pub name: String,
+    pub sandbox: String,
+    pub processor: String,
+    /// The CPU time that it takes for a fixed piece of work.
+    pub lap_ms: f64,
 }
 
 impl Default for Results {
@@ -30,6 +61,8 @@ impl Default for Results {
             contestants: Vec::new(),
             results: Vec::new(),
             findings: Vec::new(),
+            shard: None,
+            workers: Vec::new(),
         }
     }
 }
@@ -156,6 +189,9 @@ pub struct TestResult {
     pub wall_ms: Option<f64>,
     pub memory_kib: Option<u64>,
     pub cached: bool,
+    /// The name of the worker that ran the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
     pub message: String,
     /// The share of the test that was earned, from 0 to 1. `None` on `JE` and `SKIP`.
     pub share: Option<f64>,
@@ -186,6 +222,7 @@ impl TestResult {
             wall_ms: None,
             memory_kib: None,
             cached: false,
+            worker: None,
             message: message.into(),
             share: match verdict {
                 Verdict::Ac => Some(1.0),

@@ -40,7 +40,11 @@ impl Stream {
 
     /// Writes the lines, with their styles where colour is wanted.
     pub fn print(self, lines: &[Line]) -> io::Result<()> {
-        let text: String = lines.iter().map(|line| format!("{line:#}\n")).collect();
+        self.print_plain(&lines.iter().map(|line| format!("{line:#}\n")).collect::<String>())
+    }
+
+    /// For text that is already escaped.
+    pub fn print_plain(self, text: &str) -> io::Result<()> {
         match self {
             Self::Stdout => send(anstream::stdout().lock(), text.as_bytes()),
             Self::Stderr => send(anstream::stderr().lock(), text.as_bytes()),

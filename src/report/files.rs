@@ -71,6 +71,8 @@ pub enum WriteError {
     Clash { first: Format, second: Format, path: PathBuf },
     #[error("cannot print the results: {0}")]
     Print(io::Error),
+    #[error("cannot write to GITHUB_STEP_SUMMARY: {0}")]
+    Summary(io::Error),
 }
 
 fn describe(path: &Path) -> String {

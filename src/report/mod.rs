@@ -11,12 +11,14 @@ mod evidence;
 mod files;
 #[cfg(test)]
 mod fixtures;
+mod github;
 mod gradebook;
 mod gradescope;
 mod html;
 mod junit;
 mod line;
 mod markdown;
+mod merge;
 mod progress;
 mod reporter;
 mod statement;
@@ -24,6 +26,7 @@ mod subtasks;
 mod summary;
 mod table;
 mod terminal;
+mod workers;
 
 use std::path::PathBuf;
 
@@ -31,9 +34,11 @@ pub use checklist::{Mark, print_heading, print_row};
 pub use csv::Dialect;
 pub use files::{Format, WriteError};
 pub use gradebook::{changes, identical_findings};
+pub use merge::merge;
 pub use reporter::{Reporter, print_findings};
 pub use statement::{Sample, Statement, show};
-pub use summary::{INTERRUPTED, falls_short};
+pub use summary::{INTERRUPTED, falls_short, view_of};
+pub use workers::{uneven_workers, weakest_sandbox};
 
 #[derive(Debug, Clone)]
 pub struct Options {

@@ -6,9 +6,10 @@ use std::sync::{Mutex, PoisonError};
 
 use super::console::Stream;
 use super::files::{self, Format, WriteError};
+use super::github::Actions;
 use super::progress::Progress;
 use super::terminal::{self, Terminal};
-use super::{Options, Verbosity};
+use super::{Options, Verbosity, View};
 use crate::model::{Event, Finding, Results, Sink};
 
 pub struct Reporter {
@@ -18,6 +19,7 @@ pub struct Reporter {
     /// Outside the lock, since every worker counts its steps.
     progress: Progress,
     state: Mutex<State>,
+    actions: Option<Actions>,
 }
 
 struct State {
@@ -32,7 +34,12 @@ impl Reporter {
         let stdout_is_taken = files.iter().any(|(_, path)| files::is_stdout(path));
         let stream = if stdout_is_taken { Stream::Stderr } else { Stream::Stdout };
         let terminal = Terminal::new(view, verbosity, stream.page());
+        let actions = Actions::detect().filter(|_| view != View::List);
+        if let Some(actions) = &actions {
+            let _ = stream.print_plain(&actions.opening());
+        }
         Self {
+            actions,
             files,
             stream,
             progress: Progress::new(verbosity != Verbosity::Quiet),
@@ -58,7 +65,13 @@ impl Reporter {
         let due =
             self.files.iter().filter(|(format, _)| has_news || !matches!(format, Format::Csv(_)));
         let written = due.map(|(format, path)| files::write(*format, path, &results));
-        let errors = print_error.into_iter().chain(written.filter_map(Result::err)).collect();
+        let mut errors: Vec<_> =
+            print_error.into_iter().chain(written.filter_map(Result::err)).collect();
+        if let Some(actions) = &self.actions {
+            let annotated = self.stream.print_plain(&actions.closing(&results));
+            errors.extend(annotated.err().map(WriteError::Print));
+            errors.extend(actions.write_summary(&results).err().map(WriteError::Summary));
+        }
         (results, errors)
     }
 }
@@ -73,9 +86,11 @@ impl Sink for Reporter {
             Event::Problem(problem) => state().results.problems.push(problem),
             Event::Contestant(contestant) => state().results.contestants.push(contestant),
             Event::Finding(finding) => state().results.findings.push(finding),
+            Event::Shard(shard) => state().results.shard = Some(shard),
+            Event::Workers(workers) => state().results.workers = workers,
             Event::Sandbox(tier) => {
                 let mut state = state();
-                state.results.sandbox = tier.to_owned();
+                state.results.sandbox.clone_from(&tier);
                 state.terminal.sandbox = Some(tier);
             }
             Event::Result(result) => {

@@ -1,6 +1,7 @@
 //! A scratch folder to run `judge` in, and what came of a run.
 
 pub mod class;
+pub mod nats;
 pub mod scripts;
 pub mod tiers;
 

@@ -23,7 +23,7 @@ pub struct Terminal {
     view: View,
     verbosity: Verbosity,
     page: Page,
-    pub sandbox: Option<&'static str>,
+    pub sandbox: Option<String>,
     /// How many of the problems have had their heading.
     headed: usize,
     /// The problem of the last row.
@@ -139,8 +139,17 @@ impl Terminal {
         let summary = summary::summarise(results, self.view);
         if !quiet || summary.standing == Standing::Bad {
             let mut line = sign(summary.standing).with(BOLD, summary.text);
-            if let Some(tier) = self.sandbox {
+            if let Some(tier) = &self.sandbox {
                 line.push(DIM, format!(" · sandbox: {tier}"));
+            }
+            if !results.workers.is_empty() {
+                line.push(
+                    DIM,
+                    format!(" · {}", crate::units::count(results.workers.len(), "worker")),
+                );
+            }
+            if let Some(shard) = &results.shard {
+                line.push(DIM, format!(" · shard {}/{}", shard.index, shard.count));
             }
             blocks.push(self.page.paragraph(&line, 0, 2));
         }

@@ -92,6 +92,7 @@ pub fn tests(result: &SubmissionResult, page: Page) -> Vec<Line> {
     let rows = result.tests.iter().map(|test| {
         let wall = test.wall_ms.map(|wall| format!("{} wall", summary::time(Some(wall))));
         let cached = if test.cached { "(cached) " } else { "" };
+        let worker = test.worker.as_ref().map(|name| format!("[{name}] ")).unwrap_or_default();
         let message = test.message.lines().next().unwrap_or_default();
         vec![
             Line::new(verdict_style(test.verdict), test.verdict.code()),
@@ -99,7 +100,7 @@ pub fn tests(result: &SubmissionResult, page: Page) -> Vec<Line> {
             Line::plain(summary::time(test.cpu_ms)),
             Line::new(DIM, wall.unwrap_or_default()),
             Line::plain(summary::memory(test.memory_kib)),
-            Line::new(DIM, format!("{cached}{message}")).cut_end(page.width),
+            Line::new(DIM, format!("{worker}{cached}{message}")).cut_end(page.width),
         ]
     });
     let lines = table::align(rows.collect(), &[Left, Left, Right, Right, Right, Left]);

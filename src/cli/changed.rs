@@ -1,0 +1,77 @@
+//! Which problems differ from a git ref.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use walkdir::WalkDir;
+
+use super::status::Stop;
+use crate::text::excerpt;
+
+pub struct Changes<'a> {
+    reference: &'a str,
+    /// By the top of a repository, its files that differ.
+    known: HashMap<PathBuf, Vec<PathBuf>>,
+}
+
+fn git(folder: &Path, args: &[&str]) -> Result<Vec<u8>, String> {
+    let output = Command::new("git").current_dir(folder).args(args).stdin(Stdio::null()).output();
+    match output.map_err(|error| format!("git can't be started ({error}); install it"))? {
+        output if output.status.success() => Ok(output.stdout),
+        output => Err(excerpt(output.stderr.trim_ascii(), 300)),
+    }
+}
+
+impl<'a> Changes<'a> {
+    pub fn since(reference: &'a str) -> Self {
+        Self { reference, known: HashMap::new() }
+    }
+
+    /// Committed or not, and new files too.
+    fn differing(&self, top: &Path) -> Result<Vec<PathBuf>, String> {
+        let commit = format!("{}^{{commit}}", self.reference);
+        let commit =
+            git(top, &["rev-parse", "--verify", "--end-of-options", &commit]).map_err(|why| {
+                format!("git knows no such commit ({why}); in a shallow clone, fetch it first")
+            })?;
+        let commit = String::from_utf8_lossy(commit.trim_ascii());
+        let changed = git(
+            top,
+            &["diff", "--name-only", "--no-renames", "--no-relative", "-z", &commit, "--"],
+        )?;
+        let names =
+            [changed, git(top, &["ls-files", "--others", "--exclude-standard", "-z"])?].concat();
+        let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        Ok(names.map(|name| top.join(OsStr::from_bytes(name))).collect())
+    }
+
+    /// For a problem's folder or archive. What its links lead to counts, and so does its set's config.
+    pub fn reach(&mut self, problem: &Path) -> Result<bool, Stop> {
+        let failed = |why| Stop::usage(format!("--changed {}: {why}", self.reference));
+        let problem = problem.ancestors().find_map(|it| it.canonicalize().ok()).unwrap_or_default();
+        let top = problem.ancestors().find(|folder| folder.join(".git").exists());
+        let top =
+            top.ok_or_else(|| failed(format!("{} is in no git repository", problem.display())))?;
+        if !self.known.contains_key(top) {
+            let files = self.differing(top).map_err(failed)?;
+            self.known.insert(top.to_owned(), files);
+        }
+        let links =
+            WalkDir::new(&problem).into_iter().flatten().filter(|it| it.file_type().is_symlink());
+        let targets: Vec<_> = links.map(|link| link.path().canonicalize()).collect();
+        let is_set_file = |file: &Path| {
+            file.file_name().is_some_and(|it| it.eq_ignore_ascii_case("judge.toml"))
+                && file.parent().is_some_and(|folder| problem.starts_with(folder))
+        };
+        // A link that leads nowhere may have led to a file that is gone now.
+        let is_linked = |file: &Path| {
+            targets.iter().any(|it| it.as_ref().map_or(true, |it| file.starts_with(it)))
+        };
+        Ok(self.known[top]
+            .iter()
+            .any(|file| file.starts_with(&problem) || is_set_file(file) || is_linked(file)))
+    }
+}

@@ -1,0 +1,240 @@
+//! Taking jobs from the queues that this machine can serve, until it is told to stop.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{Builder, Scope};
+use std::time::Duration;
+
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::{AckKind, Message};
+use futures_util::{StreamExt, TryStreamExt};
+use tokio::task::JoinHandle;
+
+use super::files::Courier;
+use super::link::{JOBS, Link, OUTCOMES, ROLL_CALL};
+use super::queue::{MOST_TRIES, Needs, SILENCE, this_judge};
+use super::slots::Slots;
+use super::wire::{Delivery, Order, Reply, Stock, Ticket};
+use crate::digest::Digest;
+use crate::exec::{Executor, Toolchain};
+use crate::language::Catalog;
+use crate::model::Worker;
+use crate::sandbox::{Tier, interrupted};
+use crate::store::{Bundle, Cache, Files, Scratch};
+
+const PULL_FOR: Duration = Duration::from_secs(1);
+/// The server announces a new queue, so this only makes up for an announcement that was missed.
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+const MOST_BUNDLES: usize = 32;
+
+/// What a worker is made of.
+pub struct Shop<'a> {
+    pub executor: &'a dyn Executor,
+    pub languages: &'a Catalog,
+    pub identity: Worker,
+    pub slots: usize,
+    pub cache: Arc<Cache>,
+    pub scratch: Arc<Scratch>,
+    pub log: &'a (dyn Fn(&str) + Sync),
+}
+
+struct Serving<'a> {
+    shop: Shop<'a>,
+    courier: Courier,
+    slots: Slots,
+    toolchains: Mutex<HashMap<Digest, Arc<Toolchain>>>,
+    /// The most recently used last.
+    bundles: Mutex<Vec<(Digest, Bundle)>>,
+}
+
+/// A task that ends when this is dropped.
+struct Errand(JoinHandle<Option<()>>);
+
+impl Drop for Errand {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+pub fn serve(link: Link, shop: Shop) {
+    let courier = Courier::new(link, Arc::clone(&shop.cache), Arc::clone(&shop.scratch));
+    let (slots, toolchains, bundles) = (Slots::new(shop.slots), Mutex::default(), Mutex::default());
+    let serving = Serving { shop, courier, slots, toolchains, bundles };
+    std::thread::scope(|scope| serving.watch_queues(scope));
+    let Link { runtime, client, .. } = &serving.courier.link;
+    runtime.block_on(async { drop(tokio::time::timeout(PULL_FOR, client.flush()).await) });
+}
+
+impl Serving<'_> {
+    fn answer_roll_call(&self, subject: String) -> Errand {
+        let (client, slots) = (self.courier.link.client.clone(), self.slots.total.to_string());
+        Errand(self.courier.link.runtime.spawn(async move {
+            let mut calls = client.subscribe(subject).await.ok()?;
+            loop {
+                if let Some(caller) = calls.next().await?.reply {
+                    let _ = client.publish(caller, slots.clone().into()).await;
+                }
+            }
+        }))
+    }
+
+    fn watch_queues<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+        let Link { runtime, client, jobs, address, .. } = &self.courier.link;
+        let _present = self.answer_roll_call(ROLL_CALL.to_owned());
+        let news = format!("$JS.EVENT.ADVISORY.CONSUMER.CREATED.{}.*", JOBS.replace('.', "-"));
+        let mut news = runtime.block_on(client.subscribe(news)).ok();
+        let (mut known, mut is_reachable) = (HashSet::new(), false);
+        while !interrupted() {
+            let queues = runtime.block_on(jobs.consumers().try_collect::<Vec<_>>());
+            if queues.is_ok() != is_reachable {
+                is_reachable = queues.is_ok();
+                (self.shop.log)(&format!(
+                    "{} {address}",
+                    if is_reachable { "ready for jobs from" } else { "lost the server at" }
+                ));
+            }
+            if !is_reachable {
+                self.courier.link.make_streams_again();
+            }
+            for queue in queues.into_iter().flatten().filter(|it| known.insert(it.name.clone())) {
+                if let Some(needs) =
+                    queue.config.description.and_then(|it| serde_json::from_str::<Needs>(&it).ok())
+                {
+                    let _ =
+                        Builder::new().spawn_scoped(scope, move || self.serve_queue(&needs, scope));
+                }
+            }
+            let _ = self.shop.cache.trim();
+            match &mut news {
+                Some(news) => drop(
+                    runtime.block_on(async { tokio::time::timeout(LOOK_EVERY, news.next()).await }),
+                ),
+                None => std::thread::sleep(LOOK_EVERY),
+            }
+        }
+    }
+
+    /// Why this machine can't take such jobs.
+    fn refusal(&self, needs: &Needs) -> Option<String> {
+        if needs.judge != this_judge() {
+            return Some(format!("they are for {}", needs.judge));
+        }
+        if needs.full_sandbox && self.shop.identity.sandbox != Tier::Full.name() {
+            return Some("they need the full sandbox".to_owned());
+        }
+        needs.toolchains.iter().find_map(|(name, identity)| {
+            match self.shop.languages.toolchain(name) {
+                Ok(own) if own.identity == *identity => {
+                    self.toolchains
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .insert(*identity, own);
+                    None
+                }
+                Ok(_) => Some(format!("they need another version of {name}")),
+                Err(why) => Some(why),
+            }
+        })
+    }
+
+    fn serve_queue<'scope>(&'scope self, needs: &Needs, scope: &'scope Scope<'scope, '_>) {
+        if let Some(why) = self.refusal(needs) {
+            return (self.shop.log)(&format!("leaving some jobs to others: {why}"));
+        }
+        let Link { runtime, jobs, .. } = &self.courier.link;
+        let _present = self.answer_roll_call(format!("{ROLL_CALL}.{}", needs.queue()));
+        let mut queue: Option<PullConsumer> = None;
+        while !interrupted() {
+            self.slots.await_room();
+            let pulled = runtime.block_on(async {
+                let queue = match &queue {
+                    Some(queue) => queue,
+                    None => queue.insert(jobs.get_consumer(&needs.queue()).await?),
+                };
+                queue.batch().max_messages(1).expires(PULL_FOR).messages().await?.try_next().await
+            });
+            match pulled {
+                Ok(Some(message)) => self.take(message, scope),
+                Ok(None) => {}
+                Err(_) => std::thread::sleep(PULL_FOR),
+            }
+        }
+    }
+
+    fn take<'scope>(&'scope self, message: Message, scope: &'scope Scope<'scope, '_>) {
+        let runtime = &self.courier.link.runtime;
+        let working = message.clone();
+        let heartbeat = Errand(runtime.spawn(async move {
+            loop {
+                tokio::time::sleep(SILENCE / 5).await;
+                let _ = working.ack_with(AckKind::Progress).await;
+            }
+        }));
+        let tries = message.info().map_or(1, |info| info.delivered);
+        // It may be what ended its last worker, so no other job shares its fate again.
+        let slot = self.slots.hold(if tries > 1 { self.slots.total } else { 1 });
+        let _ = Builder::new().spawn_scoped(scope, move || {
+            let settled = self.settle(&message, tries, slot);
+            drop(heartbeat);
+            let _ = runtime.block_on(message.ack_with(settled));
+        });
+    }
+
+    /// A job is acknowledged only once its outcome is stored.
+    fn settle(&self, message: &Message, tries: i64, slot: impl Sized) -> AckKind {
+        let Some(ticket) = Ticket::of(message) else { return AckKind::Term };
+        let run =
+            AssertUnwindSafe(|| self.run(&message.payload).map_err(|error| error.to_string()));
+        let reply: Reply = match (tries <= MOST_TRIES)
+            .then(|| catch_unwind(run).unwrap_or(Err("judge has a bug".into())))
+        {
+            None => Err(format!(
+                "{MOST_TRIES} workers in turn took this job and gave no outcome; it may be what ends them"
+            )),
+            Some(Err(_)) if interrupted() => return AckKind::Nak(None),
+            Some(Err(why)) if tries < MOST_TRIES => {
+                (self.shop.log)(&format!("giving a job back: {why}"));
+                return AckKind::Nak(Some(PULL_FOR));
+            }
+            Some(reply) => {
+                reply.map_err(|why| format!("on the worker {}: {why}", self.shop.identity.name))
+            }
+        };
+        drop(slot);
+        let subject = format!("{OUTCOMES}.{}", ticket.0);
+        match self
+            .courier
+            .pack(&reply)
+            .and_then(|body| self.courier.link.publish(&subject, &ticket.id(), body))
+        {
+            Ok(_) => AckKind::Ack,
+            Err(_) => AckKind::Nak(None),
+        }
+    }
+
+    fn run(&self, body: &[u8]) -> Result<Delivery, crate::exec::ExecError> {
+        let job = self.courier.unpack::<Order>(body)?.into_job(&self.courier, self)?;
+        let outcome = self.shop.executor.execute(&job)?;
+        Ok(Delivery::of(&job, outcome, &self.shop.identity, &self.courier)?)
+    }
+}
+
+impl Stock for Serving<'_> {
+    fn toolchain(&self, identity: Digest) -> Option<Arc<Toolchain>> {
+        self.toolchains.lock().unwrap_or_else(PoisonError::into_inner).get(&identity).cloned()
+    }
+
+    fn bundle(&self, digest: Digest, fetch: &dyn Fn() -> io::Result<Files>) -> io::Result<Bundle> {
+        let held = || self.bundles.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = held().extract_if(.., |it| it.0 == digest).last();
+        let bundle = known.map_or_else(|| fetch().map(Bundle::new), |it| Ok(it.1))?;
+        let mut held = held();
+        held.push((bundle.digest()?, bundle.clone()));
+        if held.len() > MOST_BUNDLES {
+            held.remove(0);
+        }
+        Ok(bundle)
+    }
+}

@@ -1,0 +1,111 @@
+//! Saved results joined into what one run would have given.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+
+use super::gradebook::{IDENTICAL, identical_findings};
+use super::workers::{UNEVEN, uneven_workers, weakest_sandbox};
+use crate::model::{Finding, ProblemSummary, Results, Shard, SubmissionResult};
+
+/// Of items with one key the last stands, in the place of the first.
+fn last_of_each<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<T> {
+    let (mut kept, mut places) = (Vec::new(), HashMap::new());
+    for item in items {
+        match *places.entry(key(&item)).or_insert(kept.len()) {
+            place if place == kept.len() => kept.push(item),
+            place => kept[place] = item,
+        }
+    }
+    kept
+}
+
+/// What is missing or doesn't fit.
+fn check_shards(files: &[(String, Results)]) -> Vec<Finding> {
+    let shards: Vec<(&String, &Shard)> =
+        files.iter().filter_map(|(name, it)| Some((name, it.shard.as_ref()?))).collect();
+    let Some(&(first_name, first)) = shards.first() else { return Vec::new() };
+    let is_alike = |it: &Shard| {
+        (it.count, &it.problems, &it.parts) == (first.count, &first.problems, &first.parts)
+    };
+    let strangers = shards.iter().filter(|(_, it)| !is_alike(it)).map(|(name, _)| {
+        let message = format!("this is a shard of other work than {first_name}; run all shards on the same files, with the same N");
+        Finding::error("mixed-shards", message).at(name)
+    });
+    let present: BTreeSet<usize> =
+        shards.iter().filter(|(_, it)| is_alike(it)).map(|(_, it)| it.index).collect();
+    let missing =
+        (1..=first.count).filter(|index| !present.contains(index)).take(100).map(|index| {
+            let message = format!(
+                "shard {index}/{} is missing, and so are its results; add its file",
+                first.count
+            );
+            Finding::error("missing-shard", message)
+        });
+    strangers.chain(missing).collect()
+}
+
+/// A derived limit can come out differently on each machine.
+fn check_limits(problems: &[ProblemSummary]) -> Vec<Finding> {
+    let terms = |it: &ProblemSummary| (it.time_limit_ms, it.memory_limit_kib, it.tests);
+    let mut first_seen = HashMap::new();
+    let differing =
+        problems.iter().filter(|it| *first_seen.entry(&it.name).or_insert(terms(it)) != terms(it));
+    let message = "the files differ in this problem's limits or tests; if its time limit is derived, give --time-limit";
+    differing.map(|it| Finding::error("mixed-limits", message).of(&it.name)).collect()
+}
+
+/// Each file comes with its name. Also gives the errors that make the whole unfit.
+pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
+    let mut errors = check_shards(&files);
+    let plan = files.iter().find_map(|(_, it)| it.shard.clone());
+    let ran = files.iter().filter(|(_, it)| !it.results.is_empty());
+    let sandbox =
+        weakest_sandbox(ran.map(|(_, it)| &*it.sandbox)).or(files.first().map(|it| &*it.1.sandbox));
+    let mut all = Results { sandbox: sandbox.unwrap_or("none").to_owned(), ..Results::default() };
+    for (_, file) in files {
+        all.problems.extend(file.problems);
+        all.contestants.extend(file.contestants);
+        all.results.extend(file.results);
+        all.findings.extend(file.findings);
+        all.workers.extend(file.workers);
+    }
+    errors.extend(check_limits(&all.problems));
+    errors.dedup();
+    all.problems = last_of_each(all.problems, |it| it.name.clone());
+    all.contestants = last_of_each(all.contestants, |it| it.name.clone());
+    all.workers = last_of_each(all.workers, |it| it.name.clone());
+    let count = all.results.len();
+    let author = |it: &SubmissionResult| {
+        it.contestant.clone().unwrap_or_else(|| Shard::part(&it.problem, &it.submission))
+    };
+    all.results = last_of_each(all.results, |it| (it.problem.clone(), author(it)));
+    if all.results.len() < count {
+        let message = format!(
+            "{} results are in more than one file; of each, the last is used",
+            count - all.results.len()
+        );
+        all.findings.push(Finding::warning("repeated-results", message));
+    }
+
+    let ranks =
+        |names: &[String]| -> HashMap<String, usize> { names.iter().cloned().zip(0..).collect() };
+    let rank =
+        |ranks: &HashMap<String, usize>, name: &str| ranks.get(name).copied().unwrap_or(usize::MAX);
+    let (problems, parts) =
+        plan.map(|it| (ranks(&it.problems), ranks(&it.parts))).unwrap_or_default();
+    all.problems.sort_by_key(|it| rank(&problems, &it.name));
+    all.contestants.sort_by_key(|it| rank(&parts, &it.name));
+    let problems = ranks(&Vec::from_iter(all.problems.iter().map(|it| it.name.clone())));
+    all.results.sort_by_cached_key(|it| (rank(&problems, &it.problem), rank(&parts, &author(it))));
+
+    // Those that speak of all results together are worked out again.
+    let mut seen = HashSet::new();
+    all.findings
+        .retain(|it| ![IDENTICAL, UNEVEN].contains(&&*it.code) && seen.insert(format!("{it:?}")));
+    let overall = identical_findings(&all).into_iter().chain(uneven_workers(&all.workers));
+    all.findings.extend(overall);
+    (all, errors)
+}
