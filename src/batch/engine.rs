@@ -97,8 +97,7 @@ impl<'a> Queue<'a> {
         }
         // Workers keep apart while they can. In one piece they would wait for its build, or run
         // tests that an earlier one is about to make needless.
-        let rank = |open: &&mut Open| (!open.is_warm, open.workers, Some(open.piece.0) != last);
-        let open = self.open.iter_mut().min_by_key(rank)?;
+        let open = self.open.iter_mut().min_by_key(|open| (!open.is_warm, open.workers))?;
         open.next_step += 1;
         open.workers += 1;
         Some((Arc::clone(&open.piece), Task::Step(open.next_step - 1)))

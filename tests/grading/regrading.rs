@@ -99,7 +99,7 @@ fn truncated_cache_files_are_only_misses() {
         + "head -c 9000 /dev/zero | tr '\\0' ' '\n";
     scratch.write("class/student-0000/difference.sh", padded);
     let all = fresh_runs(&grade(&scratch, "--json -"));
-    for shelf in ["files", "entries"] {
+    for shelf in ["entries", "files"] {
         let files = walkdir::WalkDir::new(scratch.path("cache/judge-cache-1").join(shelf));
         for (index, file) in
             files.into_iter().flatten().filter(|it| it.file_type().is_file()).enumerate()

@@ -4,6 +4,9 @@ fn mib(test: &serde_json::Value) -> f64 {
     number(test, "memory_kib") / 1024.0
 }
 
+/// Without ptrace no figure is below the init's own size, which is large in a debug build.
+const INIT_MIB: f64 = 23.0;
+
 #[test]
 fn memory_covers_every_thread_and_child_and_counts_shared_pages_once() {
     let names = [
@@ -76,8 +79,9 @@ fn reserving_much_and_recursing_deep_are_judged_normally() {
     acts.add("recurse", 40).add("recurse_in_threads", 40);
     for setting in every_tier() {
         let run = acts.run(&setting, "--time-limit 20 --memory-limit 64");
-        assert!(mib(run.expect("reserve", "AC", "")) < 16.0);
-        assert!(mib(run.expect("static_array", "AC", "")) < 16.0);
+        let most = if is_traced(&setting) { 16.0 } else { INIT_MIB };
+        assert!(mib(run.expect("reserve", "AC", "")) < most);
+        assert!(mib(run.expect("static_array", "AC", "")) < most);
         assert!(mib(run.expect("recurse", "AC", "")) > 38.0);
         run.expect("recurse_in_threads", "AC", "");
     }
@@ -92,7 +96,7 @@ fn a_tiny_program_is_charged_neither_its_input_nor_the_judge_nor_the_run_before(
         let run = acts.run(&setting, "--time-limit 20 -j1");
         for name in ["2", "3"] {
             let used = mib(run.expect(name, "AC", ""));
-            let most = if is_traced(&setting) { 3.0 } else { 20.0 };
+            let most = if is_traced(&setting) { 3.0 } else { INIT_MIB };
             assert!(used > 0.0 && used < most, "{setting}: test {name} is charged {used} MiB");
         }
     }

@@ -8,7 +8,7 @@ use crate::report::line::unstyled;
 
 fn lines(view: View, verbosity: Verbosity, results: &Results) -> Vec<Line> {
     let mut terminal = Terminal::new(view, verbosity, Page::screen(80));
-    terminal.sandbox = Some("full");
+    terminal.sandbox = Some("full".to_owned());
     let rows = results.results.iter().flat_map(|it| terminal.result(&results.problems, it));
     let rows: Vec<_> = rows.collect();
     let Closing { report, aside } = terminal.closing(results);
