@@ -10,8 +10,6 @@ use super::line::unstyled;
 use super::summary::failures;
 use crate::model::{Level, Results};
 
-/// GitHub refuses a summary of more than 1 MiB.
-const LONGEST_SUMMARY: usize = 1000 << 10;
 const EVIDENCE: Evidence = Evidence { page: Page::LOG, in_full: false };
 
 /// Between its opening and its closing, the runner takes no line of the log for a command. A
@@ -111,14 +109,7 @@ impl Actions {
         let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|it| !it.is_empty()) else {
             return Ok(());
         };
-        let mut text = super::markdown::render(results);
-        if text.len() > LONGEST_SUMMARY {
-            // After a whole line. A code block that stays open is still only text.
-            text.truncate(
-                text[..text.floor_char_boundary(LONGEST_SUMMARY)].rfind('\n').unwrap_or(0),
-            );
-            text += "\n\nThe rest is left out; `--markdown FILE` writes it all.\n";
-        }
+        let text = super::markdown::render(results);
         OpenOptions::new().append(true).create(true).open(path)?.write_all(text.as_bytes())
     }
 }

@@ -41,6 +41,14 @@ fn a_password_works_and_reaches_no_report_log_or_program() {
 }
 
 #[test]
+fn a_token_works() {
+    let Some(mut cluster) = Cluster::of_server(Scratch::new(), "-js --auth t0ken") else { return };
+    cluster.variables = vec![("NATS_TOKEN", "t0ken".into())];
+    cluster.add_worker();
+    cluster.judge(Scratch::with_sum().sh("a.sh", ADD), "run sum a.sh").exits(0).never_says("t0ken");
+}
+
+#[test]
 fn tls_checks_both_sides() {
     if !have("openssl") {
         return;
