@@ -45,7 +45,7 @@ fn completions_know_the_commands_and_flags() {
 const STAMPED: &str = r#"
 [languages.stamped]
 extensions = ["stamped"]
-build = ["sh", "-c", "{ printf 'echo '; od -An -N8 -tu8 /dev/urandom; printf '#%20000s' .; } > built"]
+build = ["sh", "-c", "{ printf 'echo '; od -An -N8 -tu8 /dev/urandom; printf '#%200000s' .; } > built"]
 run = "sh {dir}/built"
 "#;
 
@@ -94,7 +94,7 @@ fn a_source_is_built_once_until_it_changes() {
     assert_eq!(stamps.builds("", "a.stamped --no-cache"), first[..1]);
     stamps.0.write("a.stamped", "One");
     assert_ne!(stamps.builds("", "a.stamped"), first[..1]);
-    stamps.0.write("judge.toml", STAMPED.replace("20000", "20001"));
+    stamps.0.write("judge.toml", STAMPED.replace("200000", "200001"));
     assert_ne!(stamps.builds("", "b.stamped"), first[2..]);
 }
 

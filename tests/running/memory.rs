@@ -5,7 +5,7 @@ fn mib(test: &serde_json::Value) -> f64 {
 }
 
 /// Without ptrace no figure is below the init's own size, which is large in a debug build.
-const INIT_MIB: f64 = 23.0;
+const INIT_MIB: f64 = 36.0;
 
 #[test]
 fn memory_covers_every_thread_and_child_and_counts_shared_pages_once() {
@@ -59,15 +59,15 @@ fn passing_the_limit_is_told_from_crashing() {
     ];
     let acts = Acts::new();
     for name in names {
-        acts.add(name, 32);
+        acts.add(name, 96);
     }
     acts.add_as("small_abort", "touch_and_abort", 8).add_as("greedy", "touch", 1024);
     for setting in every_setting() {
-        let run = acts.run(&setting, "--time-limit 20 --memory-limit 20 -j4");
+        let run = acts.run(&setting, "--time-limit 20 --memory-limit 60 -j4");
         for name in names {
-            run.expect(name, "MLE", "20 MiB");
+            run.expect(name, "MLE", "60 MiB");
         }
-        assert!(mib(run.expect("greedy", "MLE", "20 MiB")) > 20.0);
+        assert!(mib(run.expect("greedy", "MLE", "60 MiB")) > 60.0);
         run.expect("small_abort", "RTE", "SIGABRT");
     }
 }
@@ -91,7 +91,7 @@ fn reserving_much_and_recursing_deep_are_judged_normally() {
 fn a_tiny_program_is_charged_neither_its_input_nor_the_judge_nor_the_run_before() {
     let acts = Acts::new();
     acts.add_as("1", "touch", 48).add_as("2", "nothing", 0);
-    acts.test("3", format!("read_all 0 {}", "x".repeat(24 << 20)), "ok\n");
+    acts.test("3", format!("read_all 0 {}", "x".repeat(40 << 20)), "ok\n");
     for setting in every_tier() {
         let run = acts.run(&setting, "--time-limit 20 -j1");
         for name in ["2", "3"] {
