@@ -1,10 +1,8 @@
 //! The shell command that shows a failure again.
 
-use std::path::Path;
-
 use super::prepared::Prepared;
 use crate::model::{Entry, Program};
-use crate::text::shell_word;
+use crate::text::{path_argument, shell_word};
 
 pub fn command(
     prepared: &Prepared,
@@ -13,10 +11,6 @@ pub fn command(
     test: Option<&str>,
 ) -> String {
     let Prepared { session, problem, .. } = prepared;
-    let path = |path: &Path| match path.to_string_lossy() {
-        text if text.starts_with('-') => format!("./{text}"),
-        text => text.into_owned(),
-    };
     // An archive's files have no lasting path, but `run` also looks in the problem.
     let (place, program) = match &problem.archive {
         Some(archive) => (archive, problem.relative(&given.path)),
@@ -28,7 +22,7 @@ pub fn command(
         words.extend(["grade".to_owned()].into_iter().chain(session.class.command.iter().cloned()));
         words.extend(["-v".to_owned(), format!("--contestant={}", entry.contestant)]);
     } else {
-        words.extend(["run".into(), path(place), path(program)]);
+        words.extend(["run".into(), path_argument(place), path_argument(program)]);
         words.extend(given.language.iter().flat_map(|name| ["--language".into(), name.clone()]));
     }
     match test {

@@ -11,7 +11,7 @@ use crate::intake::{self, Intake, Layout, Wanted};
 use crate::model::{Event, Finding, Problem, ProblemSummary, Results, Sink, Verdict};
 use crate::report::{self, Format, Verbosity, View};
 use crate::store::Cache;
-use crate::text::nearest;
+use crate::text::{nearest, path_argument};
 
 const MANY_ENTRIES: usize = 10;
 
@@ -185,12 +185,10 @@ impl Grade {
     /// The words that find the same work again.
     fn words(&self) -> Vec<String> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        let path =
-            Path::new(if self.submissions.to_string_lossy().starts_with('-') { "." } else { "" });
         let flags = (self.problems.iter().map(|it| ("--problem", it.clone())))
             .chain(self.layout.map(|it| ("--layout", super::args::word(&it))))
             .chain(self.roster.as_deref().map(|it| ("--roster", text(it))));
-        [text(&path.join(&self.submissions))]
+        [path_argument(&self.submissions)]
             .into_iter()
             .chain(flags.flat_map(|(flag, value)| [flag.to_owned(), value]))
             .collect()

@@ -24,6 +24,12 @@ pub fn physical_cores() -> usize {
     cpus.map(siblings).collect::<BTreeSet<_>>().len().clamp(1, available)
 }
 
+pub fn open_cache() -> Result<(Arc<Cache>, Arc<Scratch>), Stop> {
+    let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
+    let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
+    Ok((cache, scratch))
+}
+
 /// The cache, and a sandbox to run jobs in.
 pub struct Machine {
     pub cache: Arc<Cache>,
@@ -36,8 +42,7 @@ pub struct Machine {
 
 impl Machine {
     pub fn start(choice: SandboxChoice) -> Result<Self, Stop> {
-        let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
-        let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
+        let (cache, scratch) = open_cache()?;
         let (tier, local, warning) = start(choice, &scratch)?;
         Ok(Self { cache, scratch, tier, local, warning })
     }

@@ -77,8 +77,7 @@ impl Placement {
         use crate::remote::{Coordinator, Link};
         /// Enough for a few workers that have yet to start.
         const FEWEST_THREADS: usize = 8;
-        let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
-        let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
+        let (cache, scratch) = super::machine::open_cache()?;
         let link = Link::open(url, flags.workers.nats_wait).map_err(Stop::judge)?;
         let full = flags.running.sandbox == super::args::SandboxChoice::Full;
         let coordinator = Coordinator::new(link, full, Arc::clone(&cache), Arc::clone(&scratch))

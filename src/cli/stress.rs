@@ -10,6 +10,7 @@ use crate::batch::{self, SEED, Template};
 use crate::format::{LoadError, bare_problem};
 use crate::model::{JuryProgram, Problem, Program, Protocol};
 use crate::report::{Verbosity, View};
+use crate::text::path_argument;
 use crate::units::parse_duration;
 
 /// Where neither is given.
@@ -180,14 +181,10 @@ impl Stress {
     }
 
     fn words(&self) -> Vec<String> {
-        let text = |path: &PathBuf| match path.to_string_lossy() {
-            text if text.starts_with('-') => format!("./{text}"),
-            text => text.into_owned(),
-        };
         let flags = [
             ("--generator", self.generator.clone()),
-            ("--reference", self.reference.as_ref().map(text)),
-            ("--validator", self.validator.as_ref().map(text)),
+            ("--reference", self.reference.as_deref().map(path_argument)),
+            ("--validator", self.validator.as_deref().map(path_argument)),
             ("--language", self.language.clone()),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
@@ -195,7 +192,7 @@ impl Stress {
         ["judge", "stress"]
             .map(String::from)
             .into_iter()
-            .chain(places.map(|it| text(&it)))
+            .chain(places.map(|it| path_argument(&it)))
             .chain(flags.flatten())
             .collect()
     }

@@ -74,6 +74,14 @@ pub fn shell_word(word: &str) -> String {
     quoted + "'"
 }
 
+/// A path as a command's argument, which must not pass for a flag.
+pub fn path_argument(path: &std::path::Path) -> String {
+    match path.to_string_lossy() {
+        text if text.starts_with('-') => format!("./{text}"),
+        text => text.into_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

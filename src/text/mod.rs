@@ -5,5 +5,5 @@ mod escape;
 mod names;
 
 pub use decode::{Quirks, normalize, quirks, read_text};
-pub use escape::{excerpt, printable, printable_lines, shell_word};
+pub use escape::{excerpt, path_argument, printable, printable_lines, shell_word};
 pub use names::{is_litter, natural_order, nearest};
