@@ -17,6 +17,7 @@ mod intake;
 mod judge;
 mod language;
 mod model;
+mod mutation;
 #[cfg(feature = "nats")]
 mod remote;
 mod report;
@@ -25,7 +26,6 @@ mod score;
 mod store;
 mod text;
 mod units;
-mod vary;
 
 fn main() -> std::process::ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::INIT_ARGUMENT) {

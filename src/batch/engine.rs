@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use super::{JUDGE_ERROR, Session};
-use crate::model::{Event, Finding, Sink};
+use parking_lot::Mutex;
+
+use super::Session;
+use crate::model::{Code, Event, Finding, Sink};
 use crate::sandbox::interrupted;
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub trait Piece: Send + Sync {
     /// Slow work that the steps will wait for, such as a build. It starts some pieces ahead.
@@ -118,7 +116,7 @@ pub fn guarded<T>(sink: &dyn Sink, work: impl FnOnce() -> T) -> Option<T> {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     let text = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
     let message = format!("judge has a bug, and some work is missing: {text}");
-    sink.emit(Event::Finding(Finding::error(JUDGE_ERROR, message)));
+    sink.emit(Event::Finding(Finding::error(Code::JudgeError, message)));
     None
 }
 
@@ -130,7 +128,7 @@ pub fn run_pieces(stage: &'static str, pieces: Pieces, threads: usize, sink: &dy
     let cold = pieces.into_iter().enumerate();
     let queue = Mutex::new(Queue { cold, open: Vec::new(), look_ahead: 2 * threads + 1 });
     let finished = Mutex::new(Finished::default());
-    let next_task = |last| lock(&queue).next(last).filter(|_| !interrupted());
+    let next_task = |last| queue.lock().next(last).filter(|_| !interrupted());
     let work = || {
         let mut last = None;
         while let Some((piece, task)) = next_task(last) {
@@ -145,7 +143,7 @@ pub fn run_pieces(stage: &'static str, pieces: Pieces, threads: usize, sink: &dy
             });
             if let Some((index, piece)) = Arc::into_inner(piece).filter(|_| !interrupted()) {
                 let events = guarded(sink, || piece.finish()).unwrap_or_default();
-                let Finished { next, waiting } = &mut *lock(&finished);
+                let Finished { next, waiting } = &mut *finished.lock();
                 waiting.insert(index, events);
                 while let Some(events) = waiting.remove(next) {
                     for event in events {
@@ -207,7 +205,7 @@ mod tests {
     impl Sink for Messages {
         fn emit(&self, event: Event) {
             if let Event::Finding(finding) = event {
-                lock(&self.0).push(finding.message);
+                self.0.lock().push(finding.message);
             }
         }
     }
@@ -224,13 +222,13 @@ mod tests {
         }
 
         fn step(&self, index: usize) {
-            let mut done = lock(&self.done);
+            let mut done = self.done.lock();
             assert!(Some(index) != self.panics_at, "planted");
             *done += 1;
         }
 
         fn finish(self: Box<Self>) -> Vec<Event> {
-            vec![Event::Finding(Finding::note("count", lock(&self.done).to_string()))]
+            vec![Event::Finding(Finding::note(Code::Usage, self.done.lock().to_string()))]
         }
     }
 
@@ -240,7 +238,7 @@ mod tests {
         };
         let sink = Messages::default();
         run_pieces("test", pieces.iter().map(piece).collect(), threads, &sink);
-        sink.0.into_inner().unwrap()
+        sink.0.into_inner()
     }
 
     #[test]

@@ -5,12 +5,12 @@ mod check;
 mod documents;
 mod engine;
 mod grade;
-mod hunt;
 mod outputs;
 mod prepared;
 mod reading;
 mod regen;
 mod reproduce;
+mod search;
 mod shard;
 mod stress;
 mod submission;
@@ -25,8 +25,8 @@ use std::sync::Arc;
 pub use audit::{Audit, audit};
 pub use check::check;
 pub use grade::{Class, grade, unjudged};
-pub use hunt::{Example, SEED, Template};
 pub use regen::{regen, replace};
+pub use search::{Example, SEED, Template};
 pub use shard::{Own, Share};
 pub use stress::{NoInputs, Stress, stress};
 pub use submission::run;
@@ -38,9 +38,6 @@ pub use verify::verify;
 use crate::judge::Judge;
 use crate::model::{Event, Finding, Sink};
 use crate::store::Scratch;
-
-/// The code of a finding that counts as a `JE`.
-pub const JUDGE_ERROR: &str = "judge-error";
 
 pub struct Session<'a> {
     pub judge: Judge,

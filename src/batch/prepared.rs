@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::Session;
 use super::documents::Announcement;
 use super::engine::{Pieces, WarmUp};
-use super::reading::Shelf;
+use super::reading::KnownDigests;
 use super::test_data::TestFiles;
-use super::{JUDGE_ERROR, Session};
 use crate::judge::{BuildError, Executable, JudgeError, Jury, Purpose, Referee};
-use crate::model::{Finding, JuryProgram, Problem, Program};
+use crate::model::{Code, Finding, JuryProgram, Problem, Program};
 
 /// Why a step on one test gave nothing.
 pub enum Setback {
@@ -57,7 +57,7 @@ pub struct Prepared<'a> {
     pub problem: &'a Problem,
     programs: Vec<(Role, &'a Program, OnceLock<Built>)>,
     pub(super) files: Vec<OnceLock<Result<TestFiles, JudgeError>>>,
-    pub(super) shelf: Shelf,
+    pub(super) digests: KnownDigests,
 }
 
 impl<'a> Prepared<'a> {
@@ -72,7 +72,7 @@ impl<'a> Prepared<'a> {
             .chain(generators.map(|(index, it)| (Role::Generator(index), it)));
         let programs = programs.map(|(role, program)| (role, program, OnceLock::new())).collect();
         let files = problem.tests.iter().map(|_| OnceLock::new()).collect();
-        Arc::new(Self { session, problem, programs, files, shelf: Shelf::default() })
+        Arc::new(Self { session, problem, programs, files, digests: KnownDigests::default() })
     }
 
     /// The problem's announcement, then a head start on building the programs that are `wanted`.
@@ -121,7 +121,7 @@ impl<'a> Prepared<'a> {
             Some(match cell.get()?.as_ref().err()? {
                 BuildError::Judge(error) => self.judge_error(error.clone(), &program.path),
                 BuildError::Compile(words) => {
-                    let finding = Finding::error("build-failed", "this does not compile");
+                    let finding = Finding::error(Code::BuildFailed, "this does not compile");
                     self.problem.place(finding.with_detail(words), &program.path)
                 }
             })
@@ -130,7 +130,7 @@ impl<'a> Prepared<'a> {
 
     pub fn judge_error(&self, error: JudgeError, path: &Path) -> Finding {
         self.problem
-            .place(Finding::error(JUDGE_ERROR, error.message).with_detail(error.detail), path)
+            .place(Finding::error(Code::JudgeError, error.message).with_detail(error.detail), path)
     }
 
     /// A program without which nothing can be judged, so that its not building is a `JE`.
@@ -149,11 +149,11 @@ impl<'a> Prepared<'a> {
 
     pub fn jury(&self) -> Result<Jury, JudgeError> {
         let referee = |role, program: &Option<JuryProgram>| {
-            let Some(JuryProgram { protocol, marks, .. }) = *program else { return Ok(None) };
+            let Some(JuryProgram { protocol, scores, .. }) = *program else { return Ok(None) };
             Ok::<_, JudgeError>(Some(Referee {
                 executable: self.needed(role)?.clone(),
                 protocol,
-                marks,
+                scores,
             }))
         };
         Ok(Jury {

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::Session;
 use crate::digest::Digest;
 use crate::model::Problem;
-use crate::store::{BOOT, Blob, Book, Scratch};
+use crate::store::{BOOT, Blob, Log, Scratch};
 use crate::text::{Quirks, normalize, quirks};
 use crate::units::{KIB, MIB};
 
@@ -41,21 +41,21 @@ impl TestFile {
 
 /// The digests of a problem's files that need no change, by their stamps.
 #[derive(Default)]
-pub struct Shelf(OnceLock<Option<Digest>>);
+pub struct KnownDigests(OnceLock<Option<Digest>>);
 
-impl Shelf {
-    fn book(&self, session: &Session, problem: &Problem) -> Option<Arc<Book>> {
-        let cache = session.judge.memory().filter(|_| problem.archive.is_none())?;
+impl KnownDigests {
+    fn log(&self, session: &Session, problem: &Problem) -> Option<Arc<Log>> {
+        let cache = session.judge.cache().filter(|_| problem.archive.is_none())?;
         let name = || Digest::of_value(&(&*BOOT, problem.root.canonicalize().ok()?)).ok();
-        Some(cache.book((*self.0.get_or_init(name))?))
+        Some(cache.log((*self.0.get_or_init(name))?))
     }
 
     pub fn read(&self, session: &Session, problem: &Problem, path: &Path) -> io::Result<TestFile> {
         let mut blob = Blob::from_path(path)?;
         let settled = blob.stamp().filter(|stamp| stamp.is_settled());
         let key = settled.map(|stamp| Digest::of_value(&(stamp, problem.raw))).transpose()?;
-        let place = key.and_then(|key| Some((self.book(session, problem)?, key)));
-        if let Some(digest) = place.as_ref().and_then(|(book, key)| book.get(*key)) {
+        let place = key.and_then(|key| Some((self.log(session, problem)?, key)));
+        if let Some(digest) = place.as_ref().and_then(|(log, key)| log.get(*key)) {
             return Ok(TestFile::as_it_is(blob.known_as(digest)));
         }
         let take = |room: u64| room.checked_sub(blob.len());
@@ -65,8 +65,8 @@ impl Shelf {
             blob = Blob::from_bytes(blob.head(HELD)?);
         }
         let file = TestFile::new(problem, blob, &session.scratch)?;
-        if let Some((book, key)) = place.filter(|_| file.quirks.is_clean()) {
-            let _ = book.put(key, &file.content.digest()?);
+        if let Some((log, key)) = place.filter(|_| file.quirks.is_clean()) {
+            let _ = log.put(key, &file.content.digest()?);
         }
         Ok(file)
     }

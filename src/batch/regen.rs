@@ -11,7 +11,7 @@ use super::engine::{Piece, Pieces, run_pieces};
 use super::prepared::{Prepared, Role, Setback};
 use super::test_data::missing_file;
 use crate::judge::{JudgeError, Trial};
-use crate::model::{Event, Finding, Problem, Test, Verdict};
+use crate::model::{Code, Event, Finding, Problem, Test, Verdict};
 use crate::store::Blob;
 
 /// With `only_check`, what would be written is reported as drift.
@@ -101,7 +101,7 @@ impl Regen<'_> {
             return Ok(Changes { input, answer: None });
         }
         let message = "its new input needs an answer; add solutions/reference.rs or the like";
-        Err(problem.place(Finding::error("missing-reference", message), &test.input).into())
+        Err(problem.place(Finding::error(Code::MissingReference, message), &test.input).into())
     }
 
     /// The reference solver's output, or the `stated` answer if the solver is accepted against it.
@@ -127,7 +127,7 @@ impl Regen<'_> {
                 "the reference solver gets {}{against}: {}",
                 result.verdict, result.message
             );
-            let finding = Finding::error("solver-failed", message).with_detail(result.stderr);
+            let finding = Finding::error(Code::SolverFailed, message).with_detail(result.stderr);
             return Err(prepared.problem.place(finding, &test.input).into());
         }
         let Some(output) = output.filter(|_| stated.is_none()) else { return Ok(stated) };
@@ -155,14 +155,14 @@ impl Regen<'_> {
     fn apply(&self, path: &Path, content: &Blob) -> Finding {
         let existed = path.exists();
         let finding = match (self.only_check, existed) {
-            (true, true) => Finding::error("drift", "this is out of date; run `judge regen`"),
-            (true, false) => Finding::error("drift", "this is missing; run `judge regen`"),
+            (true, true) => Finding::error(Code::Drift, "this is out of date; run `judge regen`"),
+            (true, false) => Finding::error(Code::Drift, "this is missing; run `judge regen`"),
             (false, _) if self.prepared.problem.archive.is_some() => Finding::error(
-                "drift",
+                Code::Drift,
                 "this is missing or out of date; unpack the archive to regenerate it",
             ),
             (false, _) => match replace(path, content) {
-                Ok(()) => Finding::note("written", if existed { "updated" } else { "created" }),
+                Ok(()) => Finding::note(Code::Written, if existed { "updated" } else { "created" }),
                 Err(error) => {
                     let error = JudgeError::new(format!("can't write this file: {error}"));
                     return self.prepared.judge_error(error, path);
@@ -209,7 +209,7 @@ impl Piece for Regen<'_> {
         let mut findings: Vec<Finding> = self.prepared.build_findings().collect();
         if problem.reference.is_none() {
             let message = "the answers were not regenerated, since there is no reference solver";
-            findings.push(Finding::warning("missing-reference", message).of(&problem.name));
+            findings.push(Finding::warning(Code::MissingReference, message).of(&problem.name));
         }
         let has_link = |test: &Test| test.input.is_symlink() || test.answer.is_symlink();
         let mut linked: Vec<_> = (problem.tests.iter().zip(&self.outcomes))

@@ -1,18 +1,19 @@
 //! One program on generated inputs, until it fails.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::Session;
-use super::engine::{WarmUp, lock, run_pieces};
-use super::hunt::{
-    Arena, Deadline, Drawn, Example, Supply, Template, Tried, exhibit, minimize, search,
-};
+use super::engine::{WarmUp, run_pieces};
 use super::prepared::{Prepared, Role};
+use super::search::{
+    Deadline, Differential, Drawn, Example, InputSource, Template, Tried, exhibit, minimize, search,
+};
 use crate::judge::{BuildError, Executable, Fault, JudgeError};
-use crate::model::{Event, Finding, Problem, Program, SubmissionResult, TestResult, Verdict};
+use crate::model::{Code, Event, Finding, Problem, Program, SubmissionResult, TestResult, Verdict};
 use crate::sandbox::interrupted;
 use crate::text::shell_word;
 use crate::units::{count, format_duration, format_size};
@@ -38,9 +39,9 @@ enum Found {
     Trouble(Finding),
 }
 
-struct Hunt<'a> {
-    arena: &'a Arena<'a>,
-    supply: Supply<'a>,
+struct Search<'a> {
+    differential: &'a Differential<'a>,
+    inputs: InputSource<'a>,
     program: &'a Executable,
     settings: &'a Stress,
     judged: AtomicU64,
@@ -70,7 +71,7 @@ pub fn stress(
     let mut result = SubmissionResult::new(&problem.name, &program.name, Verdict::Ac);
     result.language.clone_from(&build().language);
     let outcome = match &build().result {
-        Ok(executable) => hunt(&prepared, executable, settings, &mut result),
+        Ok(executable) => seek(&prepared, executable, settings, &mut result),
         Err(BuildError::Judge(error)) => Err(error.clone()),
         Err(BuildError::Compile(words)) => {
             (result.verdict, result.message) = (Verdict::Ce, words.clone());
@@ -90,35 +91,39 @@ pub fn stress(
     outcome
 }
 
-fn hunt(
+fn seek(
     prepared: &Prepared,
     program: &Executable,
     settings: &Stress,
     result: &mut SubmissionResult,
 ) -> Result<Result<Option<Example>, NoInputs>, JudgeError> {
-    let arena = &Arena::new(prepared, prepared.needed(Role::Reference)?)?;
-    let (supply, notes) = match settings.template.clone() {
-        Some(template) => (Supply::of_template(arena, template), Vec::new()),
-        None => Supply::of_problem(arena)?,
+    let differential = &Differential::new(prepared, prepared.needed(Role::Reference)?)?;
+    let (inputs, notes) = match settings.template.clone() {
+        Some(template) => (InputSource::of_template(differential, template), Vec::new()),
+        None => InputSource::of_problem(differential)?,
     };
     notes.into_iter().for_each(|note| prepared.session.say(note));
-    if supply.is_empty() {
+    if inputs.is_empty() {
         return Ok(Err(NoInputs));
     }
     let (judged, invalid) = Default::default();
-    Ok(Ok(Hunt { arena, supply, program, settings, judged, invalid }.run(result)))
+    Ok(Ok(Search { differential, inputs, program, settings, judged, invalid }.run(result)))
 }
 
-impl Hunt<'_> {
+impl Search<'_> {
     fn say(&self, finding: Finding) {
-        let Prepared { session, problem, .. } = self.arena.prepared;
+        let Prepared { session, problem, .. } = self.differential.prepared;
         session.say(finding.of(&problem.name));
     }
 
     fn command(&self, seed: u64) -> String {
         let once = ["--seed", &seed.to_string(), "--runs", "1"].map(String::from);
-        let words =
-            self.settings.command.iter().chain(&once).chain(&self.arena.prepared.session.flags);
+        let words = self
+            .settings
+            .command
+            .iter()
+            .chain(&once)
+            .chain(&self.differential.prepared.session.flags);
         words.map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
     }
 
@@ -126,30 +131,30 @@ impl Hunt<'_> {
         let reproduce = || Some(self.command(seed));
         let trouble = |finding| Some(Found::Trouble(Finding { reproduce: reproduce(), ..finding }));
         let judge_error = |error: JudgeError| {
-            Finding::error(super::JUDGE_ERROR, error.message).with_detail(error.detail)
+            Finding::error(Code::JudgeError, error.message).with_detail(error.detail)
         };
-        let drawn = match self.supply.draw(seed).transpose()? {
+        let drawn = match self.inputs.draw(seed).transpose()? {
             Ok(Ok(drawn)) => drawn,
             Ok(Err(Fault { message, detail, .. })) => {
-                return trouble(Finding::error("generator-failed", message).with_detail(detail));
+                return trouble(Finding::error(Code::GeneratorFailed, message).with_detail(detail));
             }
             Err(error) => return trouble(judge_error(error)),
         };
         let with_input =
             |finding| Finding { exhibits: vec![exhibit("input", &drawn.input)], ..finding };
-        match self.arena.try_input(self.program, &drawn.input, drawn.is_trusted) {
+        match self.differential.try_input(self.program, &drawn.input, drawn.is_trusted) {
             Ok(Tried::Failed(example)) => return Some(Found::Case(example, drawn)),
             Ok(Tried::Passed) => drop(self.judged.fetch_add(1, Ordering::Relaxed)),
             Ok(Tried::Invalid(fault)) if drawn.is_trusted => {
                 let message = format!("inputs like this one were passed over: {}", fault.message);
-                let finding = with_input(Finding::warning("invalid-input", message));
-                lock(&self.invalid).get_or_insert(Finding { reproduce: reproduce(), ..finding });
+                let finding = with_input(Finding::warning(Code::InvalidInput, message));
+                self.invalid.lock().get_or_insert(Finding { reproduce: reproduce(), ..finding });
             }
             Ok(Tried::Invalid(_)) => {}
             Ok(Tried::Unanswered(example)) => {
                 let TestResult { verdict, message, stderr, .. } = &example.result;
                 let message = format!("the reference solver gets {verdict}: {message}");
-                let finding = Finding::error("solver-failed", message).with_detail(stderr);
+                let finding = Finding::error(Code::SolverFailed, message).with_detail(stderr);
                 return trouble(Finding { exhibits: example.exhibits(), ..finding });
             }
             Err(error) => return trouble(with_input(judge_error(error))),
@@ -161,8 +166,8 @@ impl Hunt<'_> {
         let Stress { seed, runs, duration, .. } = *self.settings;
         let attempt = |index| self.attempt(seed.wrapping_add(index)).map_or(Continue(()), Break);
         let bounds = (runs, Deadline::after(duration));
-        let (found, _) = search(self.arena.prepared.session, "searching", bounds, attempt);
-        lock(&self.invalid).take().into_iter().for_each(|finding| self.say(finding));
+        let (found, _) = search(self.differential.prepared.session, "searching", bounds, attempt);
+        self.invalid.lock().take().into_iter().for_each(|finding| self.say(finding));
         let judged = self.judged.load(Ordering::Relaxed) as usize;
         match found {
             Some((index, Found::Case(example, drawn))) => {
@@ -172,11 +177,11 @@ impl Hunt<'_> {
             _ if judged > 0 => {
                 result.message =
                     format!("it passed {}, from seed {seed} on", count(judged, "input"));
-                self.say(Finding::note("no-counterexample", &result.message));
+                self.say(Finding::note(Code::NoCounterexample, &result.message));
             }
             _ if interrupted() => {}
             _ => self.say(Finding::error(
-                "nothing-tried",
+                Code::NothingTried,
                 "no valid input was made; raise --runs or --duration, or mend the generator",
             )),
         }
@@ -190,14 +195,14 @@ impl Hunt<'_> {
         drawn: Drawn,
         result: &mut SubmissionResult,
     ) -> Example {
-        let Prepared { session, problem, .. } = self.arena.prepared;
+        let Prepared { session, problem, .. } = self.differential.prepared;
         let seed = self.settings.seed.wrapping_add(index);
         let command = |origin: &Option<(Template, u64)>| {
             origin.as_ref().map(|(it, seed)| it.command(problem, *seed))
         };
         let (first, size) = (command(&drawn.origin).unwrap_or_default(), example.input.len());
         session.sink.emit(Event::Stage { name: "shrinking", steps: 0 });
-        let small = minimize(self.arena, self.program, example, drawn.origin, SHRINKING);
+        let small = minimize(self.differential, self.program, example, drawn.origin, SHRINKING);
         let mut message = format!("input {} fails, made by `{first}`", index + 1);
         if small.example.input.len() < size {
             message += &format!(
@@ -219,11 +224,11 @@ impl Hunt<'_> {
             (test.verdict, format!("{}: {}", test.name, test.message));
         result.tests.push(test);
         let (exhibits, reproduce) = (small.example.exhibits(), Some(self.command(seed)));
-        self.say(Finding { exhibits, reproduce, ..Finding::error("counterexample", message) });
-        if !self.arena.has_validator() {
+        self.say(Finding { exhibits, reproduce, ..Finding::error(Code::Counterexample, message) });
+        if !self.differential.has_validator() {
             let message = "there is no validator, so only generated inputs were used, and none was \
                            checked; see that this one is within the limits";
-            self.say(Finding::note("no-validator", message));
+            self.say(Finding::note(Code::NoValidator, message));
         }
         small.example
     }

@@ -1,11 +1,13 @@
 //! One program on all of a problem's tests.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
 
 use super::Session;
 use super::documents::sources;
-use super::engine::{Piece, lock, run_pieces};
+use super::engine::{Piece, run_pieces};
 use super::outputs::Outputs;
 use super::prepared::Prepared;
 use super::reproduce;
@@ -152,11 +154,11 @@ impl<'a> Submission<'a> {
         let mut trial = self.trial(solver, Case { records: log.is_some(), ..case })?;
         if let Some(answer) = answer {
             let stale = stale_answer(&self.prepared, test, &answer, &trial)?;
-            lock(&self.progress).findings.extend(stale.map(|finding| (index, finding)));
+            self.progress.lock().findings.extend(stale.map(|finding| (index, finding)));
         }
         if let Some(log) = log {
             let recorded = log.record(problem, &self.program.name, &trial, &session.scratch)?;
-            lock(&self.progress).transcripts.insert(index, recorded);
+            self.progress.lock().transcripts.insert(index, recorded);
         }
         if trial.result.verdict.is_failure() {
             trial.result.transcript = last_lines(&trial.transcripts)?;
@@ -228,21 +230,21 @@ impl Piece for Submission<'_> {
 
     fn step(&self, index: usize) {
         let (problem, Ok(solver)) = (self.prepared.problem, &self.built().1) else { return };
-        if self.is_lazy() && !lock(&self.progress).decider.needs(problem, index) {
+        if self.is_lazy() && !self.progress.lock().decider.needs(problem, index) {
             return;
         }
         let result = self.judge_test(solver, index);
-        let mut progress = lock(&self.progress);
+        let mut progress = self.progress.lock();
         progress.decider.record(problem, index, &result);
         progress.results.resize(problem.tests.len(), None);
         progress.results[index] = Some(result);
     }
 
     fn finish(self: Box<Self>) -> Vec<Event> {
-        let results = std::mem::take(&mut lock(&self.progress).results);
+        let results = std::mem::take(&mut self.progress.lock().results);
         let mut tests = self.settled_tests(results);
         if let Some(log) = &self.prepared.session.transcript {
-            let recorded = std::mem::take(&mut lock(&self.progress).transcripts).into_iter();
+            let recorded = std::mem::take(&mut self.progress.lock().transcripts).into_iter();
             let counted = recorded.filter(|(test, _)| tests[*test].verdict != Verdict::Skip);
             log.hand_in(self.turn, counted.map(|(_, text)| text).collect());
         }
@@ -276,7 +278,7 @@ impl Piece for Submission<'_> {
             result.groups.iter_mut().for_each(|group| group.score = result.score);
             result.reproduce = Some(self.command(None));
         }
-        let mut findings = std::mem::take(&mut lock(&self.progress).findings);
+        let mut findings = std::mem::take(&mut self.progress.lock().findings);
         findings.sort_by_key(|(test, _)| *test);
         let mut findings: Vec<Finding> = findings.into_iter().map(|(_, finding)| finding).collect();
         if let Some(expectations) = self.expectations {

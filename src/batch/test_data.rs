@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::prepared::{Prepared, Role, Setback};
 use super::reading::TestFile;
 use crate::judge::{Case, Fault, Judge, JudgeError};
-use crate::model::{Finding, Problem, Recipe, Test, Timing, Verdict};
+use crate::model::{Code, Finding, Problem, Recipe, Test, Timing, Verdict};
 use crate::store::{Blob, Files};
 
 /// Each is `None` when it is missing.
@@ -23,7 +23,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn read(&self, path: &Path) -> Result<Option<TestFile>, JudgeError> {
-        match self.shelf.read(self.session, self.problem, path) {
+        match self.digests.read(self.session, self.problem, path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 Err(JudgeError::new(format!(
@@ -138,7 +138,10 @@ impl<'a> Prepared<'a> {
             .map_err(|error| self.judge_error(error, &test.input))?;
         made.map_err(|Fault { message, detail, .. }| {
             self.problem
-                .place(Finding::error("generator-failed", message).with_detail(detail), &test.input)
+                .place(
+                    Finding::error(Code::GeneratorFailed, message).with_detail(detail),
+                    &test.input,
+                )
                 .into()
         })
     }
@@ -175,7 +178,7 @@ impl<'a> Prepared<'a> {
         };
         Err(self
             .problem
-            .place(Finding::error("invalid-input", message).with_detail(detail), &test.input)
+            .place(Finding::error(Code::InvalidInput, message).with_detail(detail), &test.input)
             .into())
     }
 }
@@ -186,14 +189,14 @@ pub fn missing_file(problem: &Problem, test: &Test) -> Option<Finding> {
     let finding = if test.was_whole {
         return None;
     } else if !can_make(test.recipe.is_some()) && !test.input.exists() {
-        Finding::error("missing-input", "this input is not generated yet; run `judge regen`")
+        Finding::error(Code::MissingInput, "this input is not generated yet; run `judge regen`")
     } else if problem.has_answers()
         && !can_make(problem.reference.is_some())
         && !test.answer.exists()
     {
         let answer = problem.relative(&test.answer).display();
         let remedy = if problem.reference.is_some() { "run `judge regen`, or add" } else { "add" };
-        Finding::error("missing-answer", format!("this input has no answer; {remedy} {answer}"))
+        Finding::error(Code::MissingAnswer, format!("this input has no answer; {remedy} {answer}"))
     } else {
         return None;
     };

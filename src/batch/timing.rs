@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::engine::{Piece, Pieces, WarmUp, lock, run_pieces};
+use parking_lot::Mutex;
+
+use super::Session;
+use super::engine::{Piece, Pieces, WarmUp, run_pieces};
 use super::prepared::{Prepared, Role};
-use super::{JUDGE_ERROR, Session};
 use crate::judge::{Build, Purpose};
 use crate::model::{
-    Event, Expectation, Finding, Problem, Solution, TestResult, TimeBound, Timing, Verdict,
+    Code, Event, Expectation, Finding, Problem, Solution, TestResult, TimeBound, Timing, Verdict,
 };
 use crate::units::{format_decimal, format_duration, format_millis, millis};
 
@@ -30,7 +32,7 @@ impl Measured {
         test: &str,
         limit: Duration,
     ) -> Option<TestResult> {
-        let result = lock(&self.0).remove(&(program.to_owned(), test.to_owned()))?;
+        let result = self.0.lock().remove(&(program.to_owned(), test.to_owned()))?;
         let limit = millis(limit);
         (result.cpu_ms? < 0.9 * limit && result.wall_ms? < 2.0 * limit).then_some(result)
     }
@@ -50,7 +52,7 @@ struct Stopwatch<'a> {
 }
 
 fn raise(slowest: &Slowest, candidate: Option<(f64, String)>) {
-    let mut slowest = lock(slowest);
+    let mut slowest = slowest.lock();
     if candidate > *slowest {
         *slowest = candidate;
     }
@@ -75,7 +77,7 @@ impl Stopwatch<'_> {
         let result = session.judge.trial(problem, &jury, solver, &case).ok()?.result;
         self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
         let time = result.cpu_ms? / solver.time_factor();
-        lock(&session.measured.0).insert((program.path.clone(), test.clone()), result);
+        session.measured.0.lock().insert((program.path.clone(), test.clone()), result);
         Some((time, format!("{} on {test}", program.name)))
     }
 }
@@ -96,13 +98,13 @@ impl Piece for Stopwatch<'_> {
     }
 
     fn finish(self: Box<Self>) -> Vec<Event> {
-        let own = lock(&self.own).take().filter(|_| !self.gave_up.load(Ordering::Relaxed));
+        let own = self.own.lock().take().filter(|_| !self.gave_up.load(Ordering::Relaxed));
         if own.is_some() {
             raise(self.slowest, own);
             return Vec::new();
         }
         let message = "this could not be timed, so the time limit is derived without it";
-        let finding = Finding::warning("untimed-solution", message);
+        let finding = Finding::warning(Code::UntimedSolution, message);
         vec![Event::Finding(self.prepared.problem.place(finding, &self.solution.program.path))]
     }
 }
@@ -143,7 +145,7 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
 
     let (before, mut slowest) = (problems.len(), slowest.into_iter());
     problems.retain_mut(|problem| {
-        let slowest = slowest.next().and_then(|it| lock(&it).take());
+        let slowest = slowest.next().and_then(|it| it.lock().take());
         if !problem.timing.derives || crate::sandbox::interrupted() {
             return true;
         }
@@ -155,9 +157,9 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
             let message =
                 "no solution could be timed, so there is no time limit; give --time-limit";
             let code = if problem.solutions.iter().any(|it| bounds(&it)) {
-                JUDGE_ERROR
+                Code::JudgeError
             } else {
-                "no-time-limit"
+                Code::NoTimeLimit
             };
             let detail = why.map(|it| format!("{}\n{}", it.message, it.detail)).unwrap_or_default();
             session.sink.emit(Event::Finding(
@@ -168,7 +170,7 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         (problem.limits.time, problem.timing.derives) = (derived(&problem.timing, time), false);
         let (limit, time) = (format_duration(problem.limits.time), format_millis(time));
         let message = format!("the time limit of {limit} is derived from {run}, which took {time}");
-        problem.findings.push(Finding::note("derived-limit", message).of(&problem.name));
+        problem.findings.push(Finding::note(Code::DerivedLimit, message).of(&problem.name));
         true
     });
     problems.len() == before
@@ -199,7 +201,7 @@ pub fn thin_margin(
     };
     let (share, time) = (format_decimal(time / limit, 2), format_millis(time));
     Some(Finding::warning(
-        "thin-margin",
+        Code::ThinMargin,
         format!("takes {time} on {}, {share} times the limit; {advice}", test.name),
     ))
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, SeekFrom, Write};
-use std::sync::Mutex;
 
-use super::engine::lock;
+use parking_lot::Mutex;
+
 use crate::judge::Trial;
 use crate::model::Problem;
 use crate::store::{Blob, Scratch};
@@ -42,7 +42,7 @@ impl Transcripts {
     }
 
     pub(super) fn take_turn(&self) -> usize {
-        let mut queue = lock(&self.0);
+        let mut queue = self.0.lock();
         queue.turns += 1;
         queue.turns - 1
     }
@@ -66,7 +66,7 @@ impl Transcripts {
     }
 
     pub(super) fn hand_in(&self, turn: usize, parts: Vec<Blob>) {
-        let Queue { file, next, waiting, failure, .. } = &mut *lock(&self.0);
+        let Queue { file, next, waiting, failure, .. } = &mut *self.0.lock();
         waiting.insert(turn, parts);
         while let Some(parts) = waiting.remove(next) {
             *next += 1;
@@ -77,6 +77,6 @@ impl Transcripts {
     }
 
     pub fn failure(self) -> Option<io::Error> {
-        lock(&self.0).failure.take()
+        self.0.lock().failure.take()
     }
 }

@@ -11,7 +11,7 @@ use super::{Own, Session};
 use crate::compare::compare;
 use crate::judge::{JudgeError, Trial};
 use crate::model::{
-    Comparison, Event, Expectation, Finding, Level, Probe, ProbeKind, Problem, Solution,
+    Code, Comparison, Event, Expectation, Finding, Level, Probe, ProbeKind, Problem, Solution,
     SubmissionResult, Test, Verdict,
 };
 use crate::score::{Shortfall, Tally, shortfalls};
@@ -58,7 +58,7 @@ impl TestData<'_> {
                     "this file has {}; it is read as plain UTF-8 with LF, so save it that way",
                     file.quirks
                 );
-                findings.push(problem.place(Finding::warning("test-encoding", message), path));
+                findings.push(problem.place(Finding::warning(Code::TestEncoding, message), path));
             }
         }
         let Some(input) = &files.input else { return Ok(()) };
@@ -68,7 +68,8 @@ impl TestData<'_> {
         match recipe.map(|recipe| prepared.generate(test, recipe)) {
             Some(Ok(made)) if !made.same_content(&input.content)? => {
                 let message = "its generator now makes another input; run `judge regen`";
-                findings.push(problem.place(Finding::error("stale-input", message), &test.input));
+                findings
+                    .push(problem.place(Finding::error(Code::StaleInput, message), &test.input));
             }
             other => setbacks.extend(other.and_then(Result::err)),
         }
@@ -93,7 +94,7 @@ impl TestData<'_> {
                 return Ok(match prepared.rejection(test, &content(&test.input)?) {
                     Ok(Some(fault)) => {
                         let message = format!("this is declared valid, but {}", fault.message);
-                        fail("harsh-validator", message, &test.input)
+                        fail(Code::HarshValidator, message, &test.input)
                     }
                     other => other.err().and_then(Setback::into_finding),
                 });
@@ -102,7 +103,7 @@ impl TestData<'_> {
             ProbeKind::InvalidInput => {
                 return Ok(match prepared.rejection(test, &Blob::from_path(&test.input)?) {
                     Ok(None) => fail(
-                        "lax-validator",
+                        Code::LaxValidator,
                         "no validator rejects this invalid input".to_owned(),
                         &test.input,
                     ),
@@ -120,10 +121,10 @@ impl TestData<'_> {
         )?;
         Ok(match (result.verdict == Verdict::Ac, is_valid) {
             (true, false) => {
-                fail("lax-checker", "this invalid output is accepted".to_owned(), path)
+                fail(Code::LaxChecker, "this invalid output is accepted".to_owned(), path)
             }
             (false, true) => fail(
-                "harsh-checker",
+                Code::HarshChecker,
                 format!("this valid output is rejected: {}", result.message),
                 path,
             ),
@@ -160,11 +161,11 @@ impl Piece for TestData<'_> {
             |it: &Expectation| it.permitted == [Verdict::Ac] || it.overall == [Verdict::Ac];
         if !problem.solutions.iter().any(|solution| solution.expectations.iter().any(must_pass)) {
             let message = "no accepted solution confirms the answers; add one";
-            findings.push(Finding::warning("no-solution", message).of(&problem.name));
+            findings.push(Finding::warning(Code::NoSolution, message).of(&problem.name));
         }
         if problem.validators.is_empty() {
             let message = "the inputs were not checked, since there is no validator";
-            findings.push(Finding::note("no-validator", message).of(&problem.name));
+            findings.push(Finding::note(Code::NoValidator, message).of(&problem.name));
         }
         findings.into_iter().map(Event::Finding).collect()
     }
@@ -195,7 +196,7 @@ pub fn stale_answer(
     let message = format!(
         "this is not {how} the reference solver prints; if that is right, run `judge regen`"
     );
-    Ok(Some(prepared.problem.place(Finding::new(level, "stale-answer", message), &test.answer)))
+    Ok(Some(prepared.problem.place(Finding::new(level, Code::StaleAnswer, message), &test.answer)))
 }
 
 /// Sets `as_expected`, and says why not.
@@ -224,8 +225,8 @@ pub fn hold_to_expectations(
         result.verdict != Verdict::Je && !found.iter().any(|it| matches!(it, Shortfall::Unmet(_)));
     result.as_expected = Some(fits);
     let findings = found.into_iter().map(|shortfall| match shortfall {
-        Shortfall::Unmet(why) => Finding::error("unexpected-verdict", why),
-        Shortfall::Untidy(why) => Finding::warning("mixed-verdicts", why),
+        Shortfall::Unmet(why) => Finding::error(Code::UnexpectedVerdict, why),
+        Shortfall::Untidy(why) => Finding::warning(Code::MixedVerdicts, why),
     });
     let margins = expectations.iter().filter(|_| fits && complete);
     let margin = margins

@@ -6,7 +6,7 @@ use super::args::{Judging, Overrides, Reports, Running};
 use super::context::{Timed, load_one, no_such_test, reporting};
 use super::status::{Status, Stop};
 use crate::batch::{self, Session};
-use crate::model::{Finding, Test};
+use crate::model::{Code, Finding, Test};
 use crate::report::{Verbosity, View};
 use crate::store::Blob;
 
@@ -44,7 +44,7 @@ impl Check {
                 let content =
                     read(&output, problems[0].limits.output, session).map_err(|error| {
                         Stop(vec![
-                            Finding::error("usage", format!("can't read the output: {error}"))
+                            Finding::error(Code::Usage, format!("can't read the output: {error}"))
                                 .at(&output),
                         ])
                     })?;

@@ -12,10 +12,9 @@ use crate::batch::{Measured, Session, Transcripts, derive_time_limits};
 use crate::format::{LoadError, Located, ProblemSet};
 use crate::judge::Judge;
 use crate::language::Catalog;
-use crate::model::{Event, Finding, Level, Problem, Sink};
+use crate::model::{Code, Event, Finding, Level, Problem, Sink};
 use crate::report::{
-    Format, INTERRUPTED, Options, Reporter, Verbosity, View, print_findings, uneven_workers,
-    weakest_sandbox,
+    Format, Options, Reporter, Verbosity, View, print_findings, uneven_workers, weakest_sandbox,
 };
 use crate::sandbox::{self, Tier, clamped_limits, is_system_path};
 use crate::text::nearest;
@@ -26,7 +25,7 @@ pub fn open_set() -> Result<ProblemSet, Stop> {
 
 pub fn catalog(set: &ProblemSet) -> Result<Catalog, Stop> {
     Catalog::new(&set.languages)
-        .map_err(|fault| Stop(vec![Finding::error("bad-config", fault).at("judge.toml")]))
+        .map_err(|fault| Stop(vec![Finding::error(Code::BadConfig, fault).at("judge.toml")]))
 }
 
 /// The problem that `selector` names, which must be one.
@@ -105,7 +104,7 @@ pub fn reporting_with(
         });
     if sandbox::interrupted() {
         floor.set(Status::Interrupted);
-        reporter.emit(Event::Finding(Finding::error(INTERRUPTED, "the run was interrupted")));
+        reporter.emit(Event::Finding(Finding::error(Code::Interrupted, "the run was interrupted")));
     } else if let Err(stop) = outcome {
         report_stop(stop, &reporter, &floor);
     }
@@ -117,7 +116,7 @@ pub fn reporting_with(
             "--strict fails on warnings, and there {} {warnings}",
             if warnings == 1 { "is" } else { "are" }
         );
-        reporter.emit(Event::Finding(Finding::error("strict", message)));
+        reporter.emit(Event::Finding(Finding::error(Code::Strict, message)));
     }
     let (results, unwritten) = reporter.finish();
     if !unwritten.is_empty() {
@@ -193,7 +192,7 @@ impl Context<'_> {
         problems.iter_mut().for_each(|problem| flags.overrides.apply(problem));
 
         let languages = catalog(&self.set)?;
-        let Placement { executor, cache, scratch, threads, tier, warning, census } =
+        let Placement { executor, cache, scratch, threads, tier, warning, attendance } =
             Placement::new(flags, &self.machine)?;
         if let Some(tier) = tier {
             self.reporter.emit(Event::Sandbox(tier.name().to_owned()));
@@ -230,7 +229,7 @@ impl Context<'_> {
         if let Some(error) = session.transcript.and_then(Transcripts::failure) {
             self.report(Stop::judge(format!("can't write the transcript: {error}")));
         }
-        let workers = census.workers();
+        let workers = attendance.workers();
         if let Some(weakest) = weakest_sandbox(workers.iter().map(|it| &*it.sandbox)) {
             self.reporter.emit(Event::Sandbox(weakest.to_owned()));
             uneven_workers(&workers).into_iter().for_each(|warning| self.say(warning));
@@ -242,7 +241,7 @@ impl Context<'_> {
         }
         if let Err(error) = cache.trim() {
             self.say(Finding::warning(
-                "cache",
+                Code::Cache,
                 format!("can't keep the cache to its size: {error}"),
             ));
         }
@@ -256,7 +255,7 @@ impl Context<'_> {
         let time = limits().map(|it| it.time).max().unwrap_or_default();
         for clamp in clamped_limits(memory, output, time) {
             let message = format!("{clamp}, so a program may fail within its limits; raise that");
-            self.say(Finding::warning("clamped-limit", message));
+            self.say(Finding::warning(Code::ClampedLimit, message));
         }
     }
 
@@ -266,7 +265,7 @@ impl Context<'_> {
             if is_system_path(&secret) || roots.any(|root| secret.starts_with(root)) {
                 let message = "programs can read this, as it lies inside a toolchain or a system \
                                folder; move it elsewhere";
-                self.say(Finding::warning("exposed", message).at(secret));
+                self.say(Finding::warning(Code::Exposed, message).at(secret));
             }
         }
     }

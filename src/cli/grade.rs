@@ -8,7 +8,7 @@ use super::report::read_results;
 use super::status::{Status, Stop};
 use crate::batch::{self, Class, Share};
 use crate::intake::{self, Intake, Layout, Wanted};
-use crate::model::{Event, Finding, Problem, ProblemSummary, Results, Sink, Verdict};
+use crate::model::{Code, Event, Finding, Problem, ProblemSummary, Results, Sink, Verdict};
 use crate::report::{self, Format, Verbosity, View};
 use crate::store::Cache;
 use crate::text::{nearest, path_argument};
@@ -198,7 +198,7 @@ impl Grade {
 fn read_grades(path: &Path) -> Result<Results, Stop> {
     let message = "this holds no grades; give one from `judge grade --json`";
     let grades = Some(read_results(path)?).filter(|it| !it.contestants.is_empty());
-    grades.ok_or_else(|| Stop(vec![Finding::error("usage", message).at(path)]))
+    grades.ok_or_else(|| Stop(vec![Finding::error(Code::Usage, message).at(path)]))
 }
 
 fn keep(found: &mut Intake, is_kept: impl Fn(&str) -> bool) {

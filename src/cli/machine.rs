@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use super::args::SandboxChoice;
 use super::status::Stop;
 use crate::exec::Local;
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::sandbox::Tier;
 use crate::store::{Cache, Scratch};
 
@@ -81,7 +81,7 @@ pub fn start(
                 let message =
                     "no sandbox works here, so programs run unconfined; see `judge doctor`";
                 let warning = (tier == Tier::None && !refusals.is_empty()).then(|| {
-                    Finding::warning("unconfined", message).with_detail(refusals.join("\n"))
+                    Finding::warning(Code::Unconfined, message).with_detail(refusals.join("\n"))
                 });
                 return Ok((tier, local, warning));
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use super::context::open_set;
 use super::print;
 use super::status::Stop;
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::report::Verbosity;
 use crate::text::{is_litter, printable, shell_word};
 
@@ -46,7 +46,7 @@ impl New {
         let is_bare = self.name.as_os_str() == &*name;
         let parent = if is_bare { open_set()?.place_for_new() } else { None };
         let folder = parent.unwrap_or_default().join(&self.name);
-        let refused = |message| Stop(vec![Finding::error("usage", message).at(&folder)]);
+        let refused = |message| Stop(vec![Finding::error(Code::Usage, message).at(&folder)]);
         if fs::read_dir(&folder).map_or(folder.exists(), |mut entries| entries.next().is_some()) {
             return Err(refused("this exists already; choose another name".to_owned()));
         }

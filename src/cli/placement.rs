@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::args::Judging;
 use super::machine::{Machine, Starting, physical_cores};
 use super::status::Stop;
-use crate::batch::JUDGE_ERROR;
-use crate::exec::{Cached, Census, Executor, Steady, Traced};
-use crate::model::Finding;
+use crate::exec::{Attendance, Cached, Executor, Steady, Traced};
+use crate::model::{Code, Finding};
 use crate::sandbox::Tier;
 use crate::store::{Cache, Scratch};
 
@@ -32,7 +31,7 @@ pub struct Placement {
     /// `None` where each worker has its own.
     pub tier: Option<Tier>,
     pub warning: Option<Finding>,
-    pub census: Census,
+    pub attendance: Attendance,
 }
 
 impl Workers {
@@ -55,7 +54,10 @@ impl Placement {
         if let Some(Finding { detail, .. }) = warning.clone().filter(|_| flags.class.is_some()) {
             let message = "no sandbox works here, and contestants' programs would run unconfined; \
                            see `judge doctor`, or accept that with --sandbox none";
-            return Err(Stop(vec![Finding { detail, ..Finding::error(JUDGE_ERROR, message) }]));
+            return Err(Stop(vec![Finding {
+                detail,
+                ..Finding::error(Code::JudgeError, message)
+            }]));
         }
         let local = Steady::new(Traced::new(local).map_err(Stop::judge)?);
         let executor =
@@ -68,7 +70,7 @@ impl Placement {
             threads,
             tier: Some(tier),
             warning,
-            census: Census::default(),
+            attendance: Attendance::default(),
         })
     }
 
@@ -88,10 +90,10 @@ impl Placement {
             .jobs
             .map_or_else(|| (2 * coordinator.slots()).max(FEWEST_THREADS), usize::from);
         let place = if full { "workers, full" } else { "workers" };
-        let census = Census::default();
+        let attendance = Attendance::default();
         let traced = Traced::new(coordinator).map_err(Stop::judge)?;
         let executor =
-            census.over(Cached::new(traced, place, Arc::clone(&cache), Arc::clone(&scratch)));
-        Ok(Self { executor, cache, scratch, threads, tier: None, warning: None, census })
+            attendance.over(Cached::new(traced, place, Arc::clone(&cache), Arc::clone(&scratch)));
+        Ok(Self { executor, cache, scratch, threads, tier: None, warning: None, attendance })
     }
 }

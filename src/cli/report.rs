@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::args::Reports;
 use super::context::reporting_with;
 use super::status::{Status, Stop};
-use crate::model::{Event, Finding, Results, Sink};
+use crate::model::{Code, Event, Finding, Results, Sink};
 use crate::report::{Format, Verbosity, merge, view_of};
 use crate::text::read_text;
 use crate::units::GIB;
@@ -21,7 +21,7 @@ pub struct Report {
 }
 
 pub fn read_results(path: &Path) -> Result<Results, Stop> {
-    let unfit = |why: String| Stop(vec![Finding::error("usage", why).at(path)]);
+    let unfit = |why: String| Stop(vec![Finding::error(Code::Usage, why).at(path)]);
     let text =
         read_text(path, 4 * GIB).map_err(|error| unfit(format!("can't read this: {error}")))?;
     let results: Results = serde_json::from_str(&text).map_err(|error| {

@@ -6,7 +6,7 @@ use super::status::{Status, Stop};
 use super::watch::Watch;
 use crate::archive::is_archive;
 use crate::batch;
-use crate::model::{Finding, Problem, Program};
+use crate::model::{Code, Finding, Problem, Program};
 use crate::report::{Verbosity, View};
 
 #[derive(Debug, clap::Args)]
@@ -67,7 +67,7 @@ impl Run {
             let message = "there is no reference solver; name the programs to judge";
             programs.extend(problem.reference.clone());
             absent.extend(
-                programs.is_empty().then(|| Finding::error("usage", message).of(&problem.name)),
+                programs.is_empty().then(|| Finding::error(Code::Usage, message).of(&problem.name)),
             );
         }
         for given in &self.programs {
@@ -86,7 +86,9 @@ impl Run {
                     }
                 }
                 Some(path) => programs.push(Program::new(given.to_string_lossy(), path)),
-                None => absent.push(Finding::error("usage", "there is no such program").at(given)),
+                None => {
+                    absent.push(Finding::error(Code::Usage, "there is no such program").at(given))
+                }
             }
         }
         for program in programs.iter_mut().filter(|_| self.language.is_some()) {

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::context::{Context, load_one};
 use super::status::Stop;
 use crate::batch::Example;
-use crate::model::{Finding, Problem};
+use crate::model::{Code, Finding, Problem};
 
 /// The folder that new tests are named from. It is asked for before any work is spent.
 pub fn folder(problem: &Problem) -> Result<&Path, Stop> {
@@ -18,7 +18,7 @@ pub fn folder(problem: &Problem) -> Result<&Path, Stop> {
             "this package lists its tests itself; leave out --save, and add the input that is shown to it"
         }
     };
-    Err(Stop(vec![Finding::error("usage", why).of(&problem.name)]))
+    Err(Stop(vec![Finding::error(Code::Usage, why).of(&problem.name)]))
 }
 
 fn files(problem: &Problem, name: &str) -> Result<[PathBuf; 2], Stop> {
@@ -79,7 +79,7 @@ pub fn save(
             || load_one(&context.set, &problem.root.to_string_lossy()).is_ok_and(holds_it)
         {
             paths.iter().for_each(|path| {
-                context.say(problem.place(Finding::note("written", "created"), path))
+                context.say(problem.place(Finding::note(Code::Written, "created"), path))
             });
             return Ok(());
         }

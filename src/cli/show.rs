@@ -4,7 +4,7 @@ use std::path::Path;
 use super::context::{load_one, open_set};
 use super::status::Stop;
 use crate::batch::summary;
-use crate::model::{Finding, Problem, Test};
+use crate::model::{Code, Finding, Problem, Test};
 use crate::report::{Sample, Statement, print_findings, show};
 use crate::text::{normalize, read_text};
 use crate::units::{KIB, MIB};
@@ -49,7 +49,7 @@ fn statement(problem: &Problem, path: &Path) -> Result<Statement, Stop> {
 
 fn unreadable(problem: &Problem, path: &Path, error: &std::io::Error) -> Stop {
     Stop(vec![
-        problem.place(Finding::error("unreadable", format!("can't read this: {error}")), path),
+        problem.place(Finding::error(Code::Unreadable, format!("can't read this: {error}")), path),
     ])
 }
 

@@ -1,8 +1,7 @@
 //! Exit statuses.
 
-use crate::batch::JUDGE_ERROR;
 use crate::format::LoadError;
-use crate::model::{Finding, Level, Results, Verdict};
+use crate::model::{Code, Finding, Level, Results, Verdict};
 use crate::report::{falls_short, print_findings};
 
 /// Each outranks those before it.
@@ -21,11 +20,11 @@ pub struct Stop(pub Vec<Finding>);
 
 impl Stop {
     pub fn usage(message: impl Into<String>) -> Self {
-        Self(vec![Finding::error("usage", message)])
+        Self(vec![Finding::error(Code::Usage, message)])
     }
 
     pub fn judge(error: impl ToString) -> Self {
-        Self(vec![Finding::error(JUDGE_ERROR, error.to_string())])
+        Self(vec![Finding::error(Code::JudgeError, error.to_string())])
     }
 
     pub fn status(&self) -> Status {
@@ -52,7 +51,7 @@ pub fn plain(outcome: Result<(), Stop>) -> Status {
 
 fn of_finding(finding: &Finding) -> Status {
     match finding.level {
-        Level::Error if finding.code == JUDGE_ERROR => Status::CouldNotJudge,
+        Level::Error if finding.code == Code::JudgeError => Status::CouldNotJudge,
         Level::Error => Status::FallsShort,
         Level::Warning | Level::Note => Status::Fine,
     }

@@ -8,7 +8,7 @@ use super::saving;
 use super::status::{Status, Stop};
 use crate::batch::{self, SEED, Template};
 use crate::format::{LoadError, bare_problem};
-use crate::model::{JuryProgram, Problem, Program, Protocol};
+use crate::model::{Code, JuryProgram, Problem, Program, Protocol};
 use crate::report::{Verbosity, View};
 use crate::text::path_argument;
 use crate::units::parse_duration;
@@ -132,7 +132,9 @@ impl Stress {
             return is_loose.then(|| bare_problem(Path::new("."))).ok_or_else(unfit);
         };
         let holds_none = |found: &Result<_, LoadError>| {
-            found.as_ref().is_err_and(|it| it.findings.iter().all(|it| it.code == "not-a-problem"))
+            found
+                .as_ref()
+                .is_err_and(|it| it.findings.iter().all(|it| it.code == Code::NotAProblem))
         };
         if is_loose
             && Path::new(selector).is_dir()

@@ -4,7 +4,7 @@ use super::context::{Context, Timed, reporting};
 use super::status::{Status, Stop};
 use super::watch::Watch;
 use crate::batch::{self, Share};
-use crate::model::{Event, Finding, Problem, Sink};
+use crate::model::{Code, Event, Finding, Problem, Sink};
 use crate::report::{Verbosity, View};
 use crate::units::count;
 
@@ -48,7 +48,7 @@ impl Verify {
                 context.reporter.emit(Event::Shard(shard));
                 problems.retain(|problem| own.touches(problem));
                 if problems.is_empty() {
-                    context.say(Finding::note("empty-shard", "no work is left for this shard"));
+                    context.say(Finding::note(Code::EmptyShard, "no work is left for this shard"));
                 }
                 own
             });
@@ -70,7 +70,7 @@ impl Verify {
         if same > 0 {
             let message =
                 format!("left out, being the same as in {reference}: {}", count(same, "problem"));
-            context.say(Finding::note("unchanged", message));
+            context.say(Finding::note(Code::Unchanged, message));
         }
         Ok(context.load_found(kept))
     }

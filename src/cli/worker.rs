@@ -8,7 +8,7 @@ use super::context::{catalog, open_set};
 use super::machine::{Machine, physical_cores};
 use super::status::{Status, Stop};
 use crate::exec::{Cached, Steady, Traced};
-use crate::remote::{Link, Shop, describe_machine, serve};
+use crate::remote::{Link, WorkerSetup, describe_machine, serve};
 use crate::report::Verbosity;
 use crate::sandbox::{Tier, clamped_limits, prepare_process};
 use crate::text::printable;
@@ -67,7 +67,15 @@ impl Worker {
         let identity = describe_machine(name.clone(), tier);
         serve(
             link,
-            Shop { executor, languages: &languages, identity, slots, cache, scratch, log: &log },
+            WorkerSetup {
+                executor,
+                languages: &languages,
+                identity,
+                slots,
+                cache,
+                scratch,
+                log: &log,
+            },
         );
         Ok(Status::Interrupted)
     }

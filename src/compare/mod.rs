@@ -24,9 +24,6 @@ use crate::model::{CompareMode, Comparison, DiffLine};
 
 const BLOCK: usize = 64 * 1024;
 
-/// Raise this with any change to a verdict or a message, since results are cached.
-pub const EDITION: u32 = 1;
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
     /// One printable line.

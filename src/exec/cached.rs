@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
-use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
+use parking_lot::{Condvar, Mutex};
 use serde::{Deserialize, Serialize};
 
-use super::aid::Aids;
+use super::precompiled::Headers;
 use super::{ExecError, Executor, Job, JobOutcome, PeerOutcome, Reuse};
 use crate::digest::Digest;
 use crate::model::Worker;
 use crate::sandbox::Report;
-use crate::store::{Blob, Book, Bundle, Cache, Files, Scratch, StoredBlob};
+use crate::store::{Blob, Bundle, Cache, Files, Log, Scratch, StoredBlob};
 
 type StoredFiles = BTreeMap<String, StoredBlob>;
 
@@ -40,7 +41,7 @@ pub struct Cached<E> {
     /// The sandbox's tier, or the like.
     place: &'static str,
     pub(super) cache: Arc<Cache>,
-    pub(super) aids: Aids,
+    pub(super) headers: Headers,
     scratch: Arc<Scratch>,
     /// Each with whether another thread waits for it.
     running: Mutex<HashMap<Digest, bool>>,
@@ -52,8 +53,7 @@ struct Claim<'a, E>(&'a Cached<E>, Digest);
 
 impl<E> Drop for Claim<'_, E> {
     fn drop(&mut self) {
-        let is_awaited =
-            self.0.running.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.1);
+        let is_awaited = self.0.running.lock().remove(&self.1);
         if is_awaited == Some(true) {
             self.0.finished.notify_all();
         }
@@ -62,27 +62,26 @@ impl<E> Drop for Claim<'_, E> {
 
 impl<E> Cached<E> {
     pub fn new(inner: E, place: &'static str, cache: Arc<Cache>, scratch: Arc<Scratch>) -> Self {
-        let (aids, running, finished) = Default::default();
-        Self { inner, place, cache, aids, scratch, running, finished }
+        let (headers, running, finished) = Default::default();
+        Self { inner, place, cache, headers, scratch, running, finished }
     }
 
     fn claim(&self, key: Digest) -> Claim<'_, E> {
-        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = self.running.lock();
         let is_taken = |running: &mut HashMap<_, _>| {
             *running.entry(key).and_modify(|it| *it = true).or_insert(false)
         };
-        drop(self.finished.wait_while(running, is_taken));
+        self.finished.wait_while(&mut running, is_taken);
         Claim(self, key)
     }
 
     pub(super) fn key(&self, job: &Job) -> io::Result<Digest> {
-        let judge = (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
         let processor = job.time_limit.map(|_| &*CPU_MODEL);
-        Digest::of_value(&(judge, self.place, processor, job))
+        Digest::of_value(&(self.place, processor, job))
     }
 
-    pub(super) fn load(&self, book: &Book, key: Digest) -> Option<JobOutcome> {
-        let Entry { report, stdout, files, peer, worker } = book.get(key)?;
+    pub(super) fn load(&self, log: &Log, key: Digest) -> Option<JobOutcome> {
+        let Entry { report, stdout, files, peer, worker } = log.get(key)?;
         let blob = |stored| self.cache.get_blob(stored, &self.scratch);
         let blobs = |files: StoredFiles| -> Option<Files> {
             files.into_iter().map(|(name, stored)| Some((name, blob(stored)?))).collect()
@@ -103,7 +102,7 @@ impl<E> Cached<E> {
         })
     }
 
-    fn save(&self, book: &Book, key: Digest, job: &Job, outcome: &JobOutcome) -> io::Result<()> {
+    fn save(&self, log: &Log, key: Digest, job: &Job, outcome: &JobOutcome) -> io::Result<()> {
         let store = |blob: &Blob| self.cache.put_blob(blob, &self.scratch);
         let store_all = |files: &Files| -> io::Result<StoredFiles> {
             files.iter().map(|(name, blob)| Ok((name.clone(), store(blob)?))).collect()
@@ -123,7 +122,7 @@ impl<E> Cached<E> {
             peer: peer.transpose()?,
             worker: outcome.worker.clone(),
         };
-        book.put(key, &entry)
+        log.put(key, &entry)
     }
 }
 
@@ -133,10 +132,10 @@ impl<E: Executor> Executor for Cached<E> {
             return self.run(job);
         }
         let key = self.key(job)?;
-        // All of a program's runs share a book.
-        let book = self.cache.book(job.program.as_ref().map_or(Ok(key), Bundle::digest)?);
+        // All of a program's runs share a log.
+        let log = self.cache.log(job.program.as_ref().map_or(Ok(key), Bundle::digest)?);
         let _claim = self.claim(key);
-        if let Some(outcome) = self.load(&book, key).filter(|it| job.reuse.keeps(&it.report)) {
+        if let Some(outcome) = self.load(&log, key).filter(|it| job.reuse.keeps(&it.report)) {
             return Ok(outcome);
         }
         let outcome = self.run(job)?;
@@ -145,7 +144,7 @@ impl<E: Executor> Executor for Cached<E> {
             && peers.is_none_or(|(job, it)| job.reuse.keeps(&it.report))
         {
             // The outcome is good even if it can't be kept.
-            let _ = self.save(&book, key, job, &outcome);
+            let _ = self.save(&log, key, job, &outcome);
         }
         Ok(outcome)
     }

@@ -2,9 +2,9 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::sync::{Mutex, PoisonError};
 use std::thread::Scope;
 
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{ExecError, Job, JobOutcome, Local, PeerOutcome};
@@ -53,7 +53,7 @@ fn through<'scope>(
     std::thread::Builder::new().spawn_scoped(scope, move || {
         let mut chunk = vec![0; 64 << 10];
         while let Ok(read @ 1..) = from.read(&mut chunk) {
-            transcript.lock().unwrap_or_else(PoisonError::into_inner).add(speaker, &chunk[..read]);
+            transcript.lock().add(speaker, &chunk[..read]);
             let _ = to.write_all(&chunk[..read]);
         }
     })?;
@@ -119,8 +119,7 @@ impl Local {
                 worker: None,
             })
         })?;
-        let text =
-            transcript.map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).text);
+        let text = transcript.map(|it| it.into_inner().text);
         Ok(JobOutcome { stdout: Blob::from_bytes(text.unwrap_or_default()), ..outcome })
     }
 }

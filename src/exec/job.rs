@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Aid;
+use super::Precompiled;
 use crate::digest::Digest;
 use crate::model::Worker;
 use crate::sandbox::{Caps, Ending, Report};
@@ -103,7 +103,7 @@ pub struct Job {
     #[serde(skip)]
     pub reuse: Reuse,
     #[serde(skip)]
-    pub aid: Option<Box<Aid>>,
+    pub precompiled: Option<Box<Precompiled>>,
 }
 
 impl Job {
@@ -123,7 +123,7 @@ impl Job {
             halted_by: Vec::new(),
             records: false,
             reuse: Reuse::Never,
-            aid: None,
+            precompiled: None,
         }
     }
 }

@@ -1,24 +1,24 @@
 //! Running a [`Job`]. Executors wrap one another: cached, then steady, then local.
 
-mod aid;
+mod attendance;
 mod cached;
-mod census;
 mod interact;
 mod job;
 mod local;
 mod pool;
+mod precompiled;
 mod steady;
 mod traced;
 
 use std::io;
 
-pub use aid::Aid;
+pub use attendance::Attendance;
 pub use cached::Cached;
-pub use census::Census;
 pub use job::{
     Collect, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain, WORK_FOLDER,
 };
 pub use local::Local;
+pub use precompiled::Precompiled;
 pub use steady::Steady;
 pub use traced::Traced;
 
@@ -27,8 +27,8 @@ use crate::sandbox::SandboxError;
 pub trait Executor: Send + Sync {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError>;
 
-    /// Whether it makes a job's [`Aid`] itself, where the job runs.
-    fn makes_aids(&self) -> bool {
+    /// Whether it makes a job's [`Precompiled`] itself, where the job runs.
+    fn precompiles(&self) -> bool {
         false
     }
 }

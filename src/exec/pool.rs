@@ -1,8 +1,10 @@
 //! Warm sandboxes, started on demand and kept between jobs.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, ThreadId};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::Side;
 use crate::sandbox::{Sandbox, SandboxError, Tier};
@@ -32,7 +34,7 @@ impl Pool {
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Warm>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        self.idle.lock()
     }
 
     /// Prefers a sandbox that has this program in it, since changing that costs several small runs.

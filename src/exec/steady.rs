@@ -1,6 +1,6 @@
 //! Keeps other jobs from deciding a verdict that turns on time.
 
-use std::sync::{PoisonError, RwLock};
+use parking_lot::RwLock;
 
 use super::{ExecError, Executor, Job, JobOutcome};
 use crate::sandbox::{Exceeded, Report};
@@ -43,13 +43,13 @@ fn is_starved(job: &Job, report: &Report) -> bool {
 
 impl<E: Executor> Executor for Steady<E> {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
-        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let shared = self.machine.read();
         let first = self.inner.execute(job)?;
         drop(shared);
         if !is_doubtful(job, &first.report) {
             return Ok(first);
         }
-        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        let _alone = self.machine.write();
         let second = self.inner.execute(job)?;
         if is_starved(job, &second.report) { Err(ExecError::Overloaded) } else { Ok(second) }
     }
@@ -57,7 +57,7 @@ impl<E: Executor> Executor for Steady<E> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
+    use parking_lot::Mutex;
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
     use std::time::Duration;
 
@@ -108,9 +108,9 @@ mod tests {
     #[track_caller]
     fn counted<const RUNS: usize>(job: &Job, reports: [Report; RUNS]) -> Result<u128, ExecError> {
         let reports = Mutex::new(reports.into_iter());
-        let next = |_: &Job| reports.lock().unwrap().next().expect("one run too many");
+        let next = |_: &Job| reports.lock().next().expect("one run too many");
         let outcome = Steady::new(Fake(next)).execute(job);
-        assert_eq!(reports.lock().unwrap().len(), 0, "one run too few");
+        assert_eq!(reports.lock().len(), 0, "one run too few");
         Ok(outcome?.report.usage.cpu.as_millis())
     }
 
@@ -152,7 +152,7 @@ mod tests {
             std::thread::sleep(Duration::from_millis(2));
             let alone = others == 0 && started.load(SeqCst) == before + 1;
             running.fetch_sub(1, SeqCst);
-            runs.lock().unwrap().entry(job.argv.clone()).or_default().push(alone);
+            runs.lock().entry(job.argv.clone()).or_default().push(alone);
             took(1000)
         }));
         std::thread::scope(|scope| {
@@ -161,7 +161,7 @@ mod tests {
                 scope.spawn(move || steady.execute(&job).unwrap());
             }
         });
-        assert!(runs.lock().unwrap().values().all(|alone| matches!(alone[..], [_, true])));
+        assert!(runs.lock().values().all(|alone| matches!(alone[..], [_, true])));
         assert_eq!(started.load(SeqCst), 32);
     }
 }

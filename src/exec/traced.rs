@@ -26,8 +26,8 @@ impl<E> Traced<E> {
 }
 
 impl<E: Executor> Executor for Traced<E> {
-    fn makes_aids(&self) -> bool {
-        self.inner.makes_aids()
+    fn precompiles(&self) -> bool {
+        self.inner.precompiles()
     }
 
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {

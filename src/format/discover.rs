@@ -9,6 +9,7 @@ use super::walk::is_build_folder;
 use super::{Format, LOOSE, format_of, loose};
 use crate::archive::archive_stem;
 use crate::diagnostic::Diagnostic;
+use crate::model::Code;
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
@@ -44,7 +45,7 @@ pub struct Discovery {
     /// Folders with tests of their own that hold problems, and so are none.
     pub passed_over: Vec<PathBuf>,
     /// Places that may hide problems, each with its finding's code.
-    pub faults: Vec<(&'static str, Diagnostic)>,
+    pub faults: Vec<(Code, Diagnostic)>,
 }
 
 /// The problems at or below the canonical folders `tops`. Links may not leave `boundary`.
@@ -59,7 +60,7 @@ pub fn discover(tops: &[PathBuf], boundary: &Path) -> Discovery {
             Ok(end) if end.is_dir() && !link.starts_with(&end) => search.scan(&end, &route),
             Ok(end) if is_named_as_archive(&link) => search.found.archives.push(end),
             Err(why) if may_hide_problems(&link) => {
-                search.found.faults.push(("bad-link", Diagnostic::new(link, why)));
+                search.found.faults.push((Code::BadLink, Diagnostic::new(link, why)));
             }
             _ => {}
         }
@@ -112,7 +113,7 @@ impl Search {
         let listing = self.visited.insert(folder.to_owned()).then(|| entries(folder))?;
         let report = |error| {
             let message = format!("can't look for problems in this folder: {error}");
-            self.found.faults.push(("unreadable", Diagnostic::new(folder, message)));
+            self.found.faults.push((Code::Unreadable, Diagnostic::new(folder, message)));
         };
         listing.map_err(report).ok()
     }

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Finding, Level};
+use crate::model::{Code, Finding, Level};
 use crate::text::printable;
 
 /// Why a set or a problem can't be used. Every finding is an error, and there is at least one.
@@ -33,7 +33,7 @@ impl fmt::Display for LoadError {
 
 impl std::error::Error for LoadError {}
 
-pub(super) fn finding_from(level: Level, code: &str, diagnostic: Diagnostic) -> Finding {
+pub(super) fn finding_from(level: Level, code: Code, diagnostic: Diagnostic) -> Finding {
     let finding = Finding::new(level, code, diagnostic.summary()).at(&diagnostic.path);
     Finding { line: diagnostic.line, detail: diagnostic.snippet, ..finding }
 }

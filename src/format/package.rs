@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::config::Place;
 use super::error::{LoadError, finding_from, listing};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Finding, LanguageSpec, Level, Problem};
+use crate::model::{Code, Finding, LanguageSpec, Level, Problem};
 use crate::text::{is_litter, natural_order};
 
 /// Findings of one code past this many are only counted.
@@ -82,7 +82,7 @@ pub struct Package {
     /// The set's own.
     pub languages: BTreeMap<String, LanguageSpec>,
     findings: Vec<Finding>,
-    counts: BTreeMap<(Level, &'static str), usize>,
+    counts: BTreeMap<(Level, Code), usize>,
 }
 
 impl Package {
@@ -113,12 +113,7 @@ impl Package {
     }
 
     /// `describe` is called only for a finding that will be shown.
-    pub fn report_with(
-        &mut self,
-        level: Level,
-        code: &'static str,
-        describe: impl FnOnce() -> Diagnostic,
-    ) {
+    pub fn report_with(&mut self, level: Level, code: Code, describe: impl FnOnce() -> Diagnostic) {
         let count = self.counts.entry((level, code)).or_default();
         *count += 1;
         if *count <= MOST_ALIKE {
@@ -134,27 +129,27 @@ impl Package {
         }
     }
 
-    pub fn report(&mut self, level: Level, code: &'static str, diagnostic: Diagnostic) {
+    pub fn report(&mut self, level: Level, code: Code, diagnostic: Diagnostic) {
         self.report_with(level, code, || diagnostic);
     }
 
     /// Reports on a place in a config file.
-    pub fn report_at(&mut self, level: Level, code: &'static str, place: &Place, message: &str) {
+    pub fn report_at(&mut self, level: Level, code: Code, place: &Place, message: &str) {
         self.report_with(level, code, || place.diagnostic(message));
     }
 
-    pub fn error(&mut self, code: &'static str, path: &Path, message: impl Into<String>) {
+    pub fn error(&mut self, code: Code, path: &Path, message: impl Into<String>) {
         self.report(Level::Error, code, Diagnostic::new(path, message));
     }
 
-    pub fn warn(&mut self, code: &'static str, path: &Path, message: impl Into<String>) {
+    pub fn warn(&mut self, code: Code, path: &Path, message: impl Into<String>) {
         self.report(Level::Warning, code, Diagnostic::new(path, message));
     }
 
     /// A folder's entries but for litter, in natural order. [`Self::kind`] checks each before use.
     pub fn list(&mut self, folder: &Path) -> Vec<Entry> {
         let mut entries = entries(folder).unwrap_or_else(|error| {
-            self.error("unreadable", folder, format!("can't read this folder: {error}"));
+            self.error(Code::Unreadable, folder, format!("can't read this folder: {error}"));
             Vec::new()
         });
         entries.sort_by(|left, right| natural_order(&left.name, &right.name));
@@ -168,7 +163,7 @@ impl Package {
             let end = follow_link(&entry.path, &self.boundary)
                 .and_then(|end| fs::metadata(end).map_err(|error| error.to_string()));
             file_type =
-                end.map_err(|why| self.error("bad-link", &entry.path, why)).ok()?.file_type();
+                end.map_err(|why| self.error(Code::BadLink, &entry.path, why)).ok()?.file_type();
         }
         if file_type.is_file() {
             Some(Kind::File)
@@ -176,7 +171,7 @@ impl Package {
             Some(Kind::Folder)
         } else {
             let message = "this is a pipe, socket or device; replace it with an ordinary file";
-            self.error("bad-file", &entry.path, message);
+            self.error(Code::BadFile, &entry.path, message);
             None
         }
     }
@@ -187,7 +182,11 @@ impl Package {
         let entry = self.only(name, &matches)?;
         if self.kind(entry)? != kind {
             let wanted = if kind == Kind::File { "file" } else { "folder" };
-            self.error("bad-file", &entry.path, format!("{name} must be a {wanted}; rename this"));
+            self.error(
+                Code::BadFile,
+                &entry.path,
+                format!("{name} must be a {wanted}; rename this"),
+            );
             return None;
         }
         Some(entry.path.clone())
@@ -198,7 +197,7 @@ impl Package {
         if let [first, _, ..] = candidates {
             let names = listing(candidates.iter().map(|entry| self.relative(&entry.path)), "and");
             self.error(
-                "ambiguous-file",
+                Code::AmbiguousFile,
                 &first.path,
                 format!("{names} could each be {role}; keep one"),
             );

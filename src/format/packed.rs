@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{MutexGuard, PoisonError};
+
+use parking_lot::MutexGuard;
 
 use super::error::LoadError;
 use super::loose::{is_input_folder, names_pair};
 use super::set::ProblemSet;
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::store::{Cache, Scratch};
 use crate::text::is_litter;
 
@@ -54,7 +55,7 @@ impl Unpacked {
 
 impl ProblemSet {
     fn unpacked(&self) -> MutexGuard<'_, Unpacked> {
-        self.unpacked.lock().unwrap_or_else(PoisonError::into_inner)
+        self.unpacked.lock()
     }
 
     /// The archive that a path was unpacked from, if any.
@@ -78,7 +79,7 @@ impl ProblemSet {
         if outer.count() >= DEEPEST {
             let message =
                 format!("archives nest more than {DEEPEST} deep here; unpack the outer ones");
-            return Err(Finding::error("bad-archive", message).at(self.shown(archive)).into());
+            return Err(Finding::error(Code::BadArchive, message).at(self.shown(archive)).into());
         }
         let shown = self.shown(archive);
         let mut unpacked = self.unpacked();
@@ -108,7 +109,8 @@ impl ProblemSet {
             folder.clone_from(&only.path);
         }
         let warn = |PassedOver { name, why }| {
-            Finding::warning("passed-over", ArchiveError::Entry { name, why }.to_string()).at(shown)
+            Finding::warning(Code::PassedOver, ArchiveError::Entry { name, why }.to_string())
+                .at(shown)
         };
         Ok((folder, passed_over.into_iter().map(warn).collect()))
     }
@@ -122,7 +124,7 @@ fn holds_outputs(folder: &Path) -> bool {
 }
 
 fn refusal(error: &ArchiveError, archive: &Path) -> Finding {
-    let code = if error.is_local() { "judge-error" } else { "bad-archive" };
+    let code = if error.is_local() { Code::JudgeError } else { Code::BadArchive };
     Finding::error(code, error.to_string()).at(archive)
 }
 

@@ -7,7 +7,7 @@ use std::io::Read;
 use super::package::{Entry, Kind, Package};
 use super::walk::{is_build_folder, walk};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Level, Program};
+use crate::model::{Code, Level, Program};
 
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 const DOCUMENTS: [&str; 15] = [
@@ -54,7 +54,7 @@ pub fn programs_among<'a>(
         {
             let message =
                 format!("a text file is not run; if it is a program, rename it to {stem}");
-            package.warn("unused-file", &entry.path, message);
+            package.warn(Code::UnusedFile, &entry.path, message);
         }
     }
 
@@ -71,7 +71,7 @@ pub fn programs_among<'a>(
             && !is_script(entry)
         {
             let message = format!("taken for a build of {}, which is used instead", source.name);
-            package.report(Level::Note, "compiled-copy", Diagnostic::new(&entry.path, message));
+            package.report(Level::Note, Code::CompiledCopy, Diagnostic::new(&entry.path, message));
             return false;
         }
         true

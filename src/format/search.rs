@@ -11,7 +11,7 @@ use super::packed::{Glance, folder_name, glance};
 use super::select::{LAYOUT, Located, Selection};
 use super::set::ProblemSet;
 use crate::archive::is_archive;
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 
 impl ProblemSet {
     /// As [`Self::below`], but a problem's tests never pass for a problem without its settings.
@@ -49,7 +49,7 @@ impl ProblemSet {
         let errors = found.faults.into_iter().map(|(code, fault)| self.finding(code, fault).into());
         let message = "the tests in this folder are not used, since it holds other problems; move \
                        them into a folder of their own";
-        let stray = |it: &PathBuf| Finding::warning("stray-file", message).at(self.shown(it));
+        let stray = |it: &PathBuf| Finding::warning(Code::StrayFile, message).at(self.shown(it));
         let mut selection = Selection {
             problems: found.problems.into_iter().map(|it| self.locate(&boundary, it)).collect(),
             errors: errors.collect(),
@@ -98,7 +98,7 @@ impl ProblemSet {
         let count = selection.problems.len();
         if selection.is_empty() {
             let message = format!("this archive holds no problem; {LAYOUT}");
-            selection.errors.push(Finding::error("not-a-problem", message).at(selector).into());
+            selection.errors.push(Finding::error(Code::NotAProblem, message).at(selector).into());
         } else if count > 0 && !inner.as_os_str().is_empty() {
             let address = |it: &Located| {
                 let whole = self.address(&it.found.folder, |name| name);
@@ -121,7 +121,7 @@ impl ProblemSet {
                 let message = format!("the archive has no such problem; it has {names}");
                 selection
                     .errors
-                    .push(Finding::error("unknown-problem", message).at(selector).into());
+                    .push(Finding::error(Code::UnknownProblem, message).at(selector).into());
             }
         }
         Some(selection)
@@ -136,7 +136,7 @@ impl ProblemSet {
             let twin = |place: &Path| {
                 let message = "not judged, since a problem's folder has the same name; to judge \
                                this too, name it on the command line";
-                Finding::note("unopened-archive", message).at(place)
+                Finding::note(Code::UnopenedArchive, message).at(place)
             };
             let own = archive.file_name().unwrap_or_default().to_string_lossy();
             let glance = glance(archive);
@@ -150,7 +150,7 @@ impl ProblemSet {
                 Ok(Glance::Doubtful) if !(is_packed && folders.is_empty()) => {
                     let message =
                         "this may hold problems; to judge them, name it on the command line";
-                    Finding::note("unopened-archive", message).at(shown)
+                    Finding::note(Code::UnopenedArchive, message).at(shown)
                 }
                 Ok(_) => {
                     let mut inner = self.in_archive(archive);
@@ -162,7 +162,7 @@ impl ProblemSet {
                 }
                 Err(error) => {
                     let message = format!("not searched for problems: {error}");
-                    Finding::warning("unopened-archive", message).at(shown)
+                    Finding::warning(Code::UnopenedArchive, message).at(shown)
                 }
             };
             selection.remarks.push(remark);

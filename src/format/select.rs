@@ -9,7 +9,7 @@ use super::discover::{Candidate, enclosing};
 use super::error::{LoadError, listing};
 use super::groups::path_order;
 use super::set::ProblemSet;
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::text::{excerpt, natural_order, nearest};
 
 pub(super) const LAYOUT: &str =
@@ -125,7 +125,7 @@ impl ProblemSet {
         }
         if all.is_empty() {
             let message = format!("no problems found in {}; {LAYOUT}", self.root.display());
-            all.errors.push(Finding::error("no-problems", message).into());
+            all.errors.push(Finding::error(Code::NoProblems, message).into());
         }
         let Selection { problems, errors, remarks } = all.tidy();
         (errors.into_iter().map(Err).chain(problems.into_iter().map(Ok)).collect(), remarks)
@@ -156,14 +156,14 @@ impl ProblemSet {
             ([_, _, ..], _) => {
                 let names = listing(matches.iter().map(|problem| &problem.name), "or");
                 let message = format!("several problems are named `{typed}`; choose {names}");
-                Finding::error("ambiguous-problem", message)
+                Finding::error(Code::AmbiguousProblem, message)
             }
             ([], Some(path)) => {
                 let help = enclosing(path).map_or(LAYOUT.to_owned(), |around| {
                     format!("name the problem's folder, `{}`", self.shown(&around.folder).display())
                 });
                 let message = format!("`{typed}` is not a problem and holds none; {help}");
-                Finding::error("not-a-problem", message).at(selector)
+                Finding::error(Code::NotAProblem, message).at(selector)
             }
             ([], None) => {
                 let names = || known.iter().map(|problem| problem.name.as_str());
@@ -174,7 +174,7 @@ impl ProblemSet {
                     None => format!("the set has {}", listing(names(), "and")),
                 };
                 let message = format!("no problem or folder is named `{typed}`; {help}");
-                Finding::error("unknown-problem", message)
+                Finding::error(Code::UnknownProblem, message)
             }
         };
         Err(finding.into())

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::config::{SetFile, Settings};
 use super::error::{LoadError, finding_from};
@@ -11,7 +13,7 @@ use super::package::{Package, entries};
 use super::packed::Unpacked;
 use super::select::Located;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Finding, LanguageSpec, Level, Problem};
+use crate::model::{Code, Finding, LanguageSpec, Level, Problem};
 
 #[derive(Debug)]
 pub struct ProblemSet {
@@ -28,7 +30,8 @@ impl ProblemSet {
     /// `cwd` must be the process's current folder: paths below it come back relative.
     pub fn open(cwd: &Path) -> Result<Self, LoadError> {
         let cwd = fs::canonicalize(cwd).map_err(|error| {
-            Finding::error("unreadable", format!("can't open the current folder: {error}")).at(cwd)
+            Finding::error(Code::Unreadable, format!("can't open the current folder: {error}"))
+                .at(cwd)
         })?;
         let (languages, set_files, unpacked) = Default::default();
         let mut set = Self { root: cwd.clone(), languages, cwd, set_files, unpacked };
@@ -106,12 +109,12 @@ impl ProblemSet {
         package.languages.clone_from(&self.languages);
         if let Some(file) = &file {
             for fault in &file.faults {
-                package.report(Level::Error, "bad-config", fault.clone());
+                package.report(Level::Error, Code::BadConfig, fault.clone());
             }
             if file.folder != self.root && !file.languages.is_empty() {
                 let message =
                     "the languages of this file are not in use; run `judge` in its folder";
-                package.warn("unused-languages", &file.path, message);
+                package.warn(Code::UnusedLanguages, &file.path, message);
             }
         }
         let none = Settings::default();
@@ -129,13 +132,13 @@ impl ProblemSet {
     }
 
     pub(super) fn check(&self, file: &SetFile) -> Result<(), LoadError> {
-        let finding = |fault: &Diagnostic| self.finding("bad-config", fault.clone());
+        let finding = |fault: &Diagnostic| self.finding(Code::BadConfig, fault.clone());
         let findings: Vec<_> = file.faults.iter().map(finding).collect();
         if findings.is_empty() { Ok(()) } else { Err(LoadError { findings }) }
     }
 
     /// An error that belongs to no problem.
-    pub(super) fn finding(&self, code: &str, fault: Diagnostic) -> Finding {
+    pub(super) fn finding(&self, code: Code, fault: Diagnostic) -> Finding {
         let path = self.shown(&fault.path);
         finding_from(Level::Error, code, fault).at(path)
     }
@@ -154,7 +157,7 @@ impl ProblemSet {
         let mount = self.mount_of(folder);
         let is_inside =
             |folder: &&Path| mount.as_ref().is_none_or(|it| folder.starts_with(&it.top));
-        let mut known = self.set_files.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.set_files.lock();
         let nearest = folder.ancestors().take_while(is_inside).find_map(|folder| {
             known.entry(folder.to_owned()).or_insert_with(|| set_file_in(folder)).clone()
         });

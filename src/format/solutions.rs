@@ -3,7 +3,7 @@
 use super::error::listing;
 use super::package::{Entry, Kind, Package};
 use super::programs::{program, programs_among};
-use crate::model::{Expectation, Solution, TimeBound, Verdict};
+use crate::model::{Code, Expectation, Solution, TimeBound, Verdict};
 use crate::text::nearest;
 
 pub struct VerdictFolder {
@@ -72,7 +72,7 @@ pub fn sorted_solutions(
                 format!("this solution is not run; move it into one of the folders {known}")
             }
         };
-        package.warn("unsorted-solution", &entry.path, message);
+        package.warn(Code::UnsortedSolution, &entry.path, message);
     }
     solutions
 }

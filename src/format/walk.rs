@@ -1,5 +1,6 @@
 //! The walk of a folder inside a problem. It follows sound links, and always ends.
 
+use crate::model::Code;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +28,7 @@ pub struct Found {
 pub fn walk(package: &mut Package, top: &Path, skip: fn(&str) -> bool) -> Vec<Found> {
     let mut walk = Walk { package, skip, found: Vec::new(), open: Vec::new(), folder_links: 0 };
     if let Err(excess) = walk.enter(top, "") {
-        walk.package.error("too-large", top, excess);
+        walk.package.error(Code::TooLarge, top, excess);
     }
     walk.found
 }
@@ -46,7 +47,7 @@ impl Walk<'_> {
         let real = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
         if self.open.iter().any(|open| open.starts_with(&real)) {
             let message = "the link leads to a folder that holds it, which makes a loop; remove it";
-            self.package.error("bad-link", folder, message);
+            self.package.error(Code::BadLink, folder, message);
             return Ok(());
         }
         if self.open.len() > DEEPEST {

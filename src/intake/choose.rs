@@ -7,7 +7,7 @@ use super::names::{Problems, bracketed_copy, dashed_copy, key};
 use super::owners::{Handed, Person};
 use super::program::{Part, starts, with_companions};
 use super::{Intake, Refusal, stage};
-use crate::model::{Entry, Finding};
+use crate::model::{Code, Entry, Finding};
 use crate::store::{Blob, Scratch};
 
 const MOST_FILES: usize = 2000;
@@ -43,7 +43,7 @@ pub fn entries(
     let mut findings = Vec::new();
     if attempts.is_empty() {
         findings.push(Finding::note(
-            "nothing-handed-in",
+            Code::NothingHandedIn,
             format!("{} handed in no files", person.name),
         ));
     }
@@ -55,7 +55,7 @@ pub fn entries(
                 files.len()
             );
             findings.extend(
-                files.iter().map(|it| Finding::warning("not-judged", &why).at(&it.item.shown)),
+                files.iter().map(|it| Finding::warning(Code::NotJudged, &why).at(&it.item.shown)),
             );
             continue;
         }
@@ -66,7 +66,7 @@ pub fn entries(
                 &choice;
             if decided.contains_key(&problem) {
                 let note = Finding::note(
-                    "earlier-attempt",
+                    Code::EarlierAttempt,
                     "not judged: a later attempt counts in its place",
                 );
                 chosen.iter().for_each(|&at| attempt.say(at, note.clone()));
@@ -206,7 +206,10 @@ impl<'a> Attempt<'a> {
             };
             self.say(
                 at,
-                Finding::warning("earlier-attempt", format!("not judged: `{}` {why}", kept.shown)),
+                Finding::warning(
+                    Code::EarlierAttempt,
+                    format!("not judged: `{}` {why}", kept.shown),
+                ),
             );
         }
         *left = vec![last];
@@ -223,7 +226,7 @@ impl<'a> Attempt<'a> {
                 let why = format!(
                     "not judged: both this and `{other}` could be the program for `{name}`; keep one"
                 );
-                self.say(at, Finding::warning("two-candidates", why));
+                self.say(at, Finding::warning(Code::TwoCandidates, why));
             }
             return;
         }
@@ -232,12 +235,14 @@ impl<'a> Attempt<'a> {
             let message = format!(
                 "this earlier attempt counts, since no later one has a program for `{name}`"
             );
-            self.findings.push(Finding::note("earlier-attempt", message).at(shown[0]));
+            self.findings.push(Finding::note(Code::EarlierAttempt, message).at(shown[0]));
         }
         if let (Choice::Program(_), [main, others @ ..]) = (choice, &shown[..]) {
             if !others.is_empty() {
-                let note =
-                    Finding::note("several-files", "the program starts here, and is built with:");
+                let note = Finding::note(
+                    Code::SeveralFiles,
+                    "the program starts here, and is built with:",
+                );
                 self.findings.push(note.at(main).with_detail(others.join("\n")));
             }
             let rivals: Vec<usize> = (0..self.parts.len())
@@ -246,7 +251,7 @@ impl<'a> Attempt<'a> {
                 .collect();
             let why =
                 format!("not judged: `{main}` is the program for `{name}`, and does not use it");
-            rivals.into_iter().for_each(|at| self.say(at, Finding::warning("not-judged", &why)));
+            rivals.into_iter().for_each(|at| self.say(at, Finding::warning(Code::NotJudged, &why)));
         }
     }
 
@@ -261,19 +266,19 @@ impl<'a> Attempt<'a> {
                 self.meant[at].is_some_and(|it| !self.problems.all[it].outputs.is_empty());
             let (code, why) = match (&item.kind, self.meant[at]) {
                 (Kind::Unusable(why), _) if why.starts_with("can't be unpacked") => {
-                    ("bad-archive", format!("it {why}"))
+                    (Code::BadArchive, format!("it {why}"))
                 }
-                (Kind::Unusable(why), _) => ("not-judged", format!("it {why}")),
+                (Kind::Unusable(why), _) => (Code::NotJudged, format!("it {why}")),
                 (Kind::Header, _) => {
-                    ("not-judged", "no program that is judged includes it".to_owned())
+                    (Code::NotJudged, "no program that is judged includes it".to_owned())
                 }
                 _ if takes_outputs => {
-                    ("not-judged", "it is named after no test of its problem".to_owned())
+                    (Code::NotJudged, "it is named after no test of its problem".to_owned())
                 }
-                (Kind::Other, _) => ("not-judged", what_it_is(item)),
-                (_, None) => ("unknown-problem", self.problems.unknown(item.stem())),
+                (Kind::Other, _) => (Code::NotJudged, what_it_is(item)),
+                (_, None) => (Code::UnknownProblem, self.problems.unknown(item.stem())),
                 (_, Some(_)) => {
-                    ("not-judged", "it is part of no program that is judged".to_owned())
+                    (Code::NotJudged, "it is part of no program that is judged".to_owned())
                 }
             };
             self.say(at, Finding::warning(code, format!("not judged: {why}")));

@@ -9,7 +9,7 @@ use super::item::{Item, Kind};
 use super::{Refusal, Request};
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
 use crate::language::{foreign, inspect_binary};
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::text::{is_litter, natural_order};
 use crate::units::MIB;
 
@@ -57,7 +57,7 @@ struct Lister<'a> {
 pub fn list(request: &Request) -> Result<Download, Refusal> {
     let refuse = |code, why: String| Box::new(Finding::error(code, why).at(request.path));
     let unreadable =
-        |error| refuse("no-submissions", format!("can't read the submissions: {error}"));
+        |error| refuse(Code::NoSubmissions, format!("can't read the submissions: {error}"));
     let real = request.path.canonicalize().map_err(unreadable)?;
     let name = request.path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
     let roster = request.roster.and_then(|it| it.canonicalize().ok());
@@ -69,7 +69,7 @@ pub fn list(request: &Request) -> Result<Download, Refusal> {
     } else if real.is_file() && (is_packed(&name) || starts_as_zip(&real)) {
         let into = request.scratch.fresh_path("download");
         let passed = archive::unpack(&real, &into, Policy::Salvage, &mut budget)
-            .map_err(|error| refuse("bad-archive", error.to_string()))?;
+            .map_err(|error| refuse(Code::BadArchive, error.to_string()))?;
         lister.unpacked(&into, passed, &top, &mut budget)?;
     } else {
         lister.file(&real, &name, &top);
@@ -77,7 +77,7 @@ pub fn list(request: &Request) -> Result<Download, Refusal> {
     let mut download = lister.download;
     download.items.retain(|it| !it.top().is_empty());
     if download.items.is_empty() {
-        return Err(refuse("no-submissions", "there are no files here to grade".to_owned()));
+        return Err(refuse(Code::NoSubmissions, "there are no files here to grade".to_owned()));
     }
     download.items.sort_by(|a, b| natural_order(&a.shown, &b.shown));
     download.titles.push(archive_stem(&name).unwrap_or(&name).to_owned());
@@ -195,7 +195,9 @@ impl Lister<'_> {
                         return Ok(());
                     }
                 };
-                Err(Finding::error("bad-archive", why).at(place.shown.trim_end_matches('/')).into())
+                Err(Finding::error(Code::BadArchive, why)
+                    .at(place.shown.trim_end_matches('/'))
+                    .into())
             }
         })
     }

@@ -9,7 +9,7 @@ use super::files::Download;
 use super::item::Item;
 use super::names::{Problems, is_generic};
 use super::{Refusal, Request};
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Layout {
@@ -81,7 +81,7 @@ pub fn settle(
         download.items.retain(|it| !it.top().is_empty());
         download.titles.push(wrapper);
     }
-    let refuse = |why: String| Box::new(Finding::error("layout", why).at(request.path));
+    let refuse = |why: String| Box::new(Finding::error(Code::Layout, why).at(request.path));
     if let Some(layout) = request.layout {
         let fits = |it: &Item| layout.label(it.top()).is_some();
         if SITES.contains(&layout) && !download.items.iter().any(fits) {

@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::language::Catalog;
-use crate::model::{Contestant, Entry, Finding, Problem};
+use crate::model::{Code, Contestant, Entry, Finding, Problem};
 use crate::store::Scratch;
 pub use layout::Layout;
 
@@ -90,14 +90,14 @@ fn gather(request: &Request) -> Result<Intake, Refusal> {
     let problems = names::Problems::new(request.problems);
     let mut download = files::list(request)?;
     let layout = layout::settle(&mut download, request, &problems)?;
-    let mut findings = vec![Finding::note("layout", layout.statement(&download))];
+    let mut findings = vec![Finding::note(Code::Layout, layout.statement(&download))];
     let mut people = owners::divide(download, layout, &problems, &mut findings);
     if let Some(roster) = roster {
         people = roster::enrol(people, roster, &mut findings);
     }
     if people.is_empty() {
         let message = format!("no contestant's work is here; {}", findings[0].message);
-        return Err(Finding::error("no-submissions", message).at(request.path).into());
+        return Err(Finding::error(Code::NoSubmissions, message).at(request.path).into());
     }
     owners::tell_apart(&mut people);
     let mut intake = Intake { contestants: Vec::new(), entries: Vec::new(), findings };

@@ -9,7 +9,7 @@ use super::files::Download;
 use super::item::{Item, Kind};
 use super::layout::{Layout, assignment};
 use super::names::{Problems, bracketed_copy, dashed_copy, key};
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::text::{natural_order, read_text};
 use crate::units::MIB;
 
@@ -90,8 +90,9 @@ impl Class<'_> {
 
     fn stray(&mut self, item: &Item, why: &str) {
         if !matches!(item.kind, Kind::Empty) {
-            self.findings
-                .push(Finding::warning("no-owner", format!("not judged: {why}")).at(&item.shown));
+            self.findings.push(
+                Finding::warning(Code::NoOwner, format!("not judged: {why}")).at(&item.shown),
+            );
         }
     }
 
@@ -173,7 +174,7 @@ impl Class<'_> {
                 let files = self.people.remove(place).unwrap_or_default().files;
                 self.person(name, "").files.extend(files);
                 let message = format!("`{}` and `{name}` are taken for one contestant", place.0);
-                self.findings.push(Finding::note("same-contestant", message));
+                self.findings.push(Finding::note(Code::SameContestant, message));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Refusal;
 use super::program::Part;
-use crate::model::{Finding, Program};
+use crate::model::{Code, Finding, Program};
 use crate::store::Scratch;
 
 /// The program that starts in the first of `parts`.
@@ -65,7 +65,7 @@ fn copy(
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| fs::copy(&item.real, &path)).map_err(|error| {
             let why = format!("can't copy this to the cache folder: {error}");
-            Box::new(Finding::error("no-submissions", why).at(&item.shown))
+            Box::new(Finding::error(Code::NoSubmissions, why).at(&item.shown))
         })?;
         places.push(place);
     }

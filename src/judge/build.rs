@@ -1,11 +1,11 @@
 //! From a program on disk to one that can run.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::classify::describe_ending;
 use super::executable::{language_job, with_given_name};
-use super::precompile::header_aid;
+use super::precompile::precompiled_header;
 use super::{Executable, Judge, JudgeError};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::language::{
@@ -205,7 +205,8 @@ impl Judge {
     ) -> Result<Option<JobOutcome>, JudgeError> {
         let Some(mut job) = build_job(language, source, flags, side)? else { return Ok(None) };
         job.reuse = reuse;
-        job.aid = header_aid(language, source, flags, self.builds_many).map(Box::new);
+        job.precompiled =
+            precompiled_header(language, source, flags, self.builds_many).map(Box::new);
         job.files.extend(self.tool_cache(language, flags)?);
         Ok(Some(self.executor.execute(&job)?))
     }
@@ -226,7 +227,7 @@ impl Judge {
     /// The first flags with which the language's sample builds. Trying it first also keeps a
     /// broken toolchain from being blamed on a contestant.
     pub fn working_flags(&self, language: &Arc<Language>) -> Result<Vec<String>, JudgeError> {
-        let mut known = self.flags.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.flags.lock();
         let cell = Arc::clone(known.entry(language.name.clone()).or_default());
         drop(known);
         cell.get_or_init(|| self.try_flags(language)).clone()

@@ -3,7 +3,7 @@
 use super::protocol::{self, Reply};
 use super::{Case, Executable, Judge, JudgeError, Jury};
 use crate::exec::{Collect, Job};
-use crate::model::{DiffLine, Marks, Problem, Protocol, Test, TestResult, Verdict};
+use crate::model::{DiffLine, Problem, Protocol, ScoreReading, Test, TestResult, Verdict};
 use crate::store::{Blob, Files};
 use crate::units::format_decimal;
 
@@ -15,7 +15,7 @@ const SLACK: f64 = 1e-6;
 pub struct Referee {
     pub executable: Executable,
     pub protocol: Protocol,
-    pub marks: Marks,
+    pub scores: ScoreReading,
 }
 
 /// A checker's score for one test.
@@ -97,7 +97,7 @@ impl Check {
 impl Referee {
     pub(super) fn read(&self, job: &Job, reply: &Reply) -> Result<Check, JudgeError> {
         let status = self.executable.verdict_status(reply.role, job, reply.report)?;
-        let read = protocol::read_check(self.protocol, self.marks, status, reply);
+        let read = protocol::read_check(self.protocol, self.scores, status, reply);
         read.map_err(|error| error.with_detail(self.executable.tidy(&reply.report.stderr)))
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Judge;
-use crate::compare::{EDITION, Mismatch, compare};
+use crate::compare::{Mismatch, compare};
 use crate::digest::Digest;
 use crate::model::Comparison;
 use crate::store::Blob;
@@ -19,7 +19,7 @@ impl Judge {
         answer: &Blob,
     ) -> io::Result<Option<Mismatch>> {
         let read = || compare(comparison, output.reader()?, answer.reader()?);
-        let Some(cache) = self.memory().filter(|_| output.has_digest() && answer.has_digest())
+        let Some(cache) = self.cache().filter(|_| output.has_digest() && answer.has_digest())
         else {
             return read();
         };
@@ -29,13 +29,13 @@ impl Judge {
         if output.len() + answer.len() < WORTH_KEEPING {
             return read();
         }
-        let key = Digest::of_value(&(EDITION, comparison, output, answer))?;
-        let book = cache.book(Digest::of_value(&("compared with", answer))?);
-        if let Some(known) = book.get(key) {
+        let key = Digest::of_value(&(comparison, output, answer))?;
+        let log = cache.log(Digest::of_value(&("compared with", answer))?);
+        if let Some(known) = log.get(key) {
             return Ok(known);
         }
         let found = read()?;
-        let _ = book.put(key, &found);
+        let _ = log.put(key, &found);
         Ok(found)
     }
 }

@@ -14,7 +14,9 @@ mod scripts;
 mod trial;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
 
 pub use build::{Build, BuildError, Purpose};
 pub use check::Referee;
@@ -96,7 +98,7 @@ impl Judge {
     }
 
     /// The cache, unless everything is to be done anew.
-    pub fn memory(&self) -> Option<&Cache> {
+    pub fn cache(&self) -> Option<&Cache> {
         self.reuses_runs.then_some(&self.cache)
     }
 

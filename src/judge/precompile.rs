@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::build::build_job;
-use crate::exec::{Aid, Collect, Job, Reuse, Side};
+use crate::exec::{Collect, Job, Precompiled, Reuse, Side};
 use crate::language::{Blanks, Language, Source};
 use crate::store::Blob;
 
@@ -17,12 +17,12 @@ const START: u64 = 64 << 10;
 
 /// For a lone source that includes the header before all else. A macro or a pragma above it, or a
 /// file beside it with a library header's name, could change what the header means.
-pub(super) fn header_aid(
+pub(super) fn precompiled_header(
     language: &Arc<Language>,
     source: &Source,
     flags: &[String],
     is_in_demand: bool,
-) -> Option<Aid> {
+) -> Option<Precompiled> {
     let [text] = source.files.values().collect::<Vec<_>>()[..] else { return None };
     let installed = language.installed().ok()?;
     let is_gcc = installed.version.contains("g++") && !installed.version.contains("clang");
@@ -42,7 +42,7 @@ pub(super) fn header_aid(
     maker.argv.splice(input..input, ["-c", "-x", "c++-header"].map(String::from));
     maker.files.insert("bits/".to_owned(), Blob::empty());
     let maker = Job { collect: Collect::Only(made), reuse: Reuse::AnyExit, ..maker };
-    Some(Aid { maker, variable: SEARCH_PATH.to_owned(), is_in_demand })
+    Some(Precompiled { maker, variable: SEARCH_PATH.to_owned(), is_in_demand })
 }
 
 fn starts_with_header(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::JudgeError;
 use super::check::{Check, Mark};
 use crate::exec::{Reuse, WORK_FOLDER};
-use crate::model::{Marks, Protocol, Verdict};
+use crate::model::{Protocol, ScoreReading, Verdict};
 use crate::sandbox::Report;
 use crate::store::{Blob, Files};
 use crate::text::excerpt;
@@ -64,11 +64,11 @@ pub struct Reply<'a> {
 
 pub fn read_check(
     protocol: Protocol,
-    marks: Marks,
+    scores: ScoreReading,
     status: i32,
     reply: &Reply,
 ) -> Result<Check, JudgeError> {
-    let reading = Reading { role: reply.role, marks, status };
+    let reading = Reading { role: reply.role, scores, status };
     let said = brief(&reply.report.stderr);
     let mut check = match protocol {
         // A CMS checker always exits 0, and so would accept everything.
@@ -94,7 +94,7 @@ fn is_low_score(stdout: &str) -> bool {
 
 struct Reading {
     role: &'static str,
-    marks: Marks,
+    scores: ScoreReading,
     status: i32,
 }
 
@@ -132,7 +132,7 @@ impl Reading {
             }
         };
         Ok(Check {
-            mark: Some((mark, self.marks.accepts_partial)),
+            mark: Some((mark, self.scores.accepts_partial)),
             ..Check::new(Verdict::Ac, message)
         })
     }
@@ -155,7 +155,7 @@ impl Reading {
             7 => {
                 let rest = said.split_once("points ").map_or("", |(_, rest)| rest.trim_start());
                 let (points, message) = rest.split_once(' ').unwrap_or((rest, ""));
-                self.marked(points, self.marks.full_points, message)
+                self.marked(points, self.scores.full_points, message)
             }
             _ => Err(self.unknown_status("testlib")),
         }
@@ -181,7 +181,7 @@ impl Reading {
                 text(name)?.map(|it| brief(&it)).filter(|it| !it.is_empty()).unwrap_or(message);
         }
         // Many validators open their score file whether or not they come to write to it.
-        let counts = |score: &String| !score.trim().is_empty() && !self.marks.ignores_scores;
+        let counts = |score: &String| !score.trim().is_empty() && !self.scores.ignores_scores;
         let score = |name| Ok::<_, JudgeError>(text(name)?.filter(counts));
         let check = match (self.status, score("score.txt")?, score("score_multiplier.txt")?) {
             (KATTIS_YES, Some(_), Some(_)) => {

@@ -69,8 +69,8 @@ pub(super) fn find(language: &Language, cache: &Cache) -> Result<Installed, Stri
         (known.found_at..known.found_at + TRUSTED_SECONDS).contains(&now)
             && known.watched.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
     };
-    let book = cache.book(key);
-    if let Some(Finding { identity, tools, roots, version, path, .. }) = book.get(key).filter(holds)
+    let log = cache.log(key);
+    if let Some(Finding { identity, tools, roots, version, path, .. }) = log.get(key).filter(holds)
     {
         let toolchain = Arc::new(Toolchain { name: language.name.clone(), identity, tools, roots });
         return Ok(Installed { toolchain, version, path, libraries: Vec::new() });
@@ -81,7 +81,7 @@ pub(super) fn find(language: &Language, cache: &Cache) -> Result<Installed, Stri
     let watched = stamped(tools.values().chain(&roots).cloned().chain(libraries));
     if watched.iter().chain(&choosers).flat_map(|(_, stamp)| stamp).all(Stamp::is_settled) {
         let identity = toolchain.identity;
-        let _ = book
+        let _ = log
             .put(key, &Finding { found_at: now, identity, tools, roots, version, path, watched });
     }
     Ok(installed)

@@ -2,9 +2,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Document;
+use super::{Code, Document};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Error,
@@ -12,7 +12,7 @@ pub enum Level {
     Note,
 }
 
-/// Something to say about a problem or about the run itself. `docs/findings.md` lists the codes.
+/// Something to say about a problem or about the run itself.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub problem: Option<String>,
@@ -20,7 +20,7 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contestant: Option<String>,
     pub level: Level,
-    pub code: String,
+    pub code: Code,
     /// Relative to the problem's folder where there is a problem.
     pub path: Option<String>,
     pub line: Option<usize>,
@@ -37,12 +37,12 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(level: Level, code: &str, message: impl Into<String>) -> Self {
+    pub fn new(level: Level, code: Code, message: impl Into<String>) -> Self {
         Self {
             problem: None,
             contestant: None,
             level,
-            code: code.to_owned(),
+            code,
             path: None,
             line: None,
             message: message.into(),
@@ -52,15 +52,15 @@ impl Finding {
         }
     }
 
-    pub fn error(code: &str, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
         Self::new(Level::Error, code, message)
     }
 
-    pub fn warning(code: &str, message: impl Into<String>) -> Self {
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
         Self::new(Level::Warning, code, message)
     }
 
-    pub fn note(code: &str, message: impl Into<String>) -> Self {
+    pub fn note(code: Code, message: impl Into<String>) -> Self {
         Self::new(Level::Note, code, message)
     }
 

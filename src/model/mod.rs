@@ -1,5 +1,6 @@
 //! Plain types that the other layers pass around. Nothing here does I/O.
 
+mod code;
 mod event;
 mod finding;
 mod language;
@@ -9,6 +10,7 @@ mod results;
 mod scoring;
 mod verdict;
 
+pub use code::Code;
 pub use event::{Event, Sink};
 pub use finding::{Finding, Level};
 pub use language::{LanguageSpec, Syntax, Words};
@@ -17,7 +19,8 @@ pub use problem::{
     TestSetup, Timing,
 };
 pub use program::{
-    Entry, Expectation, ExpectedScore, JuryProgram, Marks, Program, Protocol, Solution, TimeBound,
+    Entry, Expectation, ExpectedScore, JuryProgram, Program, Protocol, ScoreReading, Solution,
+    TimeBound,
 };
 pub use results::{
     Contestant, DiffLine, DiffSide, Document, GroupResult, OpenTest, ProblemSummary, Results,

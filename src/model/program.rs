@@ -49,18 +49,18 @@ pub enum Protocol {
 pub struct JuryProgram {
     pub program: Program,
     pub protocol: Protocol,
-    pub marks: Marks,
+    pub scores: ScoreReading,
 }
 
 impl JuryProgram {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, marks: Marks::default() }
+        Self { program, protocol, scores: ScoreReading::default() }
     }
 }
 
 /// How to read a checker's scores.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Marks {
+pub struct ScoreReading {
     /// The testlib `points` that are full marks. `None`: they are the test's score as they stand.
     pub full_points: Option<f64>,
     /// Less than full marks is still `AC`.
@@ -69,7 +69,7 @@ pub struct Marks {
     pub ignores_scores: bool,
 }
 
-impl Default for Marks {
+impl Default for ScoreReading {
     fn default() -> Self {
         Self { full_points: Some(1.0), accepts_partial: false, ignores_scores: false }
     }

@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use async_nats::connection::State;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use futures_util::StreamExt;
+use parking_lot::Mutex;
 
-use super::files::Courier;
+use super::files::FileTransfer;
 use super::link::{Link, OUTCOMES, ROLL_CALL};
 use super::queue::{Needs, SILENCE};
 use super::wire::{Order, Reply, Ticket};
@@ -29,10 +30,6 @@ const ABANDONED: Duration = Duration::from_secs(60 * 60);
 /// By job number, who waits for the outcome.
 type Waiting = Arc<Mutex<HashMap<u64, Sender<Vec<u8>>>>>;
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// When a queue's workers were last called, and when one last answered.
 struct Presence {
     called: Instant,
@@ -40,7 +37,7 @@ struct Presence {
 }
 
 pub struct Coordinator {
-    courier: Courier,
+    transfer: FileTransfer,
     run: String,
     full_sandbox: bool,
     sent: AtomicU64,
@@ -55,7 +52,7 @@ async fn collect(outcomes: PullConsumer, waiting: Waiting) {
     loop {
         if let Ok(mut messages) = outcomes.stream().heartbeat(SILENCE).messages().await {
             while let Some(Ok(message)) = messages.next().await {
-                if let Some(job) = Ticket::of(&message).and_then(|it| lock(&waiting).remove(&it.1))
+                if let Some(job) = Ticket::of(&message).and_then(|it| waiting.lock().remove(&it.1))
                 {
                     let _ = job.send(message.payload.to_vec());
                 }
@@ -85,14 +82,14 @@ impl Coordinator {
             link.insist("starting", || link.outcomes.get_or_create_consumer(&run, config.clone()))?;
         let (sent, waiting, queues, lost): (_, Waiting, _, _) = Default::default();
         link.runtime.spawn(collect(outcomes, Arc::clone(&waiting)));
-        let courier = Courier::new(link, cache, scratch);
-        Ok(Self { courier, run, full_sandbox, sent, waiting, queues, lost })
+        let transfer = FileTransfer::new(link, cache, scratch);
+        Ok(Self { transfer, run, full_sandbox, sent, waiting, queues, lost })
     }
 
     /// How many jobs the workers that are there now can run at once.
     pub fn slots(&self) -> usize {
         const ANSWER_WITHIN: Duration = Duration::from_millis(100);
-        let Link { client, runtime, .. } = &self.courier.link;
+        let Link { client, runtime, .. } = &self.transfer.link;
         let count = async {
             let (inbox, mut slots) = (client.new_inbox(), 0);
             let mut answers = client.subscribe(inbox.clone()).await.ok()?;
@@ -106,7 +103,7 @@ impl Coordinator {
     }
 
     fn open_queue(&self, needs: &Needs) -> io::Result<Arc<Mutex<Presence>>> {
-        let (link, mut queues) = (&self.courier.link, lock(&self.queues));
+        let (link, mut queues) = (&self.transfer.link, self.queues.lock());
         if !queues.contains_key(needs) {
             let name = needs.queue();
             link.insist("opening a queue", || {
@@ -120,8 +117,8 @@ impl Coordinator {
 
     /// Busy workers may keep a job waiting for any time. Only their absence is an error.
     fn check_presence(&self, needs: &Needs, presence: &Mutex<Presence>) -> io::Result<()> {
-        let Link { client, runtime, address, patience, .. } = &self.courier.link;
-        let mut presence = lock(presence);
+        let Link { client, runtime, address, patience, .. } = &self.transfer.link;
+        let mut presence = presence.lock();
         if presence.called.elapsed() >= ROLL_CALL_EVERY.min(*patience) {
             let call = client.request(format!("{ROLL_CALL}.{}", needs.queue()), "".into());
             let answer = runtime.block_on(async { tokio::time::timeout(SILENCE, call).await });
@@ -147,7 +144,7 @@ impl Coordinator {
     }
 
     fn is_gone(&self, place: u64) -> bool {
-        let link = &self.courier.link;
+        let link = &self.transfer.link;
         let found = link.runtime.block_on(link.jobs.get_raw_message(place));
         found.is_err_and(|it| {
             matches!(
@@ -172,7 +169,7 @@ impl Coordinator {
                 Err(_) => self.check_presence(needs, presence)?,
             }
             // A job leaves the stream only after its outcome is stored, unless the server lost both.
-            if looked.elapsed() > self.courier.link.patience.max(4 * SILENCE) {
+            if looked.elapsed() > self.transfer.link.patience.max(4 * SILENCE) {
                 if was_gone {
                     return Err(io::Error::other("the NATS server lost this job; run again").into());
                 }
@@ -187,46 +184,49 @@ impl Coordinator {
         ticket: &Ticket,
         outcome: &Receiver<Vec<u8>>,
     ) -> Result<JobOutcome, ExecError> {
-        let (courier, link) = (&self.courier, &self.courier.link);
+        let (transfer, link) = (&self.transfer, &self.transfer.link);
         let needs = Needs::of(job, self.full_sandbox);
         let presence = self.open_queue(&needs)?;
         self.check_presence(&needs, &presence)?;
-        let place =
-            link.publish(&needs.subject(), &ticket.id(), courier.pack(&Order::of(job, courier)?)?)?;
+        let place = link.publish(
+            &needs.subject(),
+            &ticket.id(),
+            transfer.pack(&Order::of(job, transfer)?)?,
+        )?;
         let body = self.await_outcome(&needs, &presence, place, outcome).inspect_err(|_| {
             link.runtime.block_on(async {
                 drop(tokio::time::timeout(4 * TICK, link.jobs.delete_message(place)).await)
             });
         })?;
-        Ok(courier.unpack::<Reply>(&body)?.map_err(io::Error::other)?.into_outcome(courier)?)
+        Ok(transfer.unpack::<Reply>(&body)?.map_err(io::Error::other)?.into_outcome(transfer)?)
     }
 }
 
 impl Executor for Coordinator {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
-        let is_down = || self.courier.link.client.connection_state() != State::Connected;
+        let is_down = || self.transfer.link.client.connection_state() != State::Connected;
         if let Some(why) = self.lost.get().filter(|_| is_down()) {
             return Err(io::Error::other(why.clone()).into());
         }
         let ticket = Ticket(self.run.clone(), self.sent.fetch_add(1, Ordering::Relaxed));
         let (sender, outcome) = channel();
-        lock(&self.waiting).insert(ticket.1, sender);
+        self.waiting.lock().insert(ticket.1, sender);
         self.exchange(job, &ticket, &outcome).inspect_err(|error| {
-            lock(&self.waiting).remove(&ticket.1);
+            self.waiting.lock().remove(&ticket.1);
             if is_down() {
                 let _ = self.lost.set(error.to_string());
             }
         })
     }
 
-    fn makes_aids(&self) -> bool {
+    fn precompiles(&self) -> bool {
         true
     }
 }
 
 impl Drop for Coordinator {
     fn drop(&mut self) {
-        let Link { runtime, outcomes, .. } = &self.courier.link;
+        let Link { runtime, outcomes, .. } = &self.transfer.link;
         runtime.block_on(async {
             drop(tokio::time::timeout(4 * TICK, outcomes.delete_consumer(&self.run)).await)
         });

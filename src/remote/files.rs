@@ -4,12 +4,13 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::io::{self, Read, Seek, Write};
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant, SystemTime};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncRead, AsyncReadExt, ReadBuf};
@@ -43,7 +44,7 @@ enum Envelope<T> {
 /// When the server was last seen to have a file. It is locked while that file is on its way.
 type Turn = Arc<Mutex<Option<Instant>>>;
 
-pub struct Courier {
+pub struct FileTransfer {
     pub link: Link,
     pub cache: Arc<Cache>,
     scratch: Arc<Scratch>,
@@ -64,14 +65,14 @@ impl<R: Read + Unpin> AsyncRead for Blocking<R> {
     }
 }
 
-impl Courier {
+impl FileTransfer {
     pub fn new(link: Link, cache: Arc<Cache>, scratch: Arc<Scratch>) -> Self {
         Self { link, cache, scratch, turns: Mutex::default() }
     }
 
     fn turn(&self, digest: Digest) -> Turn {
         const MOST_REMEMBERED: usize = 100_000;
-        let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut turns = self.turns.lock();
         if turns.len() > MOST_REMEMBERED {
             turns.retain(|_, turn| Arc::strong_count(turn) > 1);
         }
@@ -85,7 +86,7 @@ impl Courier {
         }
         let digest = blob.digest()?;
         let (turn, name) = (self.turn(digest), digest.to_string());
-        let mut seen = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = turn.lock();
         if seen.is_none_or(|time| time.elapsed() > TRUSTED) {
             // A file that can't be read is not the server's fault.
             blob.reader()?;
@@ -120,7 +121,7 @@ impl Courier {
             Parcel::Stored(digest) => *digest,
         };
         let turn = self.turn(digest);
-        let _alone = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = turn.lock();
         if let Some(held) = self.cache.get_blob(StoredBlob::File(digest), &self.scratch) {
             return Ok(held);
         }

@@ -17,4 +17,4 @@ mod worker;
 pub use coordinator::Coordinator;
 pub use link::Link;
 pub use speed::describe_machine;
-pub use worker::{Shop, serve};
+pub use worker::{WorkerSetup, serve};

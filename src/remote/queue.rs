@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::link::{JOBS, KEPT};
 use crate::digest::Digest;
 use crate::exec::Job;
+use crate::store::BUILD;
 
 /// A job whose worker has been silent for this long goes to another.
 pub const SILENCE: Duration = Duration::from_secs(5);
@@ -18,15 +19,11 @@ pub const MOST_TRIES: i64 = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Needs {
-    /// Judge's version, and the processor's architecture.
+    /// Judge's build, and the processor's architecture.
     pub judge: String,
     pub full_sandbox: bool,
     /// Each one's name and identity.
     pub toolchains: BTreeSet<(String, Digest)>,
-}
-
-pub fn this_judge() -> String {
-    format!("judge {} on {}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH)
 }
 
 impl Needs {
@@ -34,7 +31,7 @@ impl Needs {
         let toolchains =
             [job].into_iter().chain(job.peer.as_deref()).flat_map(|job| &job.toolchain);
         let toolchains = toolchains.map(|it| (it.name.clone(), it.identity)).collect();
-        Self { judge: this_judge(), full_sandbox, toolchains }
+        Self { judge: BUILD.clone(), full_sandbox, toolchains }
     }
 
     fn description(&self) -> String {

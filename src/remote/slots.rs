@@ -1,6 +1,6 @@
 //! How many jobs a worker runs at once.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 pub struct Slots {
     pub total: usize,
@@ -17,10 +17,9 @@ impl Slots {
     }
 
     fn when(&self, holds: impl Fn(usize, usize) -> bool) -> MutexGuard<'_, (usize, usize)> {
-        let counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
-        self.freed
-            .wait_while(counts, |it| !holds(it.0, it.1))
-            .unwrap_or_else(PoisonError::into_inner)
+        let mut counts = self.counts.lock();
+        self.freed.wait_while(&mut counts, |it| !holds(it.0, it.1));
+        counts
     }
 
     /// Until one is free, and no job that was already taken wants it.

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Courier, Parcel};
+use super::files::{FileTransfer, Parcel};
 use crate::digest::Digest;
-use crate::exec::{Aid, Collect, Job, JobOutcome, PeerOutcome, Reuse, Side, Toolchain};
+use crate::exec::{Collect, Job, JobOutcome, PeerOutcome, Precompiled, Reuse, Side, Toolchain};
 use crate::model::Worker;
 use crate::sandbox::{Caps, Report};
 use crate::store::{Blob, Bundle, Files};
@@ -49,7 +49,7 @@ pub struct Order {
     halted_by: Vec<i32>,
     records: bool,
     /// Its maker, its variable, and whether it is in demand.
-    aid: Option<(Box<Order>, String, bool)>,
+    precompiled: Option<(Box<Order>, String, bool)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +65,7 @@ pub struct Delivery {
 pub type Reply = Result<Delivery, String>;
 
 /// What a worker has that an order names.
-pub trait Stock {
+pub trait WorkerStore {
     fn toolchain(&self, identity: Digest) -> Option<Arc<Toolchain>>;
     /// The same bundle as for the job before, so that its folder is written once.
     fn bundle(&self, digest: Digest, fetch: &dyn Fn() -> io::Result<Files>) -> io::Result<Bundle>;
@@ -79,19 +79,19 @@ fn check_name(name: &str) -> io::Result<()> {
     }
 }
 
-fn send_all(files: &Files, courier: &Courier) -> io::Result<Parcels> {
-    files.iter().map(|(name, blob)| Ok((name.clone(), courier.send(blob)?))).collect()
+fn send_all(files: &Files, transfer: &FileTransfer) -> io::Result<Parcels> {
+    files.iter().map(|(name, blob)| Ok((name.clone(), transfer.send(blob)?))).collect()
 }
 
-fn receive_all(parcels: &Parcels, courier: &Courier) -> io::Result<Files> {
+fn receive_all(parcels: &Parcels, transfer: &FileTransfer) -> io::Result<Files> {
     let receive = |(name, parcel): (&String, _)| {
-        Ok((check_name(name).map(|()| name.clone())?, courier.receive(parcel)?))
+        Ok((check_name(name).map(|()| name.clone())?, transfer.receive(parcel)?))
     };
     parcels.iter().map(receive).collect()
 }
 
 impl Order {
-    pub fn of(job: &Job, courier: &Courier) -> io::Result<Self> {
+    pub fn of(job: &Job, transfer: &FileTransfer) -> io::Result<Self> {
         let Job {
             side,
             toolchain,
@@ -107,32 +107,33 @@ impl Order {
             halted_by,
             records,
             reuse: _,
-            aid,
+            precompiled,
         } = job.clone();
-        let inner = |job: &Job| Self::of(job, courier).map(Box::new);
+        let inner = |job: &Job| Self::of(job, transfer).map(Box::new);
         let program =
-            program.map(|it| io::Result::Ok((it.digest()?, send_all(it.files(), courier)?)));
-        let aid = aid.map(|it| io::Result::Ok((inner(&it.maker)?, it.variable, it.is_in_demand)));
+            program.map(|it| io::Result::Ok((it.digest()?, send_all(it.files(), transfer)?)));
+        let precompiled =
+            precompiled.map(|it| io::Result::Ok((inner(&it.maker)?, it.variable, it.is_in_demand)));
         Ok(Self {
             side,
             toolchain: toolchain.map(|it| it.identity),
             program: program.transpose()?,
             argv,
             env,
-            files: send_all(&files, courier)?,
-            stdin: stdin.map(|it| courier.send(&it)).transpose()?,
+            files: send_all(&files, transfer)?,
+            stdin: stdin.map(|it| transfer.send(&it)).transpose()?,
             collect,
             caps,
             time_limit,
             peer: peer.as_deref().map(inner).transpose()?,
             halted_by,
             records,
-            aid: aid.transpose()?,
+            precompiled: precompiled.transpose()?,
         })
     }
 
     /// The coordinator keeps the outcome, so the worker does not.
-    pub fn into_job(self, courier: &Courier, stock: &impl Stock) -> io::Result<Job> {
+    pub fn into_job(self, transfer: &FileTransfer, store: &impl WorkerStore) -> io::Result<Job> {
         let Self {
             side,
             toolchain,
@@ -147,19 +148,19 @@ impl Order {
             peer,
             halted_by,
             records,
-            aid,
+            precompiled,
         } = self;
         if let Collect::Only(name) = &collect {
             check_name(name)?;
         }
         let found = |identity| {
-            stock.toolchain(identity).ok_or_else(|| io::Error::other("its toolchain is not here"))
+            store.toolchain(identity).ok_or_else(|| io::Error::other("its toolchain is not here"))
         };
         let program = program
-            .map(|(digest, parcels)| stock.bundle(digest, &|| receive_all(&parcels, courier)));
-        let aid = aid.map(|(maker, variable, is_in_demand)| {
-            let maker = Job { reuse: Reuse::AnyExit, ..maker.into_job(courier, stock)? };
-            io::Result::Ok(Box::new(Aid { maker, variable, is_in_demand }))
+            .map(|(digest, parcels)| store.bundle(digest, &|| receive_all(&parcels, transfer)));
+        let precompiled = precompiled.map(|(maker, variable, is_in_demand)| {
+            let maker = Job { reuse: Reuse::AnyExit, ..maker.into_job(transfer, store)? };
+            io::Result::Ok(Box::new(Precompiled { maker, variable, is_in_demand }))
         });
         Ok(Job {
             side,
@@ -167,16 +168,16 @@ impl Order {
             program: program.transpose()?,
             argv,
             env,
-            files: receive_all(&files, courier)?,
-            stdin: stdin.map(|it| courier.receive(&it)).transpose()?,
+            files: receive_all(&files, transfer)?,
+            stdin: stdin.map(|it| transfer.receive(&it)).transpose()?,
             collect,
             caps,
             time_limit,
-            peer: peer.map(|it| it.into_job(courier, stock).map(Box::new)).transpose()?,
+            peer: peer.map(|it| it.into_job(transfer, store).map(Box::new)).transpose()?,
             halted_by,
             records,
             reuse: Reuse::Never,
-            aid: aid.transpose()?,
+            precompiled: precompiled.transpose()?,
         })
     }
 }
@@ -186,34 +187,34 @@ impl Delivery {
         job: &Job,
         outcome: JobOutcome,
         worker: &Worker,
-        courier: &Courier,
+        transfer: &FileTransfer,
     ) -> io::Result<Self> {
         let stdout = if outcome.is_read(job) { outcome.stdout } else { Blob::empty() };
-        outcome.files.values().chain([&stdout]).for_each(|blob| courier.keep(blob));
+        outcome.files.values().chain([&stdout]).for_each(|blob| transfer.keep(blob));
         let peer = outcome
             .peer
-            .map(|it| io::Result::Ok((it.report, send_all(&it.files, courier)?, it.ended_first)));
+            .map(|it| io::Result::Ok((it.report, send_all(&it.files, transfer)?, it.ended_first)));
         Ok(Self {
             report: outcome.report,
-            stdout: courier.send(&stdout)?,
-            files: send_all(&outcome.files, courier)?,
+            stdout: transfer.send(&stdout)?,
+            files: send_all(&outcome.files, transfer)?,
             peer: peer.transpose()?,
             worker: worker.clone(),
         })
     }
 
-    pub fn into_outcome(self, courier: &Courier) -> io::Result<JobOutcome> {
+    pub fn into_outcome(self, transfer: &FileTransfer) -> io::Result<JobOutcome> {
         let peer = self.peer.map(|(report, files, ended_first)| {
             io::Result::Ok(PeerOutcome {
                 report,
-                files: receive_all(&files, courier)?,
+                files: receive_all(&files, transfer)?,
                 ended_first,
             })
         });
         Ok(JobOutcome {
             report: self.report,
-            stdout: courier.receive(&self.stdout)?,
-            files: receive_all(&self.files, courier)?,
+            stdout: transfer.receive(&self.stdout)?,
+            files: receive_all(&self.files, transfer)?,
             peer: peer.transpose()?,
             cached: false,
             worker: Some(Arc::new(self.worker)),

@@ -3,26 +3,27 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::thread::{Builder, Scope};
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::{StreamExt, TryStreamExt};
+use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
-use super::files::Courier;
+use super::files::FileTransfer;
 use super::link::{JOBS, Link, OUTCOMES, ROLL_CALL};
-use super::queue::{MOST_TRIES, Needs, SILENCE, this_judge};
+use super::queue::{MOST_TRIES, Needs, SILENCE};
 use super::slots::Slots;
-use super::wire::{Delivery, Order, Reply, Stock, Ticket};
+use super::wire::{Delivery, Order, Reply, Ticket, WorkerStore};
 use crate::digest::Digest;
 use crate::exec::{Executor, Toolchain};
 use crate::language::Catalog;
 use crate::model::Worker;
 use crate::sandbox::{Tier, interrupted};
-use crate::store::{Bundle, Cache, Files, Scratch};
+use crate::store::{BUILD, Bundle, Cache, Files, Scratch};
 
 const PULL_FOR: Duration = Duration::from_secs(1);
 /// The server announces a new queue, so this only makes up for an announcement that was missed.
@@ -30,7 +31,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 const MOST_BUNDLES: usize = 32;
 
 /// What a worker is made of.
-pub struct Shop<'a> {
+pub struct WorkerSetup<'a> {
     pub executor: &'a dyn Executor,
     pub languages: &'a Catalog,
     pub identity: Worker,
@@ -41,8 +42,8 @@ pub struct Shop<'a> {
 }
 
 struct Serving<'a> {
-    shop: Shop<'a>,
-    courier: Courier,
+    setup: WorkerSetup<'a>,
+    transfer: FileTransfer,
     slots: Slots,
     toolchains: Mutex<HashMap<Digest, Arc<Toolchain>>>,
     /// The most recently used last.
@@ -50,27 +51,28 @@ struct Serving<'a> {
 }
 
 /// A task that ends when this is dropped.
-struct Errand(JoinHandle<Option<()>>);
+struct Background(JoinHandle<Option<()>>);
 
-impl Drop for Errand {
+impl Drop for Background {
     fn drop(&mut self) {
         self.0.abort();
     }
 }
 
-pub fn serve(link: Link, shop: Shop) {
-    let courier = Courier::new(link, Arc::clone(&shop.cache), Arc::clone(&shop.scratch));
-    let (slots, toolchains, bundles) = (Slots::new(shop.slots), Mutex::default(), Mutex::default());
-    let serving = Serving { shop, courier, slots, toolchains, bundles };
+pub fn serve(link: Link, setup: WorkerSetup) {
+    let transfer = FileTransfer::new(link, Arc::clone(&setup.cache), Arc::clone(&setup.scratch));
+    let (slots, toolchains, bundles) =
+        (Slots::new(setup.slots), Mutex::default(), Mutex::default());
+    let serving = Serving { setup, transfer, slots, toolchains, bundles };
     std::thread::scope(|scope| serving.watch_queues(scope));
-    let Link { runtime, client, .. } = &serving.courier.link;
+    let Link { runtime, client, .. } = &serving.transfer.link;
     runtime.block_on(async { drop(tokio::time::timeout(PULL_FOR, client.flush()).await) });
 }
 
 impl Serving<'_> {
-    fn answer_roll_call(&self, subject: String) -> Errand {
-        let (client, slots) = (self.courier.link.client.clone(), self.slots.total.to_string());
-        Errand(self.courier.link.runtime.spawn(async move {
+    fn answer_roll_call(&self, subject: String) -> Background {
+        let (client, slots) = (self.transfer.link.client.clone(), self.slots.total.to_string());
+        Background(self.transfer.link.runtime.spawn(async move {
             let mut calls = client.subscribe(subject).await.ok()?;
             loop {
                 if let Some(caller) = calls.next().await?.reply {
@@ -81,7 +83,7 @@ impl Serving<'_> {
     }
 
     fn watch_queues<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
-        let Link { runtime, client, jobs, address, .. } = &self.courier.link;
+        let Link { runtime, client, jobs, address, .. } = &self.transfer.link;
         let _present = self.answer_roll_call(ROLL_CALL.to_owned());
         let news = format!("$JS.EVENT.ADVISORY.CONSUMER.CREATED.{}.*", JOBS.replace('.', "-"));
         let mut news = runtime.block_on(client.subscribe(news)).ok();
@@ -90,13 +92,13 @@ impl Serving<'_> {
             let queues = runtime.block_on(jobs.consumers().try_collect::<Vec<_>>());
             if queues.is_ok() != is_reachable {
                 is_reachable = queues.is_ok();
-                (self.shop.log)(&format!(
+                (self.setup.log)(&format!(
                     "{} {address}",
                     if is_reachable { "ready for jobs from" } else { "lost the server at" }
                 ));
             }
             if !is_reachable {
-                self.courier.link.make_streams_again();
+                self.transfer.link.make_streams_again();
             }
             for queue in queues.into_iter().flatten().filter(|it| known.insert(it.name.clone())) {
                 if let Some(needs) =
@@ -106,7 +108,7 @@ impl Serving<'_> {
                         Builder::new().spawn_scoped(scope, move || self.serve_queue(&needs, scope));
                 }
             }
-            let _ = self.shop.cache.trim();
+            let _ = self.setup.cache.trim();
             match &mut news {
                 Some(news) => drop(
                     runtime.block_on(async { tokio::time::timeout(LOOK_EVERY, news.next()).await }),
@@ -118,19 +120,16 @@ impl Serving<'_> {
 
     /// Why this machine can't take such jobs.
     fn refusal(&self, needs: &Needs) -> Option<String> {
-        if needs.judge != this_judge() {
+        if needs.judge != *BUILD {
             return Some(format!("they are for {}", needs.judge));
         }
-        if needs.full_sandbox && self.shop.identity.sandbox != Tier::Full.name() {
+        if needs.full_sandbox && self.setup.identity.sandbox != Tier::Full.name() {
             return Some("they need the full sandbox".to_owned());
         }
         needs.toolchains.iter().find_map(|(name, identity)| {
-            match self.shop.languages.toolchain(name) {
+            match self.setup.languages.toolchain(name) {
                 Ok(own) if own.identity == *identity => {
-                    self.toolchains
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .insert(*identity, own);
+                    self.toolchains.lock().insert(*identity, own);
                     None
                 }
                 Ok(_) => Some(format!("they need another version of {name}")),
@@ -141,9 +140,9 @@ impl Serving<'_> {
 
     fn serve_queue<'scope>(&'scope self, needs: &Needs, scope: &'scope Scope<'scope, '_>) {
         if let Some(why) = self.refusal(needs) {
-            return (self.shop.log)(&format!("leaving some jobs to others: {why}"));
+            return (self.setup.log)(&format!("leaving some jobs to others: {why}"));
         }
-        let Link { runtime, jobs, .. } = &self.courier.link;
+        let Link { runtime, jobs, .. } = &self.transfer.link;
         let _present = self.answer_roll_call(format!("{ROLL_CALL}.{}", needs.queue()));
         let mut queue: Option<PullConsumer> = None;
         while !interrupted() {
@@ -164,9 +163,9 @@ impl Serving<'_> {
     }
 
     fn take<'scope>(&'scope self, message: Message, scope: &'scope Scope<'scope, '_>) {
-        let runtime = &self.courier.link.runtime;
+        let runtime = &self.transfer.link.runtime;
         let working = message.clone();
-        let heartbeat = Errand(runtime.spawn(async move {
+        let heartbeat = Background(runtime.spawn(async move {
             loop {
                 tokio::time::sleep(SILENCE / 5).await;
                 let _ = working.ack_with(AckKind::Progress).await;
@@ -195,19 +194,19 @@ impl Serving<'_> {
             )),
             Some(Err(_)) if interrupted() => return AckKind::Nak(None),
             Some(Err(why)) if tries < MOST_TRIES => {
-                (self.shop.log)(&format!("giving a job back: {why}"));
+                (self.setup.log)(&format!("giving a job back: {why}"));
                 return AckKind::Nak(Some(PULL_FOR));
             }
             Some(reply) => {
-                reply.map_err(|why| format!("on the worker {}: {why}", self.shop.identity.name))
+                reply.map_err(|why| format!("on the worker {}: {why}", self.setup.identity.name))
             }
         };
         drop(slot);
         let subject = format!("{OUTCOMES}.{}", ticket.0);
         match self
-            .courier
+            .transfer
             .pack(&reply)
-            .and_then(|body| self.courier.link.publish(&subject, &ticket.id(), body))
+            .and_then(|body| self.transfer.link.publish(&subject, &ticket.id(), body))
         {
             Ok(_) => AckKind::Ack,
             Err(_) => AckKind::Nak(None),
@@ -215,19 +214,19 @@ impl Serving<'_> {
     }
 
     fn run(&self, body: &[u8]) -> Result<Delivery, crate::exec::ExecError> {
-        let job = self.courier.unpack::<Order>(body)?.into_job(&self.courier, self)?;
-        let outcome = self.shop.executor.execute(&job)?;
-        Ok(Delivery::of(&job, outcome, &self.shop.identity, &self.courier)?)
+        let job = self.transfer.unpack::<Order>(body)?.into_job(&self.transfer, self)?;
+        let outcome = self.setup.executor.execute(&job)?;
+        Ok(Delivery::of(&job, outcome, &self.setup.identity, &self.transfer)?)
     }
 }
 
-impl Stock for Serving<'_> {
+impl WorkerStore for Serving<'_> {
     fn toolchain(&self, identity: Digest) -> Option<Arc<Toolchain>> {
-        self.toolchains.lock().unwrap_or_else(PoisonError::into_inner).get(&identity).cloned()
+        self.toolchains.lock().get(&identity).cloned()
     }
 
     fn bundle(&self, digest: Digest, fetch: &dyn Fn() -> io::Result<Files>) -> io::Result<Bundle> {
-        let held = || self.bundles.lock().unwrap_or_else(PoisonError::into_inner);
+        let held = || self.bundles.lock();
         let known = held().extract_if(.., |it| it.0 == digest).last();
         let bundle = known.map_or_else(|| fetch().map(Bundle::new), |it| Ok(it.1))?;
         let mut held = held();

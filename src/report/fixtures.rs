@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::model::{
-    DiffLine, DiffSide, Finding, GroupResult, ProblemSummary, Results, SubmissionResult,
+    Code, DiffLine, DiffSide, Finding, GroupResult, ProblemSummary, Results, SubmissionResult,
     TestResult, Verdict,
 };
 
@@ -139,7 +139,12 @@ pub fn everywhere(text: &str) -> Results {
         sandbox: text(),
         problems: vec![problem],
         results: vec![wrong, broken],
-        findings: vec![Finding::error(&text(), text()).of(&text()).at(text()).with_detail(text())],
+        findings: vec![
+            Finding::error(Code::Unknown(text().leak()), text())
+                .of(&text())
+                .at(text())
+                .with_detail(text()),
+        ],
         ..Results::default()
     }
 }

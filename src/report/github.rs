@@ -96,8 +96,8 @@ impl Actions {
             let title = finding
                 .problem
                 .iter()
-                .chain([&finding.code])
                 .cloned()
+                .chain([finding.code.to_string()])
                 .collect::<Vec<_>>()
                 .join(": ");
             annotation(finding.level, &title, file, finding.line, &unstyled(&lines.concat()))

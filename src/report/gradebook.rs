@@ -2,14 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::summary::INTERRUPTED;
 use crate::model::{
-    Contestant, Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict,
+    Code, Contestant, Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict,
 };
 use crate::units::format_decimal;
-
-pub const IDENTICAL: &str = "identical";
-pub const GRADE_CHANGED: &str = "grade-changed";
 
 pub struct Column<'a> {
     pub problem: &'a ProblemSummary,
@@ -70,7 +66,8 @@ impl<'a> Gradebook<'a> {
             findings.entry(finding.contestant.as_deref()).or_default().push(finding);
         }
         // In a run that was cut short, a missing result may be one that was still to come.
-        let absent = (!results.findings.iter().any(|it| it.code == INTERRUPTED)).then_some(0.0);
+        let absent =
+            (!results.findings.iter().any(|it| it.code == Code::Interrupted)).then_some(0.0);
         let row = |contestant: &'a Contestant| {
             let name = Some(contestant.name.as_str());
             let cell = |problem: &'a ProblemSummary| {
@@ -158,7 +155,7 @@ pub fn identical_findings(results: &Results) -> Vec<Finding> {
     let finding = |set: Vec<&SubmissionResult>| {
         let names: Vec<&str> = set.iter().filter_map(|it| it.contestant.as_deref()).collect();
         let message = format!("{} submissions are identical: {}", set.len(), names.join("; "));
-        Finding::note(IDENTICAL, message).of(&set[0].problem)
+        Finding::note(Code::Identical, message).of(&set[0].problem)
     };
     identical(results).into_iter().map(finding).collect()
 }
@@ -190,9 +187,14 @@ pub fn changes(old: &Results, new: &Results) -> Vec<Finding> {
     let change = |key: &(&str, &str)| {
         let [was, is] =
             [&old, &new].map(|cells| cells.get(key).map_or("not listed", String::as_str));
-        (was != is)
-            .then(|| Finding::note(GRADE_CHANGED, format!("{}: {was} → {is}", key.0)).of(key.1))
+        (was != is).then(|| {
+            Finding::note(Code::GradeChanged, format!("{}: {was} → {is}", key.0)).of(key.1)
+        })
     };
     let found: Vec<Finding> = keys.into_iter().filter_map(change).collect();
-    if found.is_empty() { vec![Finding::note("no-change", "no grade has changed")] } else { found }
+    if found.is_empty() {
+        vec![Finding::note(Code::NoChange, "no grade has changed")]
+    } else {
+        found
+    }
 }

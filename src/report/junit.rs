@@ -8,8 +8,8 @@ use super::console::Page;
 use super::evidence::{Evidence, failed_outside_tests};
 use super::line::{Line, unstyled};
 use super::subtasks;
-use super::summary::{self, INTERRUPTED, falls_short, level_name, place};
-use crate::model::{Finding, Level, Results, SubmissionResult, TestResult, Verdict};
+use super::summary::{self, falls_short, level_name, place};
+use crate::model::{Code, Finding, Level, Results, SubmissionResult, TestResult, Verdict};
 use crate::text::{excerpt, printable};
 
 const EVIDENCE: Evidence = Evidence { page: Page::LOG, in_full: true };
@@ -53,7 +53,9 @@ fn submission_suite(result: &SubmissionResult, reasons: &[&Finding]) -> TestSuit
     if result.as_expected == Some(false) && result.verdict != Verdict::Je {
         let messages: Vec<_> = reasons.iter().map(|reason| reason.message.as_str()).collect();
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_type("unexpected-verdict").set_message(headline(&messages.join("; ")));
+        status
+            .set_type(Code::UnexpectedVerdict.to_string())
+            .set_message(headline(&messages.join("; ")));
         cases.push(TestCase::new("expected verdict", status));
     }
 
@@ -111,7 +113,9 @@ fn case(
 
 fn finding_case(finding: &Finding) -> TestCase {
     let status = match finding.level {
-        _ if finding.code == INTERRUPTED => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ if finding.code == Code::Interrupted => {
+            TestCaseStatus::non_success(NonSuccessKind::Error)
+        }
         Level::Error => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Level::Warning | Level::Note => TestCaseStatus::success(),
     };
@@ -120,7 +124,7 @@ fn finding_case(finding: &Finding) -> TestCase {
     case.set_classname(printable(finding.problem.as_deref().unwrap_or("judge")));
     let mut evidence = EVIDENCE.message(Line::plain(level_name(finding.level)), &finding.message);
     evidence.extend(EVIDENCE.of_finding(finding));
-    describe(&mut case, &printable(&finding.code), &finding.message, &evidence);
+    describe(&mut case, &printable(&finding.code.to_string()), &finding.message, &evidence);
     case
 }
 

@@ -94,7 +94,8 @@ fn failure(failure: &Failure) -> String {
 }
 
 fn finding(finding: &Finding) -> String {
-    let words = [&finding.code, &place(finding), &finding.message].map(|text| code(text));
+    let words =
+        [&finding.code.to_string(), &place(finding), &finding.message].map(|text| code(text));
     let words: Vec<_> = words.into_iter().filter(|word| !word.is_empty()).collect();
     let detail = EVIDENCE.of_finding(finding);
     format!("\n**{}** {}\n{}", level_name(finding.level), words.join(" · "), block(&detail))
@@ -209,7 +210,7 @@ mod tests {
     fn a_huge_run_stays_under_a_megabyte_and_says_what_is_left_out() {
         let long = "李".repeat(400);
         let mut results = results(vec![result(&long, "W"); 1000]);
-        results.findings = vec![Finding::error("code", &long); 1000];
+        results.findings = vec![Finding::error(crate::model::Code::Usage, &long); 1000];
         let page = render(&results);
         assert!(page.len() < 1_000_000, "{}", page.len());
         for words in ["more failures;", "more findings;", "more results;"] {

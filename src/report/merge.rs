@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
-use super::gradebook::{IDENTICAL, identical_findings};
-use super::workers::{UNEVEN, uneven_workers, weakest_sandbox};
-use crate::model::{Finding, ProblemSummary, Results, Shard, SubmissionResult};
+use super::gradebook::identical_findings;
+use super::workers::{uneven_workers, weakest_sandbox};
+use crate::model::{Code, Finding, ProblemSummary, Results, Shard, SubmissionResult};
 
 /// Of items with one key the last stands, in the place of the first.
 fn last_of_each<T, K: Hash + Eq>(
@@ -32,7 +32,7 @@ fn check_shards(files: &[(String, Results)]) -> Vec<Finding> {
     };
     let strangers = shards.iter().filter(|(_, it)| !is_alike(it)).map(|(name, _)| {
         let message = format!("this is a shard of other work than {first_name}; run all shards on the same files, with the same N");
-        Finding::error("mixed-shards", message).at(name)
+        Finding::error(Code::MixedShards, message).at(name)
     });
     let present: BTreeSet<usize> =
         shards.iter().filter(|(_, it)| is_alike(it)).map(|(_, it)| it.index).collect();
@@ -42,7 +42,7 @@ fn check_shards(files: &[(String, Results)]) -> Vec<Finding> {
                 "shard {index}/{} is missing, and so are its results; add its file",
                 first.count
             );
-            Finding::error("missing-shard", message)
+            Finding::error(Code::MissingShard, message)
         });
     strangers.chain(missing).collect()
 }
@@ -54,7 +54,7 @@ fn check_limits(problems: &[ProblemSummary]) -> Vec<Finding> {
     let differing =
         problems.iter().filter(|it| *first_seen.entry(&it.name).or_insert(terms(it)) != terms(it));
     let message = "the files differ in this problem's limits or tests; if its time limit is derived, give --time-limit";
-    differing.map(|it| Finding::error("mixed-limits", message).of(&it.name)).collect()
+    differing.map(|it| Finding::error(Code::MixedLimits, message).of(&it.name)).collect()
 }
 
 /// Each file comes with its name. Also gives the errors that make the whole unfit.
@@ -87,7 +87,7 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
             "{} results are in more than one file; of each, the last is used",
             count - all.results.len()
         );
-        all.findings.push(Finding::warning("repeated-results", message));
+        all.findings.push(Finding::warning(Code::RepeatedResults, message));
     }
 
     let ranks =
@@ -103,8 +103,9 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
 
     // Those that speak of all results together are worked out again.
     let mut seen = HashSet::new();
-    all.findings
-        .retain(|it| ![IDENTICAL, UNEVEN].contains(&&*it.code) && seen.insert(format!("{it:?}")));
+    all.findings.retain(|it| {
+        ![Code::Identical, Code::UnevenWorkers].contains(&it.code) && seen.insert(format!("{it:?}"))
+    });
     let overall = identical_findings(&all).into_iter().chain(uneven_workers(&all.workers));
     all.findings.extend(overall);
     (all, errors)

@@ -37,7 +37,7 @@ pub use gradebook::{changes, identical_findings};
 pub use merge::merge;
 pub use reporter::{Reporter, print_findings};
 pub use statement::{Sample, Statement, show};
-pub use summary::{INTERRUPTED, falls_short, view_of};
+pub use summary::{falls_short, view_of};
 pub use workers::{uneven_workers, weakest_sandbox};
 
 #[derive(Debug, Clone)]

@@ -2,7 +2,8 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::console::Stream;
 use super::files::{self, Format, WriteError};
@@ -49,14 +50,13 @@ impl Reporter {
 
     /// Looks at the results so far.
     pub fn inspect<T>(&self, look: impl FnOnce(&Results) -> T) -> T {
-        look(&self.state.lock().unwrap_or_else(PoisonError::into_inner).results)
+        look(&self.state.lock().results)
     }
 
     /// Prints the closing part, and writes every file that can be written.
     pub fn finish(self) -> (Results, Vec<WriteError>) {
         self.progress.clear();
-        let State { results, terminal, print_error } =
-            self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let State { results, terminal, print_error } = self.state.into_inner();
         let closing = terminal.closing(&results);
         let printed = self.stream.print(&closing.report).and(Stream::Stderr.print(&closing.aside));
         let print_error = print_error.or(printed.err()).map(WriteError::Print);
@@ -79,7 +79,7 @@ impl Reporter {
 impl Sink for Reporter {
     fn emit(&self, event: Event) {
         // A worker's panic must not cost the results so far.
-        let state = || self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = || self.state.lock();
         match event {
             Event::Stage { name, steps } => self.progress.stage(name, steps),
             Event::Step => self.progress.step(),

@@ -1,15 +1,8 @@
 //! What counts as a failure, and the words for it. Every report asks here, so none can disagree.
 
 use super::View;
-use crate::model::{Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict};
+use crate::model::{Code, Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict};
 use crate::units::{KIB, count, format_decimal, format_millis, format_size};
-
-pub const INTERRUPTED: &str = "interrupted";
-pub const WRITTEN: &str = "written";
-const DRIFT: &str = "drift";
-const HOLE: &str = "hole";
-const COUNTEREXAMPLE: &str = "counterexample";
-const UNEXPECTED_VERDICT: &str = "unexpected-verdict";
 
 /// A failure that a jury's solution is declared to earn is none, and nor is a low grade.
 pub fn falls_short(result: &SubmissionResult) -> bool {
@@ -33,7 +26,7 @@ pub fn failures(results: &Results) -> (Vec<Failure<'_>>, Vec<&Finding>) {
             finding.problem.as_ref() == Some(&failure.result.problem)
                 && finding.path.as_ref() == Some(&failure.result.submission)
         };
-        let is_reason = finding.code == UNEXPECTED_VERDICT;
+        let is_reason = finding.code == Code::UnexpectedVerdict;
         match is_reason.then(|| failures.iter_mut().find(concerns)).flatten() {
             Some(failure) => failure.reasons.push(finding),
             None => others.push(finding),
@@ -57,18 +50,18 @@ pub struct Summary {
 
 /// The view that saved results most likely came from.
 pub fn view_of(results: &Results) -> View {
-    let has_code = |codes: [&str; 2]| results.findings.iter().any(|it| codes.contains(&&*it.code));
+    let has_code = |codes: [Code; 2]| results.findings.iter().any(|it| codes.contains(&it.code));
     if !results.contestants.is_empty() {
         View::Grade
-    } else if has_code(["mutants", "unaudited"]) {
+    } else if has_code([Code::Mutants, Code::Unaudited]) {
         View::Audit
-    } else if has_code([COUNTEREXAMPLE, "no-counterexample"]) {
+    } else if has_code([Code::Counterexample, Code::NoCounterexample]) {
         View::Stress
     } else if results.results.iter().any(|result| result.as_expected.is_some()) {
         View::Verify
     } else if !results.results.is_empty() {
         View::Run
-    } else if has_code([WRITTEN, DRIFT]) {
+    } else if has_code([Code::Written, Code::Drift]) {
         View::Regen
     } else {
         View::List
@@ -77,16 +70,17 @@ pub fn view_of(results: &Results) -> View {
 
 pub fn summarise(results: &Results, view: View) -> Summary {
     let (failures, findings) = failures(results);
-    let coded = |code: &str| findings.iter().filter(|it| it.code == code).count();
+    let coded = |code: Code| findings.iter().filter(|it| it.code == code).count();
     let at_level = |level| {
-        let counted_apart =
-            |it: &Finding| [INTERRUPTED, DRIFT, HOLE, COUNTEREXAMPLE].contains(&it.code.as_str());
+        let counted_apart = |it: &Finding| {
+            [Code::Interrupted, Code::Drift, Code::Hole, Code::Counterexample].contains(&it.code)
+        };
         findings.iter().filter(|it| it.level == level && !counted_apart(it)).count()
     };
     let (errors, warnings) = (at_level(Level::Error), at_level(Level::Warning));
-    let (interrupted, drifted) = (coded(INTERRUPTED) > 0, coded(DRIFT));
+    let (interrupted, drifted) = (coded(Code::Interrupted) > 0, coded(Code::Drift));
     let unjudged = failures.iter().filter(|it| it.result.verdict == Verdict::Je).count();
-    let bad = interrupted || !failures.is_empty() || errors + drifted + coded(HOLE) > 0;
+    let bad = interrupted || !failures.is_empty() || errors + drifted + coded(Code::Hole) > 0;
 
     let (total, problems) = (results.results.len(), count(results.problems.len(), "problem"));
     let share = |noun| match total - failures.len() {
@@ -106,18 +100,20 @@ pub fn summarise(results: &Results, view: View) -> Summary {
         View::Found => {
             Some(format!("{people}, {} found and none judged", count(total, "submission")))
         }
-        View::Regen => match coded(WRITTEN) {
+        View::Regen => match coded(Code::Written) {
             0 if drifted > 0 => None,
             0 if bad => Some("no file written".to_owned()),
             0 => Some("everything is up to date".to_owned()),
             written => Some(format!("{} written", count(written, "file"))),
         },
         View::List => Some(problems),
-        View::Stress if coded(COUNTEREXAMPLE) > 0 => Some("a failing input was found".to_owned()),
+        View::Stress if coded(Code::Counterexample) > 0 => {
+            Some("a failing input was found".to_owned())
+        }
         View::Stress if total > failures.len() => Some("no failing input was found".to_owned()),
         View::Stress => Some("the program was not tested".to_owned()),
-        View::Audit if coded(HOLE) == 0 => Some(format!("{problems}, no hole found")),
-        View::Audit => Some(format!("{problems}, {}", count(coded(HOLE), "hole"))),
+        View::Audit if coded(Code::Hole) == 0 => Some(format!("{problems}, no hole found")),
+        View::Audit => Some(format!("{problems}, {}", count(coded(Code::Hole), "hole"))),
     };
     let parts = [
         work,
@@ -237,7 +233,7 @@ mod tests {
     fn an_interrupted_run_never_claims_success() {
         let mut results = results(vec![result("a.py", "..")]);
         assert_eq!(summarise(&results, View::Run).standing, Standing::Good);
-        results.findings.push(Finding::note(INTERRUPTED, "stopped"));
+        results.findings.push(Finding::note(Code::Interrupted, "stopped"));
         for view in [View::Run, View::Verify, View::Regen] {
             let Summary { standing, text } = summarise(&results, view);
             assert_eq!(standing, Standing::Bad);
@@ -249,9 +245,9 @@ mod tests {
     fn regen_is_up_to_date_only_without_errors() {
         let text = |findings| summarise(&Results { findings, ..results(vec![]) }, View::Regen).text;
         assert_eq!(text(vec![]), "everything is up to date");
-        assert_eq!(text(vec![Finding::note(WRITTEN, ""); 2]), "2 files written");
-        assert_eq!(text(vec![Finding::error(DRIFT, "")]), "1 file out of date");
-        assert_eq!(text(vec![Finding::error("solver", "")]), "no file written, 1 error");
+        assert_eq!(text(vec![Finding::note(Code::Written, ""); 2]), "2 files written");
+        assert_eq!(text(vec![Finding::error(Code::Drift, "")]), "1 file out of date");
+        assert_eq!(text(vec![Finding::error(Code::SolverFailed, "")]), "no file written, 1 error");
     }
 
     #[test]

@@ -1,10 +1,9 @@
 //! What is said of the machines that ran the jobs.
 
-use crate::model::{Finding, Worker};
+use crate::model::{Code, Finding, Worker};
 use crate::sandbox::Tier;
 use crate::units::format_decimal;
 
-pub const UNEVEN: &str = "uneven-workers";
 /// Two measurements of one machine differ by less than this.
 const ALIKE: f64 = 1.25;
 
@@ -26,6 +25,6 @@ pub fn uneven_workers(workers: &[Worker]) -> Option<Finding> {
             slowest.name, times(slowest), quickest.name
         );
         let rows: Vec<_> = workers.iter().map(|it| format!("{}×  {}  {}", times(it), it.name, it.processor)).collect();
-        Finding::warning(UNEVEN, message).with_detail(rows.join("\n"))
+        Finding::warning(Code::UnevenWorkers, message).with_detail(rows.join("\n"))
     })
 }

@@ -5,8 +5,9 @@ use std::fs::{self, OpenOptions};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use serde::{Serialize, Serializer};
 use tempfile::TempDir;
 
@@ -60,7 +61,7 @@ impl Bundle {
     }
 
     pub fn folder(&self, scratch: &Scratch) -> io::Result<PathBuf> {
-        let mut written = self.0.written.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut written = self.0.written.lock();
         if let Some(folder) = &*written {
             return Ok(folder.path().to_owned());
         }

@@ -1,22 +1,27 @@
-//! Books of entries, and files by digest, on disk. Writes are atomic, and anything damaged is a miss.
+//! Logs of entries, and files by digest, on disk. Writes are atomic, and anything damaged is a miss.
 
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
-use super::{BOOT, Blob, Book, Scratch};
+use super::{BOOT, Blob, Log, Scratch};
 use crate::digest::Digest;
 use crate::units::{GIB, UnitError, parse_size};
 
 /// The number is the layout's version: another layout gets another folder.
 const FOLDER: &str = "judge-cache-1";
+pub static BUILD: LazyLock<String> = LazyLock::new(|| {
+    let (version, sources) = (env!("CARGO_PKG_VERSION"), env!("JUDGE_BUILD"));
+    format!("judge {version} (build {sources}) on {}", std::env::consts::ARCH)
+});
 const MARKER: &str = "CACHEDIR.TAG";
 const MARKER_TEXT: &str =
     "Signature: 8a477f597d28d172789f06886806bc55\n# The cache of judge. It is safe to delete.\n";
@@ -25,7 +30,7 @@ const DEFAULT_CAPACITY: u64 = 4 * GIB;
 const INLINE: u64 = 2048;
 /// A file up to this size is read and hashed whenever it is wanted, which costs less than a link.
 const HELD: u64 = 16 << 10;
-const OPEN_BOOKS: usize = 64;
+const OPEN_LOGS: usize = 64;
 /// A hit refreshes an entry's age no more often than this.
 const AGE_STEP: Duration = Duration::from_secs(60);
 
@@ -55,7 +60,7 @@ pub struct Cache {
     capacity: u64,
     pub(super) written: Arc<AtomicU64>,
     /// The most recently used last.
-    books: Mutex<Vec<(Digest, Arc<Book>)>>,
+    logs: Mutex<Vec<(Digest, Arc<Log>)>>,
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
@@ -107,7 +112,7 @@ impl Cache {
             Some(size) => parse_size(&size.to_string_lossy())?,
             None => DEFAULT_CAPACITY,
         };
-        Ok(Self { root, capacity, written: Arc::default(), books: Mutex::default() })
+        Ok(Self { root, capacity, written: Arc::default(), logs: Mutex::default() })
     }
 
     pub fn root(&self) -> &Path {
@@ -123,24 +128,30 @@ impl Cache {
             .map_err(|source| CacheError::Unusable { path: self.root.clone(), source })
     }
 
-    fn path(&self, shelf: &str, digest: Digest) -> PathBuf {
+    fn path(&self, folder: &str, digest: Digest) -> PathBuf {
         let hex = digest.to_string();
-        self.root.join(shelf).join(&hex[..2]).join(&hex[2..])
+        self.root.join(folder).join(&hex[..2]).join(&hex[2..])
     }
 
-    pub fn book(&self, name: Digest) -> Arc<Book> {
-        let mut open = self.books.lock().unwrap_or_else(PoisonError::into_inner);
-        let book = match open.iter().rposition(|(other, _)| *other == name) {
+    /// Each build of the judge has logs of its own, since another may have judged differently.
+    pub fn log(&self, name: Digest) -> Arc<Log> {
+        let mut open = self.logs.lock();
+        let log = match open.iter().rposition(|(other, _)| *other == name) {
             Some(index) => open.remove(index).1,
-            None => Arc::new(Book::new(self.path("entries", name), Arc::clone(&self.written))),
+            None => {
+                let own = Digest::of_bytes(
+                    format!("{} {} {name}", *BUILD, cfg!(debug_assertions)).as_bytes(),
+                );
+                Arc::new(Log::new(self.path("entries", own), Arc::clone(&self.written)))
+            }
         };
-        if open.len() >= OPEN_BOOKS
-            && let Some(idle) = open.iter().position(|(_, book)| Arc::strong_count(book) == 1)
+        if open.len() >= OPEN_LOGS
+            && let Some(idle) = open.iter().position(|(_, log)| Arc::strong_count(log) == 1)
         {
             open.remove(idle);
         }
-        open.push((name, Arc::clone(&book)));
-        book
+        open.push((name, Arc::clone(&log)));
+        log
     }
 
     pub fn put_blob(&self, blob: &Blob, scratch: &Scratch) -> io::Result<StoredBlob> {

@@ -1,4 +1,4 @@
-//! Keeping the cache within its size. Only files on its own shelves are ever deleted.
+//! Keeping the cache within its size. Only files in its own folders are ever deleted.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Seek, Write};
@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::{Cache, Scratch};
 
-const SHELVES: [&str; 2] = ["entries", "files"];
+const FOLDERS: [&str; 2] = ["entries", "files"];
 /// A running estimate of the size, so that most runs need not walk the cache.
 const TALLY: &str = "size";
 
@@ -32,8 +32,8 @@ pub(super) fn on_disk(len: u64) -> u64 {
 
 impl Cache {
     fn stored(&self) -> impl Iterator<Item = Stored> {
-        let walk = |shelf| WalkDir::new(self.root.join(shelf)).follow_root_links(false);
-        SHELVES.into_iter().flat_map(walk).flatten().filter_map(|entry| {
+        let walk = |folder| WalkDir::new(self.root.join(folder)).follow_root_links(false);
+        FOLDERS.into_iter().flat_map(walk).flatten().filter_map(|entry| {
             let metadata = fs::symlink_metadata(entry.path()).ok().filter(fs::Metadata::is_file)?;
             let (used, bytes) = (metadata.modified().ok()?, on_disk(metadata.len()));
             Some(Stored { used, bytes, path: entry.into_path() })

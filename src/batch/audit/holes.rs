@@ -2,18 +2,22 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::mutants::{Fate, Original};
 use super::{Audit, Subject};
-use crate::batch::engine::{each, lock};
-use crate::batch::hunt::{Arena, Deadline, Example, Supply, Template, Tried, minimize, search};
+use crate::batch::engine::each;
+use crate::batch::search::{
+    Deadline, Differential, Example, InputSource, Template, Tried, minimize, search,
+};
 use crate::judge::{Executable, JudgeError};
-use crate::model::{Document, Finding};
+use crate::model::{Code, Document, Finding};
+use crate::mutation::Mutant;
 use crate::units::count;
-use crate::vary::Mutant;
 
 /// The share of the time that judging the mutants may take.
 const JUDGING: f64 = 0.7;
@@ -48,13 +52,13 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>, JudgeEr
             }
         }
     }
-    let arena = Arena::new(subject.prepared, &original.executable)?;
+    let differential = Differential::new(subject.prepared, &original.executable)?;
     let inputs = if survivors.is_empty() {
         0
     } else {
-        seek_proofs(subject, &arena, &survivors, settings, deadline)?
+        seek_proofs(subject, &differential, &survivors, settings, deadline)?
     };
-    let closing = report_holes(subject, &arena, &original, &survivors);
+    let closing = report_holes(subject, &differential, &original, &survivors);
 
     let holes = survivors.iter().filter(|it| it.proof.get().is_some()).count();
     let mut message =
@@ -65,7 +69,7 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>, JudgeEr
             "; of the others, {holes} proved wrong and {alike} did as well as the original on {inputs}"
         );
     }
-    subject.say_of(original.program, Finding::note("mutants", message));
+    subject.say_of(original.program, Finding::note(Code::Mutants, message));
     if untried > 0 {
         subject.skip(format!(
             "time ran out with {} untried; raise --duration",
@@ -78,15 +82,15 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>, JudgeEr
 /// Returns how many valid inputs were tried.
 fn seek_proofs(
     subject: &Subject,
-    arena: &Arena,
+    differential: &Differential,
     survivors: &[Survivor],
     settings: &Audit,
     deadline: Deadline,
 ) -> Result<usize, JudgeError> {
-    let (supply, notes) = Supply::of_problem(arena)?;
-    let supply = supply.with_extremes();
+    let (inputs, notes) = InputSource::of_problem(differential)?;
+    let inputs = inputs.with_extremes();
     notes.into_iter().for_each(|note| subject.say(note));
-    if supply.is_empty() {
+    if inputs.is_empty() {
         subject.skip(
             "no new input can be made for the mutants that pass; add a generator or a validator",
         );
@@ -96,14 +100,14 @@ fn seek_proofs(
     let valid = AtomicUsize::new(0);
     let open = || survivors.iter().filter(|it| it.proof.get().is_none());
     let attempt = |index: u64| {
-        let drawn = supply.draw(settings.seed.wrapping_add(index)).ok()??.ok()?;
-        let is_new = lock(&seen).insert(drawn.input.digest().ok()?);
-        if !is_new || arena.rejection(&drawn.input).ok()?.is_some() {
+        let drawn = inputs.draw(settings.seed.wrapping_add(index)).ok()??.ok()?;
+        let is_new = seen.lock().insert(drawn.input.digest().ok()?);
+        if !is_new || differential.rejection(&drawn.input).ok()?.is_some() {
             return None;
         }
-        let answer = arena.answer(&drawn.input).ok()?;
+        let answer = differential.answer(&drawn.input).ok()?;
         for survivor in open() {
-            match arena.contest(&survivor.executable, &drawn.input, answer.as_ref()) {
+            match differential.contest(&survivor.executable, &drawn.input, answer.as_ref()) {
                 Ok(Tried::Failed(example)) => {
                     drop(survivor.proof.set((example, drawn.origin.clone())))
                 }
@@ -126,7 +130,7 @@ fn seek_proofs(
         );
         subject.say(Finding {
             exhibits: example.exhibits(),
-            ..Finding::warning("solver-failed", message)
+            ..Finding::warning(Code::SolverFailed, message)
         });
     }
     Ok(valid.into_inner())
@@ -135,14 +139,15 @@ fn seek_proofs(
 /// Returns enough of the holes' inputs to close them all.
 fn report_holes(
     subject: &Subject,
-    arena: &Arena,
+    differential: &Differential,
     original: &Original,
     survivors: &[Survivor],
 ) -> Vec<Example> {
     let proved: Vec<_> =
         survivors.iter().filter_map(|it| Some((it, it.proof.get()?.clone()))).collect();
     let examples = each(subject.session, "shrinking", &proved, |(survivor, (example, origin))| {
-        minimize(arena, &survivor.executable, example.clone(), origin.clone(), SHRINKING).example
+        minimize(differential, &survivor.executable, example.clone(), origin.clone(), SHRINKING)
+            .example
     });
     let mut holes: Vec<(&Survivor, Example)> = proved.iter().map(|it| it.0).zip(examples).collect();
     holes.sort_by_key(|(survivor, _)| survivor.mutant.line);
@@ -159,7 +164,7 @@ fn report_holes(
         );
         subject.say_of(
             original.program,
-            Finding { line: Some(mutant.line), exhibits, ..Finding::error("hole", message) },
+            Finding { line: Some(mutant.line), exhibits, ..Finding::error(Code::Hole, message) },
         );
     }
     // A larger input often closes a smaller one's hole too.
@@ -167,7 +172,7 @@ fn report_holes(
     let mut closing: Vec<Example> = Vec::new();
     for (survivor, example) in holes {
         let catches = |it: &Example| {
-            arena
+            differential
                 .failure(&survivor.executable, &it.input, it.answer.as_ref())
                 .is_ok_and(|it| it.is_some())
         };

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::Subject;
 use crate::batch::engine::each;
-use crate::batch::hunt::exhibit;
+use crate::batch::search::exhibit;
 use crate::judge::{Case, JudgeError};
-use crate::model::{Finding, Verdict};
+use crate::model::{Code, Finding, Verdict};
+use crate::mutation::{Damage, damaged, numbers_in, out_of_bounds};
 use crate::store::Blob;
 use crate::units::{KIB, MIB};
-use crate::vary::{Damage, damaged, numbers_in, out_of_bounds};
 
 const MOST_TESTS: usize = 4;
 const LARGEST_DAMAGED: u64 = MIB;
@@ -43,7 +43,7 @@ fn report(
 ) -> Result<(), JudgeError> {
     let mut seen = HashSet::new();
     for ((_, damage), finding) in trials.iter().zip(findings) {
-        if let Some(finding) = finding?.filter(|it| seen.insert((it.code.clone(), &damage.kind))) {
+        if let Some(finding) = finding?.filter(|it| seen.insert((it.code, &damage.kind))) {
             subject.say(finding);
         }
     }
@@ -76,12 +76,12 @@ pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
                 return Ok(None);
             }
             Ok(_) => Finding::warning(
-                "checker-accepts",
+                Code::CheckerAccepts,
                 format!("it accepts {kind} on {test}; see whether this output is right"),
             ),
             Err(error) if !error.message.starts_with("the checker") => return Err(error),
             Err(JudgeError { message, detail }) => {
-                Finding::error("checker-crash", format!("given {kind} on {test}, {message}"))
+                Finding::error(Code::CheckerCrash, format!("given {kind} on {test}, {message}"))
                     .with_detail(detail)
             }
         };
@@ -95,7 +95,7 @@ pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
 pub fn validators(subject: &Subject) -> Result<(), JudgeError> {
     let Some(first) = subject.problem.validators.first() else {
         subject.say(Finding::note(
-            "no-validator",
+            Code::NoValidator,
             "there is no validator, so nothing holds inputs to the statement",
         ));
         return Ok(());
@@ -119,7 +119,7 @@ pub fn validators(subject: &Subject) -> Result<(), JudgeError> {
     let findings = each(subject.session, "trying the validator", &trials, |(case, damage)| {
         let (input, kind) = (Blob::from_bytes(damage.text.clone()), &damage.kind);
         let crash = |message, detail| {
-            Finding::error("validator-crash", format!("given {kind}, {message}"))
+            Finding::error(Code::ValidatorCrash, format!("given {kind}, {message}"))
                 .with_detail(detail)
         };
         let finding = match subject
@@ -131,7 +131,7 @@ pub fn validators(subject: &Subject) -> Result<(), JudgeError> {
                     "it accepts {kind} in {}; see whether this input is valid",
                     case.test.name
                 );
-                Finding::warning("validator-accepts", message)
+                Finding::warning(Code::ValidatorAccepts, message)
             }
             Ok(Some(fault)) if fault.is_crash => crash(fault.message, fault.detail),
             Ok(Some(_)) => return Ok(None),

@@ -7,16 +7,18 @@ mod repeating;
 mod sanitizing;
 mod waste;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::Session;
-use super::engine::{lock, run_pieces};
-use super::hunt::Example;
+use super::engine::run_pieces;
 use super::prepared::Prepared;
+use super::search::Example;
 use super::submission::{Submission, missing_files};
 use crate::judge::{Case, JudgeError};
-use crate::model::{Event, Finding, Problem, Program, Sink, SubmissionResult, Verdict};
+use crate::model::{Code, Event, Finding, Problem, Program, Sink, SubmissionResult, Verdict};
 use crate::sandbox::interrupted;
 
 pub struct Audit {
@@ -50,11 +52,11 @@ impl<'a> Subject<'a> {
 
     /// Says that a part of the audit was not done, and why.
     fn skip(&self, why: impl Into<String>) {
-        self.say(Finding::note("unaudited", why));
+        self.say(Finding::note(Code::Unaudited, why));
     }
 
     fn fail(&self, JudgeError { message, detail }: JudgeError) {
-        self.say(Finding::error(super::JUDGE_ERROR, message).with_detail(detail));
+        self.say(Finding::error(Code::JudgeError, message).with_detail(detail));
     }
 
     /// The solutions that pass every test and are meant to.
@@ -73,7 +75,7 @@ struct Keeping<'a>(&'a dyn Sink, Mutex<Vec<SubmissionResult>>);
 impl Sink for Keeping<'_> {
     fn emit(&self, event: Event) {
         if let Event::Result(result) = &event {
-            lock(&self.1).push(result.clone());
+            self.1.lock().push(result.clone());
         }
         self.0.emit(event);
     }
@@ -98,7 +100,7 @@ fn judge_solutions(prepared: &Arc<Prepared>) -> Option<Vec<SubmissionResult>> {
     let unbuilt: Vec<Finding> = prepared.build_findings().collect();
     let is_sound = is_whole && unbuilt.is_empty() && !interrupted();
     unbuilt.into_iter().filter(|_| !interrupted()).for_each(|finding| session.say(finding));
-    is_sound.then(|| std::mem::take(&mut *lock(&keeping.1)))
+    is_sound.then(|| std::mem::take(&mut *keeping.1.lock()))
 }
 
 /// Gives inputs that close the holes found.

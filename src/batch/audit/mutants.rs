@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::Subject;
 use crate::batch::engine::each;
-use crate::batch::hunt::Deadline;
+use crate::batch::search::Deadline;
 use crate::exec::Side;
 use crate::judge::{BuildError, Case, Executable, JudgeError, Jury, Purpose};
 use crate::language::Source;
 use crate::model::{Program, SubmissionResult, Verdict};
+use crate::mutation::{Mutant, mutants};
 use crate::store::Blob;
 use crate::units::MIB;
-use crate::vary::{Mutant, mutants};
 
 /// A mutant that takes this many times as long as the original, and [`SLACK`] more, counts as
 /// caught. Many never end, and each would cost the whole time limit.

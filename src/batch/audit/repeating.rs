@@ -7,7 +7,7 @@ use super::Subject;
 use crate::batch::engine::each;
 use crate::digest::Digest;
 use crate::judge::{Case, Executable, Purpose};
-use crate::model::{Finding, Level, Program, Recipe};
+use crate::model::{Code, Finding, Level, Program, Recipe};
 
 /// So that a seed taken from the clock's seconds differs.
 const APART: Duration = Duration::from_millis(1100);
@@ -80,7 +80,7 @@ pub fn second_round(subject: &Subject, first: FirstRound) {
             };
             let message =
                 format!("two runs for {} print different things; {remedy}", case.test.name);
-            subject.say_of(program, Finding::new(level, "unrepeatable", message));
+            subject.say_of(program, Finding::new(level, Code::Unrepeatable, message));
         }
     }
 }

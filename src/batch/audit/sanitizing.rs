@@ -7,7 +7,7 @@ use crate::batch::engine::each;
 use crate::exec::Side;
 use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose};
 use crate::language::Form;
-use crate::model::{Finding, Limits, Problem, Program, Syntax, TestResult, Verdict};
+use crate::model::{Code, Finding, Limits, Problem, Program, Syntax, TestResult, Verdict};
 use crate::units::GIB;
 
 /// How many times the problem's time and memory a sanitized program gets.
@@ -42,7 +42,10 @@ fn sanitize(
         return Ok(None);
     };
     let skipped = |why: &str| {
-        Finding::note("unaudited", format!("this was not checked for undefined behaviour: {why}"))
+        Finding::note(
+            Code::Unaudited,
+            format!("this was not checked for undefined behaviour: {why}"),
+        )
     };
     let Some(sanitized) = language.sanitized() else {
         return Ok(Some(skipped("its build command has no {flags}")));
@@ -79,7 +82,7 @@ fn complaint(result: &TestResult) -> Option<Finding> {
         result.stderr.lines().filter_map(|line| SIGNS.iter().find_map(|it| line.split_once(it)));
     let (place, what) = said.next().filter(|(_, what)| !what.starts_with("stack-overflow"))?;
     let what = what.split(" on address").next().unwrap_or(what);
-    let finding = Finding::error("undefined-behaviour", format!("on {}: {what}", result.name));
+    let finding = Finding::error(Code::UndefinedBehaviour, format!("on {}: {what}", result.name));
     let line =
         place.split(':').nth(1).and_then(|line| line.parse().ok()).filter(|_| !place.contains('/'));
     Some(Finding { line, ..finding.with_detail(&result.stderr) })

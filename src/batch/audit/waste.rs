@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Subject;
 use crate::judge::JudgeError;
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::units::count;
 
 pub fn tests(subject: &Subject) -> Result<(), JudgeError> {
@@ -16,7 +16,7 @@ pub fn tests(subject: &Subject) -> Result<(), JudgeError> {
         if first.name != test.name && first.setup == test.setup {
             let message = format!("this is the same input as {}; remove one", first.name);
             subject.say(
-                subject.problem.place(Finding::warning("duplicate-test", message), &test.input),
+                subject.problem.place(Finding::warning(Code::DuplicateTest, message), &test.input),
             );
         }
     }
@@ -60,6 +60,6 @@ fn idle_tests(subject: &Subject) {
             needed.join(", ")
         );
         let lines: Vec<String> = idle.chunks(3).map(|names| names.join(", ")).collect();
-        subject.say(Finding::note("idle-tests", message).with_detail(lines.join("\n")));
+        subject.say(Finding::note(Code::IdleTests, message).with_detail(lines.join("\n")));
     }
 }

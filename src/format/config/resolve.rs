@@ -6,7 +6,7 @@ use super::lists::{ExpectEntry, GroupEntry, Placed};
 use super::settings::{Compare, Generated, Settings, TimeLimit};
 use super::source::Place;
 use crate::format::package::Package;
-use crate::model::{CompareMode, Comparison, Io, Level, Limits, Protocol, Scoring};
+use crate::model::{Code, CompareMode, Comparison, Io, Level, Limits, Protocol, Scoring};
 
 pub struct Resolved<'a> {
     pub title: Option<String>,
@@ -94,13 +94,13 @@ fn comparison(package: &mut Package, own: &Compare, defaults: &Compare) -> Compa
     for (value, place) in tolerances {
         if mode != CompareMode::Tokens {
             let message = "a tolerance works only with `mode = \"tokens\"`; set that, or remove it";
-            package.report_at(Level::Error, "bad-config", place, message);
+            package.report_at(Level::Error, Code::BadConfig, place, message);
         } else if *value >= 1.0 {
             let meant = if *value >= 10.0 { 1.0 / value } else { 1e-6 };
             let message = format!(
                 "a tolerance of {value:e} accepts numbers that are far off; did you mean {meant:.0e}?"
             );
-            package.report_at(Level::Warning, "large-tolerance", place, &message);
+            package.report_at(Level::Warning, Code::LargeTolerance, place, &message);
         }
     }
     Comparison {
@@ -118,7 +118,7 @@ fn io(package: &mut Package, own: &Settings, defaults: &Settings) -> Io {
     let output = own.output.as_ref().or(defaults.output.as_ref());
     if let Some(output) = output.filter(|output| input.is_some() && output.file == input) {
         let message = "the input and the output are the same file; give them different names";
-        package.report_at(Level::Error, "bad-config", &output.place, message);
+        package.report_at(Level::Error, Code::BadConfig, &output.place, message);
     }
     Io { input, output: output.and_then(|it| it.file.clone()) }
 }

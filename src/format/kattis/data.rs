@@ -9,7 +9,7 @@ use super::yaml::Node;
 use crate::format::groups::sort_tests;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{Found, walk};
-use crate::model::{Level, Test};
+use crate::model::{Code, Level, Test};
 
 pub const LEGACY_SCORING: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -101,7 +101,7 @@ impl Data {
         for (name, case) in data.cases.iter().filter(|(_, case)| case.input.is_none()) {
             if let Some(path) = case.answer.as_ref().or(case.output.as_ref()) {
                 let message = format!("this answer has no input; add {name}.in, or remove it");
-                package.warn("stray-file", path, message);
+                package.warn(Code::StrayFile, path, message);
             }
         }
         data
@@ -121,14 +121,14 @@ impl Data {
             self.add_config(package, prefix.trim_end_matches('/'), entry, metadata);
         } else if let Some(meant) = misnamed_config(&entry.name) {
             package.error(
-                "bad-file",
+                Code::BadFile,
                 &entry.path,
                 format!("this is not read; rename it to {meant}.yaml"),
             );
         } else if Use::of(&path).is_none() {
             if prefix.is_empty() && (*kind == Kind::Folder || extension == "in") {
                 let message = "nothing here is used; tests belong in data/sample and data/secret";
-                package.warn("unused-file", &entry.path, message);
+                package.warn(Code::UnusedFile, &entry.path, message);
             }
         } else if *kind == Kind::Folder {
             if extension != "files" {
@@ -148,12 +148,12 @@ impl Data {
             if let Some(other) = slot.replace(entry.path.clone()) {
                 let other = package.relative(&other);
                 let message = format!("this and {other} differ only in letter case; keep one");
-                package.error("ambiguous-file", &entry.path, message);
+                package.error(Code::AmbiguousFile, &entry.path, message);
             }
         } else if !ANNOTATIONS.contains(&extension.as_str()) && !stem.eq_ignore_ascii_case("readme")
         {
             let message = "no test uses this file; name it NAME.in or NAME.ans, or move it out";
-            package.warn("stray-file", &entry.path, message);
+            package.warn(Code::StrayFile, &entry.path, message);
         }
     }
 
@@ -169,7 +169,7 @@ impl Data {
         if metadata.version == if is_current { Version::Legacy } else { Version::Current } {
             let message = "this file is read, but other tools pass it over in this version of the \
                            format; rename it, or change `problem_format_version`";
-            package.warn("other-version", &entry.path, message);
+            package.warn(Code::OtherVersion, &entry.path, message);
         }
         let config = read_map(package, &entry.path, &metadata.constants);
         if let Some(config) = &config {
@@ -182,12 +182,12 @@ impl Data {
             for (key, message) in NOT_SUPPORTED.iter().zip(remedies) {
                 config
                     .get(key)
-                    .inspect(|it| it.report(package, Level::Error, "unsupported", message));
+                    .inspect(|it| it.report(package, Level::Error, Code::Unsupported, message));
             }
         }
         if self.configs.insert(folder.to_owned(), config).is_some() {
             let message = "this folder has both testdata.yaml and test_group.yaml; keep one";
-            package.error("ambiguous-file", &entry.path, message);
+            package.error(Code::AmbiguousFile, &entry.path, message);
         }
     }
 

@@ -9,7 +9,7 @@ use super::values::quoted;
 use super::yaml::{Node, Value};
 use crate::format::package::Package;
 use crate::model::Verdict::{Ac, Mle, Ole, Rte, Tle, Wa};
-use crate::model::{Expectation, ExpectedScore, Level, Problem, TimeBound, Verdict};
+use crate::model::{Code, Expectation, ExpectedScore, Level, Problem, TimeBound, Verdict};
 use crate::text::nearest;
 
 const DEMANDS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
@@ -136,7 +136,7 @@ impl<'a> Rule<'a> {
                 let help = nearest(part.as_str(), known()).unwrap_or("permitted");
                 let message =
                     format!("{} is no key here; did you mean `{help}`?", quoted(part.as_str()));
-                part.report(package, Level::Warning, "unknown-key", &message);
+                part.report(package, Level::Warning, Code::UnknownKey, &message);
                 continue;
             }
             demands.check_keys(package, &DEMANDS, &[]);
@@ -145,7 +145,7 @@ impl<'a> Rule<'a> {
             let tests: BTreeSet<_> = names.filter(|it| pattern.covers(it)).cloned().collect();
             if tests.is_empty() {
                 let message = "this matches no test; write a path below data/, like secret/group1";
-                part.report(package, Level::Warning, "unmatched-pattern", message);
+                part.report(package, Level::Warning, Code::UnmatchedPattern, message);
                 continue;
             }
             let groups = problem.groups[1..].iter().map(|group| group.name.as_str());

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::values::{quoted, text_of};
 use super::yaml::Node;
 use crate::format::package::{Entry, Kind, Package};
-use crate::model::{Expectation, Level, TimeBound, Verdict};
+use crate::model::{Code, Expectation, Level, TimeBound, Verdict};
 use crate::text::normalize;
 use crate::units::MIB;
 
@@ -60,7 +60,7 @@ impl Extras {
                  `validation: custom` in problem.yaml",
                 quoted(node.as_str())
             );
-            node.report(package, Level::Error, "unsupported", &message);
+            node.report(package, Level::Error, Code::Unsupported, &message);
         }
     }
 }
@@ -140,7 +140,7 @@ pub fn tagged(package: &mut Package, source: &Path) -> Option<Expectation> {
                 quoted(name)
             );
             let place = Node::scalar(source, &text, start..start + names.len());
-            place.report(package, Level::Warning, "unsorted-solution", &message);
+            place.report(package, Level::Warning, Code::UnsortedSolution, &message);
             return None;
         };
         verdicts.extend(named);

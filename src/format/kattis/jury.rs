@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::format::error::listing;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{program, programs_among};
-use crate::model::{JuryProgram, Level, Program, Protocol};
+use crate::model::{Code, JuryProgram, Level, Program, Protocol};
 
 const NOT_RUN: [(&str, Level, &str); 4] = [
     ("static_validator", Level::Warning, "static validators are not run"),
@@ -34,7 +34,7 @@ impl Jury {
     ) -> Self {
         for (name, level, message) in NOT_RUN {
             if let Some(entry) = entries.iter().find(|entry| entry.is_named(name)) {
-                package.report(level, "unsupported", Diagnostic::new(&entry.path, message));
+                package.report(level, Code::Unsupported, Diagnostic::new(&entry.path, message));
             }
         }
         let (mut validators, mut unusable) = (Vec::new(), Vec::new());
@@ -51,14 +51,14 @@ impl Jury {
                         "this validator's language is unknown, so it checks nothing; add the language to judge.toml"
                     }
                 };
-                package.warn("unsupported", &found.path, message);
+                package.warn(Code::Unsupported, &found.path, message);
                 unusable.push(found.path);
             }
         }
         let output_validator = output_validator(package, entries, metadata).map(|program| {
             let mut validator = JuryProgram::new(program, Protocol::Kattis);
-            validator.marks.accepts_partial = true;
-            validator.marks.ignores_scores = !metadata.scoring;
+            validator.scores.accepts_partial = true;
+            validator.scores.ignores_scores = !metadata.scoring;
             validator
         });
         let graders = programs_in(package, entries, "graders");
@@ -85,7 +85,7 @@ fn lone(package: &mut Package, programs: Vec<Program>, role: &str) -> Option<Pro
     if let [first, _, ..] = &programs[..] {
         let names = listing(programs.iter().map(|it| &it.name), "and");
         let message = format!("only one {role} can be run, but there are {names}; keep one");
-        package.error("unsupported", &first.path, message);
+        package.error(Code::Unsupported, &first.path, message);
     }
     programs.into_iter().next()
 }
@@ -104,7 +104,7 @@ fn output_validator(
     if let Some(first) = found.first().filter(|_| !is_needed && (is_legacy || says_default)) {
         let message =
             "this validator is not used; to use it, set `validation: custom` in problem.yaml";
-        package.warn("unused-file", &first.path, message);
+        package.warn(Code::UnusedFile, &first.path, message);
         return None;
     }
     let folder = if is_legacy { "output_validators" } else { "output_validator" };
@@ -112,7 +112,7 @@ fn output_validator(
     if found.is_empty() && (is_needed || (!is_legacy && folder.exists())) {
         let remedy = if is_needed { "as problem.yaml asks" } else { "or remove the folder" };
         let message = format!("there is no output validator; put one here, {remedy}");
-        package.error("missing-checker", &folder, message);
+        package.error(Code::MissingChecker, &folder, message);
     }
     lone(package, found, "output validator")
 }

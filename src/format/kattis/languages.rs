@@ -7,7 +7,7 @@ use super::yaml::Node;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{is_build_folder, walk};
 use crate::language::Catalog;
-use crate::model::{Include, Level, Program};
+use crate::model::{Code, Include, Level, Program};
 
 /// Codes for a language with a library, and the code of the language alone.
 const VARIANTS: [(&str, &str); 4] =
@@ -86,7 +86,7 @@ impl Languages {
             if covered.is_empty() {
                 let message =
                     format!("{} can't be judged until judge.toml defines it", quoted(&code));
-                node.report(package, Level::Note, "unknown-language", &message);
+                node.report(package, Level::Note, Code::UnknownLanguage, &message);
                 names.push(code);
             }
             names.extend(covered);
@@ -103,10 +103,10 @@ impl Languages {
             if package.kind(&entry) != Some(Kind::Folder) {
                 let message =
                     "this is not included; move it into include/default or a language's folder";
-                package.warn("unused-file", &entry.path, message);
+                package.warn(Code::UnusedFile, &entry.path, message);
             } else if languages.is_empty() && !entry.is_named("default") {
                 let message = "these files are not used, since judge.toml defines no such language";
-                package.warn("unknown-language", &entry.path, message);
+                package.warn(Code::UnknownLanguage, &entry.path, message);
             } else if includes.iter().all(|it| it.languages != languages) {
                 let files = files_of(package, &entry.path);
                 includes.push(Include { languages, files, submission_stem: None });

@@ -7,7 +7,7 @@ use super::metadata::{Metadata, Version};
 use super::yaml::Node;
 use crate::format::config::Settings;
 use crate::format::package::Package;
-use crate::model::{Level, Limits, Timing};
+use crate::model::{Code, Level, Limits, Timing};
 use crate::units::{KIB, MIB, format_duration, parse_duration, parse_size};
 
 const DECIDES: [&str; 10] = [
@@ -56,7 +56,7 @@ pub fn load(
     metadata.get("limits").inspect(|it| it.check_keys(package, &DECIDES, &NOT_APPLIED));
     for (key, node) in NOT_APPLIED.iter().filter_map(|key| Some((key, get(key)?))) {
         let message = format!("`{key}` is not applied; the judge's own limit holds");
-        node.report(package, Level::Note, "unsupported", &message);
+        node.report(package, Level::Note, Code::Unsupported, &message);
     }
 
     let mut stated: Option<Duration> = None;
@@ -67,7 +67,7 @@ pub fn load(
         if first != time {
             let first = format_duration(first);
             let message = format!("another file's time limit of {first} counts; make them agree");
-            node.report(package, Level::Warning, "conflicting-limit", &message);
+            node.report(package, Level::Warning, Code::ConflictingLimit, &message);
         }
     }
     let mut size_of = |key, ini_key| match get(key) {

@@ -3,7 +3,7 @@
 use super::values::{Constants, quoted, read_map};
 use super::yaml::{Node, Value};
 use crate::format::package::{Entry, Kind, Package};
-use crate::model::Level;
+use crate::model::{Code, Level};
 
 const DECIDES: [&str; 10] = [
     "problem_format_version",
@@ -64,7 +64,7 @@ impl Metadata {
     pub fn read(package: &mut Package, entries: &[Entry]) -> Self {
         for entry in entries.iter().filter(|it| is_misnamed(&it.name)) {
             let message = "this file is not read; rename it to problem.yaml, or remove it";
-            package.error("bad-file", &entry.path, message);
+            package.error(Code::BadFile, &entry.path, message);
         }
         let path = package.named(entries, "problem.yaml", Kind::File);
         let Some(file) = path.and_then(|path| read_map(package, &path, &Constants::new())) else {
@@ -119,7 +119,7 @@ impl Metadata {
             {
                 metadata.minimizes = true;
                 let message = "a lower score is better here, but reports take higher for better";
-                node.report(package, Level::Warning, "unsupported", message);
+                node.report(package, Level::Warning, Code::Unsupported, message);
             }
         }
         metadata
@@ -155,7 +155,7 @@ fn version(package: &mut Package, node: &Node) -> Option<Version> {
                 "version {} is not supported; use legacy, legacy-icpc, 2023-07-draft or 2025-09",
                 quoted(other)
             );
-            node.report(package, Level::Error, "unsupported", &message);
+            node.report(package, Level::Error, Code::Unsupported, &message);
             None
         }
     }

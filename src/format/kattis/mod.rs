@@ -25,7 +25,7 @@ use self::metadata::{Metadata, Version};
 use self::setup::Setups;
 use super::config::Settings;
 use super::package::{Entry, Package, entries};
-use crate::model::{Comparison, Problem, Test};
+use crate::model::{Code, Comparison, Problem, Test};
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
@@ -124,8 +124,8 @@ fn report_missing_tests(
         false => "add files named like data/secret/1.in and data/secret/1.ans",
     };
     if tests.is_empty() || metadata.scoring {
-        package.error("no-tests", &data.top, format!("there are no secret tests; {remedy}"));
+        package.error(Code::NoTests, &data.top, format!("there are no secret tests; {remedy}"));
     } else {
-        package.warn("no-secret-tests", &data.top, format!("only samples are judged; {remedy}"));
+        package.warn(Code::NoSecretTests, &data.top, format!("only samples are judged; {remedy}"));
     }
 }

@@ -9,7 +9,7 @@ use super::metadata::{Metadata, Version};
 use super::values::quoted;
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
-use crate::model::{FULL_SCORE, Group, Level, Scoring, Test, Worth};
+use crate::model::{Code, FULL_SCORE, Group, Level, Scoring, Test, Worth};
 
 const AGGREGATIONS: [(&str, Scoring); 3] =
     [("pass-fail", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
@@ -36,7 +36,7 @@ pub fn load(
         let custom = data.uses_of(&["grading"]).filter(|it| it.as_str() == "custom");
         for node in data.uses_of(&keys).chain(custom) {
             let message = "a pass-fail problem doesn't use this; remove it, or set `type: scoring`";
-            node.report(package, Level::Warning, "unused-key", message);
+            node.report(package, Level::Warning, Code::UnusedKey, message);
         }
         share_out(&mut groups, tests, 0, Scoring::All, FULL_SCORE);
         return groups;
@@ -45,7 +45,7 @@ pub fn load(
     for node in data.uses_of(if by_graders { &CURRENT_SCORING } else { &LEGACY_SCORING }) {
         let message = "this is another version's way to score; use `grader_flags` and its kin in \
                        legacy, and `max_score` and its kin in 2025-09";
-        node.report(package, Level::Error, "other-version", message);
+        node.report(package, Level::Error, Code::OtherVersion, message);
     }
     if by_graders {
         graders::score(package, metadata, data, jury, &mut groups, tests);
@@ -64,12 +64,16 @@ fn report_empty_groups(package: &mut Package, metadata: &Metadata, data: &Data, 
         }
         if metadata.scoring && data.configs.contains_key(name) {
             package.error(
-                "empty-group",
+                Code::EmptyGroup,
                 path,
                 "this group scores but has no tests; add some, or remove it",
             );
         } else if name.contains('/') {
-            package.warn("empty-group", path, "this folder holds no tests; add some, or remove it");
+            package.warn(
+                Code::EmptyGroup,
+                path,
+                "this folder holds no tests; add some, or remove it",
+            );
         }
     }
 }
@@ -136,7 +140,7 @@ impl Aggregation<'_> {
         {
             let message =
                 "nothing says what this group is worth; give its test_group.yaml a `max_score`";
-            self.package.error("bad-config", path, message);
+            self.package.error(Code::BadConfig, path, message);
         }
         let range = self.groups[index].tests.clone();
         if subgroups.is_empty() {
@@ -146,7 +150,7 @@ impl Aggregation<'_> {
         {
             let message = "some tests here are in no group, so their worth is unknown; put each in \
                            a folder with a test_group.yaml";
-            self.package.error("bad-config", path, message);
+            self.package.error(Code::BadConfig, path, message);
         } else {
             for &child in &subgroups {
                 self.score(child, false, most.is_some() && scoring != Scoring::All);
@@ -157,7 +161,7 @@ impl Aggregation<'_> {
             {
                 let message =
                     format!("its groups add up to {total}, not {most}; correct a `max_score`");
-                self.package.warn("score-mismatch", path, message);
+                self.package.warn(Code::ScoreMismatch, path, message);
             }
         }
         let group = &mut self.groups[index];

@@ -11,7 +11,7 @@ use super::metadata::Version;
 use super::values::quoted;
 use super::yaml::{Node, Value};
 use crate::format::package::Package;
-use crate::model::{Comparison, Level, Probe, ProbeKind, Test, TestSetup};
+use crate::model::{Code, Comparison, Level, Probe, ProbeKind, Test, TestSetup};
 
 /// Which values a setup is made of, so that each fault is reported once.
 type Origin = [Option<*const Node>; 3];
@@ -60,7 +60,7 @@ impl<'a> Setups<'a> {
             let message = format!(
                 "a tolerance of {large:e} accepts numbers that are far off; is a minus missing?"
             );
-            node.report(package, Level::Warning, "large-tolerance", &message);
+            node.report(package, Level::Warning, Code::LargeTolerance, &message);
         }
         Some(found)
     }
@@ -129,7 +129,7 @@ impl<'a> Setups<'a> {
                     let name_shown = quoted(name.as_str());
                     let message =
                         format!("there is no input validator {name_shown}; correct the name");
-                    name.report(package, Level::Warning, "unknown-key", &message);
+                    name.report(package, Level::Warning, Code::UnknownKey, &message);
                 }
             }
         }
@@ -162,7 +162,7 @@ impl<'a> Setups<'a> {
                     probes.push(Probe { test, expects });
                 }
                 Err(why) => package.warn(
-                    "unused-file",
+                    Code::UnusedFile,
                     &test.input,
                     format!("this is not tried, since {why}"),
                 ),

@@ -6,7 +6,7 @@ use super::languages::{Languages, files_of};
 use super::values::{Constants, read_map};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{program, programs_among};
-use crate::model::{Expectation, Level, Problem, Program, Solution, TimeBound, Verdict};
+use crate::model::{Code, Expectation, Level, Problem, Program, Solution, TimeBound, Verdict};
 
 /// Sets `solutions` and `reference`. The tests and groups must be in place.
 pub fn load(
@@ -29,7 +29,7 @@ pub fn load(
     for rule in rules.iter().filter(|rule| !rule.replaces_folder) {
         if !found.iter().any(|(path, _)| rule.pattern.covers(path)) {
             let message = "this matches no submission; write a path below submissions/";
-            rule.key.report(package, Level::Warning, "unmatched-pattern", message);
+            rule.key.report(package, Level::Warning, Code::UnmatchedPattern, message);
         }
     }
     let mut candidates = Vec::new();
@@ -43,14 +43,14 @@ pub fn load(
         if !runs && !is_outputs {
             let message = "this submission is left out, since its language is unknown; to judge \
                            it, define the language in judge.toml";
-            package.warn("unknown-language", &program.path, message);
+            package.warn(Code::UnknownLanguage, &program.path, message);
             continue;
         }
         let expectations = expectations(package, &path, &program, &rules, folders, problem);
         if expectations.is_empty() && rules.is_empty() {
             let message = "nothing says what this must earn, so it is not run; move it into a \
                            folder such as accepted or wrong_answer";
-            package.warn("unsorted-solution", &program.path, message);
+            package.warn(Code::UnsortedSolution, &program.path, message);
             continue;
         }
         let is_model = rules.iter().any(|rule| rule.is_model);

@@ -8,7 +8,7 @@ use strsim::damerau_levenshtein;
 use super::yaml::{self, Node, Value};
 use crate::format::error::listing;
 use crate::format::package::Package;
-use crate::model::Level;
+use crate::model::{Code, Level};
 use crate::text::{excerpt, nearest, read_text};
 use crate::units::MIB;
 
@@ -19,7 +19,7 @@ pub type Constants = BTreeMap<String, String>;
 pub fn text_of(package: &mut Package, path: &Path) -> Option<String> {
     let text = read_text(path, LARGEST)
         .map_err(|error| {
-            package.error("bad-config", path, format!("can't read this file: {error}"))
+            package.error(Code::BadConfig, path, format!("can't read this file: {error}"))
         })
         .ok()?;
     // Old Mac editors end lines with a lone CR, and web pages indent with no-break spaces.
@@ -30,11 +30,15 @@ pub fn text_of(package: &mut Package, path: &Path) -> Option<String> {
 pub fn read_map(package: &mut Package, path: &Path, constants: &Constants) -> Option<Node> {
     let text = substitute(&text_of(package, path)?, constants);
     let Some(text) = text else {
-        package.error("bad-config", path, "its constants make this file too large; shorten them");
+        package.error(
+            Code::BadConfig,
+            path,
+            "its constants make this file too large; shorten them",
+        );
         return None;
     };
     let root = yaml::parse(path, &text)
-        .map_err(|fault| package.report(Level::Error, "bad-config", fault))
+        .map_err(|fault| package.report(Level::Error, Code::BadConfig, fault))
         .ok()??;
     root.map(package).is_some().then_some(root)
 }
@@ -59,12 +63,12 @@ pub fn quoted(text: &str) -> String {
 }
 
 impl Node {
-    pub fn report(&self, package: &mut Package, level: Level, code: &'static str, message: &str) {
+    pub fn report(&self, package: &mut Package, level: Level, code: Code, message: &str) {
         package.report_with(level, code, || self.diagnostic(message));
     }
 
     pub fn refuse<T>(&self, package: &mut Package, message: &str) -> Option<T> {
-        self.report(package, Level::Error, "bad-config", message);
+        self.report(package, Level::Error, Code::BadConfig, message);
         None
     }
 
@@ -141,7 +145,7 @@ impl Node {
             let known = || decides.iter().chain(describes).copied();
             if !seen.insert(name.clone()) {
                 let message = format!("{} is given twice, and the last counts", quoted(&name));
-                key.report(package, Level::Warning, "repeated-key", &(message + "; keep one"));
+                key.report(package, Level::Warning, Code::RepeatedKey, &(message + "; keep one"));
             }
             if known().any(|it| it == name) {
                 continue;
@@ -154,7 +158,12 @@ impl Node {
                 None => "remove it".to_owned(),
             };
             let level = if slip.is_some() { Level::Error } else { Level::Warning };
-            key.report(package, level, "unknown-key", &format!("`{name}` is no key here; {help}"));
+            key.report(
+                package,
+                level,
+                Code::UnknownKey,
+                &format!("`{name}` is no key here; {help}"),
+            );
         }
     }
 }

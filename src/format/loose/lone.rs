@@ -8,7 +8,7 @@ use crate::format::error::listing;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{has_role, program};
 use crate::format::solutions::VerdictFolder;
-use crate::model::{Level, Problem, Protocol, Solution};
+use crate::model::{Code, Level, Problem, Protocol, Solution};
 use crate::text::read_text;
 use crate::units::MIB;
 
@@ -86,7 +86,7 @@ pub(super) fn adopt_checker(package: &mut Package, entries: &mut [Entry]) {
             entry.name = name;
         } else if !is_near_miss(entry) {
             let message = format!("nothing uses this; if it is meant as `{name}`, rename it");
-            package.warn("unused-file", &entry.path, message);
+            package.warn(Code::UnusedFile, &entry.path, message);
         }
     }
 }
@@ -96,7 +96,7 @@ fn is_near_miss(entry: &Entry) -> bool {
     strsim::damerau_levenshtein(&entry.split_name().0.to_lowercase(), "checker") <= 2
 }
 
-fn note(package: &mut Package, code: &'static str, path: &Path, message: String) {
+fn note(package: &mut Package, code: Code, path: &Path, message: String) {
     package.report(Level::Note, code, Diagnostic::new(path, message));
 }
 
@@ -127,7 +127,7 @@ pub fn complete(
             .starts_with("checker");
         checker.protocol = shown.unwrap_or_default();
         if is_bare || is_renamed || checker.protocol != Protocol::default() {
-            note(package, "lone-checker", path, checker_note(shown));
+            note(package, Code::LoneChecker, path, checker_note(shown));
         }
     }
     if !has("solutions") {
@@ -166,7 +166,7 @@ fn adopt_solution(package: &mut Package, problem: &mut Problem, entries: &[Entry
             // It may be somebody's wrong attempt.
             (problem.exact_answers, problem.keeps_answers) = (false, true);
             let message = "taken for the problem's solution; it never replaces an answer";
-            note(package, "lone-solution", &entry.path, message.into());
+            note(package, Code::LoneSolution, &entry.path, message.into());
         }
         [_] => {}
         [first, ..] => {
@@ -176,7 +176,7 @@ fn adopt_solution(package: &mut Package, problem: &mut Problem, entries: &[Entry
                  to solutions/reference.{}",
                 first.split_name().1
             );
-            note(package, "several-solutions", &first.path, message);
+            note(package, Code::SeveralSolutions, &first.path, message);
         }
     }
 }

@@ -9,6 +9,7 @@ use super::Site;
 use super::scheme::{self, Role, role_of_word};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::Found;
+use crate::model::Code;
 
 /// The files that bear one test's name.
 #[derive(Default)]
@@ -29,7 +30,7 @@ pub fn pair<'a>(package: &mut Package, site: &'a Site) -> BTreeMap<String, Pair<
         if *kind == Kind::Folder {
             if matches!(extension.as_str(), "in" | "ans") {
                 let message = "this is a folder with the name of a test's file; rename it";
-                package.error("bad-file", &entry.path, message);
+                package.error(Code::BadFile, &entry.path, message);
             }
         } else if is_compiled(entry) || (stem.eq_ignore_ascii_case("readme") && extension != "in") {
         } else if let Some((role, test, home)) =
@@ -47,7 +48,7 @@ pub fn pair<'a>(package: &mut Package, site: &'a Site) -> BTreeMap<String, Pair<
         if !(site.is_shared && prefix.is_empty()) || entry.name.contains(char::is_numeric) {
             let message = "no test uses this file; name it NAME.in or NAME.ans, or move it away \
                            from the tests";
-            package.warn("stray-file", &entry.path, message);
+            package.warn(Code::StrayFile, &entry.path, message);
         }
     }
     pairs

@@ -8,6 +8,7 @@ use super::scheme::{self, Role, is_samples_folder, is_tests_folder, role_of_word
 use crate::format::package::{Entry, Kind, Package, entries as listed};
 use crate::format::programs::{has_role, is_header};
 use crate::format::walk::{Found, is_build_folder, walk};
+use crate::model::Code;
 
 pub struct Site {
     /// The folder that tests are named from.
@@ -89,11 +90,11 @@ fn in_folder(package: &mut Package, entries: &[Entry], name: &str, others: &[&En
         if is_samples_folder(&other.name) {
             found.extend(as_group(package, other));
         } else if holds_pair(&other.path) || role_of_word(&other.name) == Some(Role::Input) {
-            package.warn("stray-file", &other.path, &unused);
+            package.warn(Code::StrayFile, &other.path, &unused);
         }
     }
     for input in entries.iter().filter(|entry| has_inputs(std::slice::from_ref(entry))) {
-        package.warn("stray-file", &input.path, &unused);
+        package.warn(Code::StrayFile, &input.path, &unused);
     }
     Site { top: folder.unwrap_or_else(|| package.root.join(name)), found, is_shared: false }
 }
@@ -117,7 +118,7 @@ fn in_root(package: &mut Package, entries: &[Entry], folders: &[&Entry]) -> Site
         } else {
             let message = "this folder holds programs, so its tests are not used; if they belong \
                            to the problem, move the programs out";
-            package.warn("stray-file", &folder.path, message);
+            package.warn(Code::StrayFile, &folder.path, message);
         }
     }
     Site { top: package.root.clone(), found, is_shared: true }

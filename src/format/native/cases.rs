@@ -9,7 +9,7 @@ use crate::format::groups::sort_tests;
 use crate::format::loose::{Pair, Site, is_sample, pair};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::Found;
-use crate::model::{Level, Program, Recipe, Test};
+use crate::model::{Code, Level, Program, Recipe, Test};
 use crate::text::{excerpt, natural_order, nearest};
 
 /// All that bears one test's name.
@@ -40,7 +40,7 @@ pub fn load(
         let parts = by_name.entry(format!("{}{stem}", on_disk.unwrap_or(&prefix))).or_default();
         if parts.generated.replace(generated).is_some() {
             let message = "this test is generated twice, in different letter case; keep one";
-            package.report_at(Level::Error, "bad-config", &generated.place, message);
+            package.report_at(Level::Error, Code::BadConfig, &generated.place, message);
         }
     }
     let mut tests: Vec<_> = by_name
@@ -53,7 +53,7 @@ pub fn load(
         let has_files = found.iter().any(|it| it.kind == Kind::File);
         let remedy = if has_files { "name the files" } else { "add files named" };
         let message = format!("there are no tests; {remedy} like tests/1.in and tests/1.ans");
-        package.error("no-tests", folder, message);
+        package.error(Code::NoTests, folder, message);
     }
     warn_of_empty_groups(package, found, &tests);
     tests
@@ -75,7 +75,7 @@ fn assemble(
         (None, Some(_)) => folder.join(format!("{name}.in")),
         (None, None) => {
             let message = format!("this answer has no input; add {name}.in, or remove it");
-            package.warn("stray-file", &answer?, message);
+            package.warn(Code::StrayFile, &answer?, message);
             return None;
         }
     };
@@ -117,11 +117,11 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => "add it to the generators folder".to_owned(),
             };
-            ("unknown-generator", format!("there is no generator `{typed}`; {help}"))
+            (Code::UnknownGenerator, format!("there is no generator `{typed}`; {help}"))
         }
         _ => {
             let names = listing(matches.iter().map(|&index| &generators[index].name), "and");
-            ("ambiguous-file", format!("{names} could each be `{typed}`; add the extension"))
+            (Code::AmbiguousFile, format!("{names} could each be `{typed}`; add the extension"))
         }
     };
     package.report_at(Level::Error, code, &generated.place, &message);
@@ -134,7 +134,7 @@ fn warn_of_empty_groups(package: &mut Package, found: &[Found], tests: &[Test]) 
     for folder in found.iter().filter(|it| it.kind == Kind::Folder) {
         if !used.contains(folder.entry.path.as_path()) {
             let message = "this folder holds no tests; add some, or remove it";
-            package.warn("empty-group", &folder.entry.path, message);
+            package.warn(Code::EmptyGroup, &folder.entry.path, message);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::jury::PARTIAL;
 use super::subtasks;
 use crate::format::config::{ExpectEntry, Placed};
 use crate::format::package::Package;
-use crate::model::{Expectation, ExpectedScore, Level, Problem, TimeBound, Verdict};
+use crate::model::{Code, Expectation, ExpectedScore, Level, Problem, TimeBound, Verdict};
 use crate::text::{excerpt, nearest};
 
 pub fn apply(package: &mut Package, problem: &mut Problem, entries: &[ExpectEntry]) {
@@ -52,7 +52,7 @@ fn matching(
                 None => format!("write its path below {what}s/"),
             };
             let message = format!("no {what} matches `{typed}`; {help}");
-            package.report_at(Level::Error, "bad-config", place, &message);
+            package.report_at(Level::Error, Code::BadConfig, place, &message);
         }
         found.extend(fitting);
     }

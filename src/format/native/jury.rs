@@ -4,7 +4,7 @@ use crate::format::config::{Place, Resolved, Settings};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{has_role, is_header, program, program_for, programs_among};
 use crate::format::solutions::{VerdictFolder, sorted_solutions};
-use crate::model::{JuryProgram, Level, Program, Solution, Verdict};
+use crate::model::{Code, JuryProgram, Level, Program, Solution, Verdict};
 
 const REFERENCE: VerdictFolder = VerdictFolder::new("reference", &[]);
 pub const PARTIAL: &str = "partially_accepted";
@@ -35,10 +35,11 @@ pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: 
         package.kind(header);
     }
     let interactor =
-        declared(package, entries, "interactor", "missing-interactor", &own.interactor.declared);
-    let checker = declared(package, entries, "checker", "missing-checker", &own.checker.declared);
+        declared(package, entries, "interactor", Code::MissingInteractor, &own.interactor.declared);
+    let checker =
+        declared(package, entries, "checker", Code::MissingChecker, &own.checker.declared);
     let validator =
-        declared(package, entries, "validator", "missing-validator", &own.validator.declared);
+        declared(package, entries, "validator", Code::MissingValidator, &own.validator.declared);
 
     let generators = inside(package, entries, "generators");
     let generators = programs_among(package, &generators);
@@ -71,7 +72,7 @@ fn declared(
     package: &mut Package,
     entries: &[Entry],
     role: &str,
-    code: &'static str,
+    code: Code,
     table: &Option<Place>,
 ) -> Option<Program> {
     let program = program_for(package, entries, role);

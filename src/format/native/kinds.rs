@@ -4,7 +4,7 @@ use crate::format::config::{Resolved, Settings};
 use crate::format::error::listing;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{is_build_folder, walk};
-use crate::model::{Include, Io, Level, Problem, Protocol};
+use crate::model::{Code, Include, Io, Level, Problem, Protocol};
 use crate::text::nearest;
 
 const DEFAULT: &str = "default";
@@ -21,29 +21,29 @@ pub fn reconcile(
     if let Some(interactor) = &problem.interactor {
         if let (Protocol::Kattis, Some(checker)) = (interactor.protocol, &problem.checker) {
             let message = "a Kattis interactor decides alone, so this would never run; remove it";
-            package.error("bad-config", &checker.program.path, message);
+            package.error(Code::BadConfig, &checker.program.path, message);
         }
         for stream in own.input.iter().chain(&own.output).filter(|it| it.file.is_some()) {
             let message = "an interactive program talks on its standard streams; remove this";
-            package.report_at(Level::Error, "bad-config", &stream.place, message);
+            package.report_at(Level::Error, Code::BadConfig, &stream.place, message);
         }
         problem.io = Io::default();
     } else if let Some((_, place)) = settings.passes.filter(|_| !is_kattis_checked) {
         let message = "nothing writes the next pass's input; add an interactor, or a checker with \
                        protocol = \"kattis\"";
-        package.report_at(Level::Error, "bad-config", place, message);
+        package.report_at(Level::Error, Code::BadConfig, place, message);
     }
     if let Some(place) = settings.output_only
         && (problem.interactor.is_some() || problem.passes.is_some())
     {
         let message = "a folder of outputs can't interact or make several passes; remove this";
-        package.report_at(Level::Error, "bad-config", place, message);
+        package.report_at(Level::Error, Code::BadConfig, place, message);
     }
     let decider = problem.checker.as_ref().or(problem.interactor.as_ref());
     if let (Some(decider), Some(place)) = (decider, &own.compare.declared) {
         let name = &decider.program.name;
         let message = format!("[compare] has no effect, since {name} decides; remove one");
-        package.report_at(Level::Warning, "unused-compare", place, &message);
+        package.report_at(Level::Warning, Code::UnusedCompare, place, &message);
     }
 }
 
@@ -69,7 +69,7 @@ pub fn includes(package: &mut Package, entries: &[Entry], languages: &[String]) 
             if !entry.split_name().0.eq_ignore_ascii_case("readme") {
                 let message = "this is not built with submissions; if it should be, move it into \
                                include/default/ or a folder named after its language";
-                package.warn("unused-file", &entry.path, message);
+                package.warn(Code::UnusedFile, &entry.path, message);
             }
             continue;
         }
@@ -77,7 +77,11 @@ pub fn includes(package: &mut Package, entries: &[Entry], languages: &[String]) 
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("rename it to {}", listing(known(), "or")),
         };
-        package.error("unknown-language", &entry.path, format!("this names no language; {help}"));
+        package.error(
+            Code::UnknownLanguage,
+            &entry.path,
+            format!("this names no language; {help}"),
+        );
     }
     includes
 }

@@ -9,6 +9,7 @@ use crate::format::loose::{Site, has_inputs, is_more_than_test_data};
 use crate::format::package::{Entry, Package, entries};
 use crate::format::programs::has_role;
 use crate::format::walk::DEEPEST;
+use crate::model::Code;
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
@@ -62,6 +63,6 @@ pub fn warn_of_near_misses(package: &mut Package, entries: &[Entry], site: &Site
             _ => continue,
         };
         let message = format!("nothing uses this; if it is meant as `{meant}`, rename it");
-        package.warn("unused-file", &entry.path, message);
+        package.warn(Code::UnusedFile, &entry.path, message);
     }
 }

@@ -13,7 +13,7 @@ pub use layout::recognizes;
 use super::config::{Resolved, Settings};
 use super::loose;
 use super::package::{Kind, Package};
-use crate::model::{Level, Problem, Timing};
+use crate::model::{Code, Level, Problem, Timing};
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let root = package.root.clone();
@@ -24,7 +24,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let config = package.named(&entries, "problem.toml", Kind::File);
     let (own, faults) = config.map(|path| Settings::read(&path)).unwrap_or_default();
     for fault in faults {
-        package.report(Level::Error, "bad-config", fault);
+        package.report(Level::Error, Code::BadConfig, fault);
     }
     let settings = Resolved::new(package, &own, defaults);
 

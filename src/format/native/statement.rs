@@ -5,6 +5,7 @@ use std::path::Path;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::format::package::Package;
+use crate::model::Code;
 use crate::text::read_text;
 use crate::units::MIB;
 
@@ -14,7 +15,7 @@ const LARGEST: u64 = 8 * MIB;
 pub fn heading(package: &mut Package, path: &Path) -> Option<String> {
     let text = read_text(path, LARGEST)
         .map_err(|error| {
-            package.warn("unreadable", path, format!("can't read the statement: {error}"))
+            package.warn(Code::Unreadable, path, format!("can't read the statement: {error}"))
         })
         .ok()?;
     let events = Parser::new_ext(&text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)

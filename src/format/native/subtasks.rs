@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::format::config::{GroupEntry, Placed, Resolved, Settings};
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
-use crate::model::{FULL_SCORE, Group, Level, Scoring, Test};
+use crate::model::{Code, FULL_SCORE, Group, Level, Scoring, Test};
 use crate::text::{excerpt, nearest};
 
 /// By index into the groups, so parents come first.
@@ -24,7 +24,7 @@ pub fn load(
         let Some(index) = find(package, &groups, &entry.name) else { continue };
         if declared.insert(index, entry).is_some() {
             let message = "this group is declared twice; keep one";
-            package.report_at(Level::Error, "bad-config", &entry.name.1, message);
+            package.report_at(Level::Error, Code::BadConfig, &entry.name.1, message);
         }
     }
     require(package, &mut groups, &declared);
@@ -69,7 +69,7 @@ pub fn find(package: &mut Package, groups: &[Group], name: &Placed<String>) -> O
         let help = meant
             .map_or("add some, or remove this".to_owned(), |it| format!("did you mean `{it}`?"));
         let message = format!("there are no tests in tests/{typed}; {help}");
-        package.report_at(Level::Error, "unknown-group", place, &message);
+        package.report_at(Level::Error, Code::UnknownGroup, place, &message);
     }
     found
 }
@@ -89,7 +89,7 @@ fn require(package: &mut Package, groups: &mut [Group], declared: &Declared) {
                     "`{own}` can't require `{other}`, which holds, lies in or requires `{own}`: \
                      that is a cycle"
                 );
-                package.report_at(Level::Error, "group-cycle", &name.1, &message);
+                package.report_at(Level::Error, Code::GroupCycle, &name.1, &message);
             } else {
                 groups[index].requires.push(required);
             }
@@ -133,11 +133,11 @@ fn check_outer(package: &mut Package, entry: &GroupEntry, total: f64) {
         let message = format!(
             "the groups inside this one have {total} points, not {points}; correct or remove this"
         );
-        package.report_at(Level::Error, "bad-config", place, &message);
+        package.report_at(Level::Error, Code::BadConfig, place, &message);
     }
     if let Some((_, place)) = entry.scoring.as_ref().filter(|it| it.0 != Scoring::Sum) {
         let message = "this group scores the sum of those inside it; set `scoring` on each of them";
-        package.report_at(Level::Error, "bad-config", place, message);
+        package.report_at(Level::Error, Code::BadConfig, place, message);
     }
 }
 
@@ -159,7 +159,7 @@ fn warn_of_unused(
         if !outward(groups, test.group).any(is_meant) && warned.insert(test.group) {
             let message = "the tests in this folder score nothing, while others have points; put \
                            them in a [[group]] with `points`, which may be 0";
-            package.warn("unscored-tests", test.input.parent().unwrap_or(&test.input), message);
+            package.warn(Code::UnscoredTests, test.input.parent().unwrap_or(&test.input), message);
         }
     }
     let has_default_rule = |(&index, entry): (&usize, &&GroupEntry)| {
@@ -169,6 +169,6 @@ fn warn_of_unused(
         && declared.iter().any(has_default_rule)
     {
         let message = "this has no effect where groups have points; set it in each [[group]]";
-        package.report_at(Level::Warning, "unused-scoring", place, message);
+        package.report_at(Level::Warning, Code::UnusedScoring, place, message);
     }
 }

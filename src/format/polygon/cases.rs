@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::paths::Pattern;
 use super::sources::program;
 use super::xml::{attribute, below, child, content};
-use crate::model::{Level, Problem, Program, Recipe, Test, TestSetup};
+use crate::model::{Code, Level, Problem, Program, Recipe, Test, TestSetup};
 
 const MOST_TESTS: usize = 100_000;
 
@@ -47,7 +47,7 @@ pub fn load<'a>(
             "manual" => {
                 let message =
                     format!("test {number} is not generated, so it can't be made; restore it");
-                manifest.package.error("missing-input", &input, message);
+                manifest.package.error(Code::MissingInput, &input, message);
                 None
             }
             _ => {
@@ -92,9 +92,9 @@ fn elements<'a>(manifest: &mut Manifest, testset: Node<'a, 'a>) -> Option<Vec<No
         }
     }
     let (code, message) = match nodes.len() {
-        0 => ("no-tests", "this testset has no tests; add some".to_owned()),
+        0 => (Code::NoTests, "this testset has no tests; add some".to_owned()),
         1..=MOST_TESTS => return Some(nodes),
-        _ => ("too-large", format!("there are more than {MOST_TESTS} tests; split the problem")),
+        _ => (Code::TooLarge, format!("there are more than {MOST_TESTS} tests; split the problem")),
     };
     manifest.report(Level::Error, code, testset, message);
     None
@@ -133,14 +133,14 @@ impl<'a> Generators<'a> {
         let words = attribute(test, "cmd").and_then(split_command).unwrap_or_default();
         let Some((name, args)) = words.split_first() else {
             let message = "a generated test needs a `cmd`, with its quotes in pairs";
-            manifest.report(level, "bad-config", test, message);
+            manifest.report(level, Code::BadConfig, test, message);
             return None;
         };
         let name = base_name(name).trim_end_matches(".exe").to_owned();
         let generator = *self.loaded.entry((name.clone(), is_needed)).or_insert_with(|| {
             let Some(&executable) = self.executables.get(&name) else {
                 let message = format!("the generator `{name}` is not among <executables>; add it");
-                manifest.report(level, "missing-source", test, message);
+                manifest.report(level, Code::MissingSource, test, message);
                 return None;
             };
             let program = program(manifest, executable, level)?;

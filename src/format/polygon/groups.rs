@@ -13,7 +13,7 @@ use super::cases::Listed;
 use super::manifest::Manifest;
 use super::xml::{attribute, below};
 use crate::format::groups::share_out;
-use crate::model::{FULL_SCORE, Group, Level, Problem, Scoring, Worth};
+use crate::model::{Code, FULL_SCORE, Group, Level, Problem, Scoring, Worth};
 
 const MOST_GROUPS: usize = 1000;
 
@@ -42,7 +42,7 @@ pub fn load<'a>(
         || declared.values().any(|it| it.points > Some(0.0));
     let full_points = if in_percent { Some(100.0) } else { (!is_scored).then_some(1.0) };
     for referee in problem.checker.iter_mut().chain(&mut problem.interactor) {
-        referee.marks.full_points = full_points;
+        referee.scores.full_points = full_points;
     }
     problem.groups = vec![Group::new("", None, 0..listed.len())];
     if !is_scored {
@@ -63,7 +63,7 @@ pub fn load<'a>(
     if problem.groups.len().max(declared.len()) > MOST_GROUPS + 1 {
         let message =
             format!("there are more than {MOST_GROUPS} groups or parts of one; join some");
-        return manifest.report(Level::Error, "too-large", testset, message);
+        return manifest.report(Level::Error, Code::TooLarge, testset, message);
     }
 
     // A test of no stated worth scores whatever the checker gives.
@@ -182,5 +182,5 @@ fn report_scattered(
         message += ", and it scores only if each part before the last earns full marks";
     }
     let level = if is_complete && in_percent { Level::Warning } else { Level::Note };
-    manifest.report(level, "scattered-group", node, message);
+    manifest.report(level, Code::ScatteredGroup, node, message);
 }

@@ -5,7 +5,7 @@ use roxmltree::Node;
 use super::manifest::Manifest;
 use super::sources::program;
 use super::xml::{attribute, below, child, content};
-use crate::model::{JuryProgram, Level, Problem, Protocol};
+use crate::model::{Code, JuryProgram, Level, Problem, Protocol};
 
 const MOST_RUNS: usize = 100;
 const KNOWN_ASSETS: [&str; 5] = ["checker", "interactor", "validator", "validators", "solutions"];
@@ -20,18 +20,18 @@ pub fn load(manifest: &mut Manifest, top: Node, judging: Node, problem: &mut Pro
         let name = asset.tag_name().name();
         if !KNOWN_ASSETS.contains(&name) && asset.first_element_child().is_some() {
             let message = format!("<{name}> is not supported, and it could change results");
-            manifest.report(Level::Error, "unsupported", asset, message);
+            manifest.report(Level::Error, Code::Unsupported, asset, message);
         }
     }
     if let Some(checker) = manifest.optional(assets, "checker") {
         if let Some(kind) = attribute(checker, "type").filter(|it| *it != "testlib") {
             let message = format!("a checker of type `{kind}` is not supported; use `testlib`");
-            manifest.report(Level::Error, "unsupported", checker, message);
+            manifest.report(Level::Error, Code::Unsupported, checker, message);
         }
         problem.checker = testlib(manifest, checker, Level::Error);
     } else {
         let message = "there is no <checker>, so outputs are compared token by token";
-        manifest.report(Level::Warning, "no-checker", assets, message);
+        manifest.report(Level::Warning, Code::NoChecker, assets, message);
     }
     let interactor = manifest.optional(assets, "interactor");
     problem.interactor = interactor.and_then(|it| testlib(manifest, it, Level::Error));
@@ -59,7 +59,7 @@ fn load_passes(
     }
     let Some(interactor) = interactor else {
         let message = format!("{count} runs are supported only with an <interactor>");
-        return manifest.report(Level::Error, "unsupported", judging, message);
+        return manifest.report(Level::Error, Code::Unsupported, judging, message);
     };
     let listed: Vec<_> = below(interactor, "runs/run").into_iter().map(content).collect();
     let joins = |run: usize| match listed.is_empty() {
@@ -68,7 +68,7 @@ fn load_passes(
     };
     if !(1..count).all(joins) {
         let message = "only the last run may go without the interactor; list the others in <runs>";
-        manifest.report(Level::Error, "unsupported", interactor, message);
+        manifest.report(Level::Error, Code::Unsupported, interactor, message);
     }
     (problem.passes, problem.last_pass_is_plain) = (Some(count), !joins(count));
 }

@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::xml::{attribute, below, content};
 use crate::diagnostic::Diagnostic;
 use crate::format::package::{Entry, Package};
-use crate::model::Level;
+use crate::model::{Code, Level};
 
 const MOST_POINTS: f64 = 1e12;
 
@@ -24,20 +24,14 @@ impl<'p> Manifest<'p> {
         Self { package, path, listings: HashMap::new() }
     }
 
-    pub fn report(
-        &mut self,
-        level: Level,
-        code: &'static str,
-        node: Node,
-        message: impl AsRef<str>,
-    ) {
+    pub fn report(&mut self, level: Level, code: Code, node: Node, message: impl AsRef<str>) {
         let (path, text) = (&self.path, node.document().input_text());
         let describe = || Diagnostic::new(path, message.as_ref()).at(text, node.range());
         self.package.report_with(level, code, describe);
     }
 
     pub fn fault(&mut self, node: Node, message: impl AsRef<str>) {
-        self.report(Level::Error, "bad-config", node, message);
+        self.report(Level::Error, Code::BadConfig, node, message);
     }
 
     /// The child of this name, of which there may be only one.

@@ -21,7 +21,7 @@ use self::manifest::Manifest;
 use self::xml::{attribute, below, child, is_set};
 use super::config::Settings;
 use super::package::{Entry, Kind, Package};
-use crate::model::{Io, Level, Limits, Problem};
+use crate::model::{Code, Io, Level, Limits, Problem};
 use crate::units::{MIB, duration_from_seconds, size_from_mib};
 
 const MANIFEST: &str = "problem.xml";
@@ -47,10 +47,10 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     let root = package.root.clone();
     let inside = package.list(&root);
     let Some(path) = package.named(&inside, MANIFEST, Kind::File) else {
-        package.error("unreadable", &root, "problem.xml can't be opened");
+        package.error(Code::Unreadable, &root, "problem.xml can't be opened");
         return None;
     };
-    let mut refuse = |fault| package.report(Level::Error, "bad-config", fault);
+    let mut refuse = |fault| package.report(Level::Error, Code::BadConfig, fault);
     let text = xml::read(&path).map_err(&mut refuse).ok()?;
     let document = xml::parse(&path, &text).map_err(refuse).ok()?;
     let manifest = &mut Manifest::new(package, path);
@@ -94,7 +94,7 @@ fn judged_testset<'a>(manifest: &mut Manifest, judging: Node<'a, 'a>) -> Option<
     for other in others {
         let name = attribute(other, "name").unwrap_or_default();
         let message = format!("the testset `{name}` is not judged; only `tests` is");
-        manifest.report(Level::Note, "unsupported", other, message);
+        manifest.report(Level::Note, Code::Unsupported, other, message);
     }
     Some(judged)
 }

@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::manifest::Manifest;
 use super::xml::content;
 use crate::format::package::{Entry, entries};
-use crate::model::Level;
+use crate::model::{Code, Level};
 
 const LONGEST_PATH: usize = 1024;
 
@@ -71,7 +71,7 @@ impl Manifest<'_> {
         if parts.is_none() {
             let message = "this path must stay inside the package; write it from the folder of \
                            problem.xml, without `..`";
-            self.report(Level::Error, "bad-path", node, message);
+            self.report(Level::Error, Code::BadPath, node, message);
         }
         parts
     }
@@ -108,7 +108,7 @@ impl Manifest<'_> {
         if path.is_dir() {
             self.report(
                 Level::Error,
-                "bad-file",
+                Code::BadFile,
                 node,
                 format!("{written} is a folder; name a file"),
             );

@@ -9,7 +9,7 @@ use super::jury::validator_args;
 use super::manifest::Manifest;
 use super::paths::Pattern;
 use super::xml::{attribute, below, child};
-use crate::model::{Level, Probe, ProbeKind, Problem, Test, TestSetup};
+use crate::model::{Code, Level, Probe, ProbeKind, Problem, Test, TestSetup};
 
 const PATTERNS: [&str; 3] = ["input-path-pattern", "output-path-pattern", "answer-path-pattern"];
 
@@ -54,7 +54,7 @@ fn test(manifest: &Manifest, input: &std::path::Path) -> Test {
 fn pass_over(manifest: &mut Manifest, node: Node) {
     let verdict = attribute(node, "verdict").unwrap_or_default();
     let message = format!("a test that expects `{verdict}` is not run");
-    manifest.report(Level::Note, "unsupported", node, message);
+    manifest.report(Level::Note, Code::Unsupported, node, message);
 }
 
 /// The tests of `owner` whose files are all there, each with a path for each pattern.
@@ -80,7 +80,7 @@ fn present<'a>(
         let message = format!(
             "the package lacks the files of {lacking} of the {role}'s tests, so those are not run"
         );
-        manifest.report(Level::Note, "missing-probe", testset, message);
+        manifest.report(Level::Note, Code::MissingProbe, testset, message);
     }
     found
 }

@@ -8,6 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use super::{Package, Problem, Settings, load, paths};
 use crate::format::LoadError;
+use crate::model::Code;
 
 const SOUND: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem><judging input-file="" run-count="1"><testset name="tests">
@@ -46,7 +47,7 @@ proptest! {
                 prop_assert!(problem.tests.iter().all(|it| it.input.starts_with(&problem.root)));
             }
             Err(error) => prop_assert!(
-                error.findings.iter().all(|it| it.line.is_some() || it.code == "missing-input")
+                error.findings.iter().all(|it| it.line.is_some() || it.code == Code::MissingInput)
             ),
         }
     }

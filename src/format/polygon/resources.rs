@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::manifest::Manifest;
 use super::sources::languages_of_mask;
 use super::xml::{attribute, below};
-use crate::model::{Include, Level, Problem};
+use crate::model::{Code, Include, Level, Problem};
 
 type Files = Vec<(String, PathBuf)>;
 
@@ -26,7 +26,7 @@ pub fn load(manifest: &mut Manifest, top: Node, problem: &mut Problem) -> Files 
         if has(&stages, "run") && (has(&assets, "checker") || has(&assets, "interactor")) {
             let message = "a resource for a running checker or interactor is not supported; \
                            build it into that program";
-            manifest.report(Level::Error, "unsupported", node, message);
+            manifest.report(Level::Error, Code::Unsupported, node, message);
         }
         if !has(&assets, "solution") {
             continue;
@@ -40,7 +40,7 @@ pub fn load(manifest: &mut Manifest, top: Node, problem: &mut Problem) -> Files 
             let languages = languages_of_mask(mask);
             if languages.is_empty() {
                 let message = format!("no built-in language fits `{mask}`, so this is not used");
-                manifest.report(Level::Warning, "unknown-language", node, message);
+                manifest.report(Level::Warning, Code::UnknownLanguage, node, message);
             }
             for language in languages {
                 by_language.entry(language).or_default().push(file.clone());
@@ -62,7 +62,7 @@ fn file(manifest: &mut Manifest, node: Node) -> Option<(String, PathBuf)> {
     let path = manifest.locate(node, written)?;
     if !path.exists() {
         let message = format!("{written} is missing, and submissions need it; restore it");
-        manifest.report(Level::Error, "missing-source", node, message);
+        manifest.report(Level::Error, Code::MissingSource, node, message);
     }
     let name = match attribute(node, "location") {
         Some(location) => manifest.inside(node, location)?.join("/"),

@@ -11,7 +11,7 @@ use super::sources::program;
 use super::xml::{attribute, below};
 use crate::format::solutions::VerdictFolder as Tag;
 use crate::model::Verdict::{Mle, Rte, Tle, Wa};
-use crate::model::{Expectation, Level, Problem, Solution, TimeBound, Verdict};
+use crate::model::{Code, Expectation, Level, Problem, Solution, TimeBound, Verdict};
 
 const NOT_RUN: &str = "do-not-run";
 const PARTS: [&str; 3] = ["source", "binary", "extra-tags"];
@@ -40,7 +40,7 @@ pub fn load(manifest: &mut Manifest, top: Node, listed: &[Listed], problem: &mut
             node.children().filter(|it| it.is_element() && !PARTS.contains(&it.tag_name().name()))
         {
             let message = "this is not read, so the solution is held to its tag alone";
-            manifest.report(Level::Warning, "unsupported", unread, message);
+            manifest.report(Level::Warning, Code::Unsupported, unread, message);
         }
         let mut expectations: Vec<_> = below(node, "extra-tags/extra-tag")
             .into_iter()
@@ -71,7 +71,7 @@ fn expectation(manifest: &mut Manifest, node: Node) -> Option<Expectation> {
     let name = manifest.required_attribute(node, "tag").filter(|it| *it != NOT_RUN)?;
     let Some(tag) = TAGS.iter().find(|tag| tag.name.eq_ignore_ascii_case(name)) else {
         let message = format!("the tag `{name}` is unknown, so this is left out; correct it");
-        manifest.report(Level::Warning, "unsupported", node, message);
+        manifest.report(Level::Warning, Code::Unsupported, node, message);
         return None;
     };
     let mut expectation = tag.expectation();
@@ -96,7 +96,7 @@ fn extra_expectation(
     let tests: BTreeSet<_> = covered.map(|(test, _)| test.name.clone()).collect();
     if tests.is_empty() {
         let message = "this tag names a group that has no tests, so it is not checked";
-        manifest.report(Level::Warning, "bad-config", node, message);
+        manifest.report(Level::Warning, Code::BadConfig, node, message);
         return None;
     }
     let mut expectation = match attribute(node, "tag") {

@@ -6,7 +6,7 @@ use roxmltree::Node;
 
 use super::manifest::Manifest;
 use super::xml::{attribute, below};
-use crate::model::{Level, Program};
+use crate::model::{Code, Level, Program};
 
 /// The start of a source type, and its language. The first that fits counts.
 const TYPES: [(&str, &str); 15] = [
@@ -67,7 +67,7 @@ pub fn program(manifest: &mut Manifest, owner: Node, level: Level) -> Option<Pro
         [source] => source,
         ref all => {
             let message = format!("this has {} sources in place of one{outcome}", all.len());
-            manifest.report(level, "unsupported", owner, message);
+            manifest.report(level, Code::Unsupported, owner, message);
             return None;
         }
     };
@@ -75,7 +75,7 @@ pub fn program(manifest: &mut Manifest, owner: Node, level: Level) -> Option<Pro
     let path = manifest.locate(source, written)?;
     if !path.exists() {
         let message = format!("{written} is missing{outcome}; restore it");
-        manifest.report(level, "missing-source", source, message);
+        manifest.report(level, Code::MissingSource, source, message);
         return None;
     }
     let mut program = Program::new(manifest.package.relative(&path), &path);
@@ -87,7 +87,7 @@ pub fn program(manifest: &mut Manifest, owner: Node, level: Level) -> Option<Pro
                 "no language is defined for {written}, of type `{source_type}`{outcome}; add one \
                  under [languages] in judge.toml"
             );
-            manifest.report(level, "unknown-language", source, message);
+            manifest.report(level, Code::UnknownLanguage, source, message);
             return None;
         }
     }

@@ -9,7 +9,7 @@ pub use read::read;
 
 use super::names::{is_number, joined, key, words};
 use super::owners::{FULL_NAME, Person};
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::text::nearest;
 
 /// Beyond this many pairs, no nearest name is looked for.
@@ -130,12 +130,12 @@ pub fn enrol(people: Vec<Person>, roster: Roster, findings: &mut Vec<Finding>) -
                 let near =
                     is_cheap.then(|| nearest(&person.name, unclaimed.iter().copied())).flatten();
                 let advice = near.map(|it| format!("; the nearest with no work is `{it}`"));
-                ("not-on-roster", format!("is not on the roster{}", advice.unwrap_or_default()))
+                (Code::NotOnRoster, format!("is not on the roster{}", advice.unwrap_or_default()))
             }
             [line] => {
-                ("roster-ambiguous", format!("could be {line}, but so could another contestant"))
+                (Code::RosterAmbiguous, format!("could be {line}, but so could another contestant"))
             }
-            _ => ("roster-ambiguous", format!("could be {}", lines.join(" or "))),
+            _ => (Code::RosterAmbiguous, format!("could be {}", lines.join(" or "))),
         };
         let id = person.ids.first().map(|it| format!(" ({} {})", it.0, it.1)).unwrap_or_default();
         let message = format!(

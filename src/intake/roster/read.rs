@@ -9,7 +9,7 @@ use super::columns::{Column, by_content, by_heading};
 use super::{Roster, Row};
 use crate::intake::Refusal;
 use crate::intake::names::{is_number, key};
-use crate::model::Finding;
+use crate::model::{Code, Finding};
 use crate::text::read_text;
 use crate::units::MIB;
 
@@ -65,8 +65,9 @@ fn headings(records: &[Record]) -> Option<(usize, usize)> {
 }
 
 pub fn read(path: &Path) -> Result<Roster, Refusal> {
-    let refuse =
-        |line, why: &str| Box::new(Finding { line, ..Finding::error("bad-roster", why).at(path) });
+    let refuse = |line, why: &str| {
+        Box::new(Finding { line, ..Finding::error(Code::BadRoster, why).at(path) })
+    };
     let text = read_text(path, MOST_BYTES)
         .map_err(|error| refuse(None, &format!("can't read the roster: {error}")))?;
     if text.contains('\0') {

@@ -55,7 +55,7 @@ impl Remark {
         };
         Self {
             level: summary::level_name(finding.level),
-            code: line(&finding.code),
+            code: line(&finding.code.to_string()),
             place: line(&place),
             message: line(&finding.message),
             detail: lines(&unstyled(

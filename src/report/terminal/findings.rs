@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Finding, Level};
+use crate::model::{Code, Finding, Level};
 use crate::report::Verbosity;
 use crate::report::console::Page;
 use crate::report::evidence::Evidence;
-use crate::report::gradebook::GRADE_CHANGED;
 use crate::report::line::{BOLD, CYAN, DIM, Line, PLAIN, RED, YELLOW};
-use crate::report::summary::{INTERRUPTED, level_name, place};
+use crate::report::summary::{level_name, place};
 
 const MOST_OF_A_CODE: usize = 10;
 
@@ -18,10 +17,10 @@ pub fn findings<'a>(
     page: Page,
 ) -> Vec<Line> {
     let wanted = |it: &&Finding| {
-        verbosity != Verbosity::Quiet || it.level == Level::Error || it.code == INTERRUPTED
+        verbosity != Verbosity::Quiet || it.level == Level::Error || it.code == Code::Interrupted
     };
     let findings: Vec<_> = findings.into_iter().filter(wanted).collect();
-    let kind = |finding: &'a Finding| (level_name(finding.level), finding.code.as_str());
+    let kind = |finding: &Finding| (finding.level, finding.code);
     let mut totals = HashMap::new();
     for finding in &findings {
         *totals.entry(kind(finding)).or_insert(0) += 1;
@@ -33,7 +32,7 @@ pub fn findings<'a>(
         let total = totals[&kind(finding)];
         let before = seen.entry(kind(finding)).or_insert(0);
         // These are lists that were asked for, or that account for a contestant's file.
-        let is_listed = finding.code == GRADE_CHANGED
+        let is_listed = finding.code == Code::GradeChanged
             || (finding.contestant.is_some() && finding.level != Level::Note);
         if is_listed || evidence.in_full || *before < MOST_OF_A_CODE || total == MOST_OF_A_CODE + 1
         {

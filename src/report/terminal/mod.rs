@@ -15,9 +15,9 @@ pub use findings::findings;
 use super::console::Page;
 use super::evidence::{Evidence, verdict_style};
 use super::line::{BOLD, DIM, GREEN, Line, PLAIN, RED, YELLOW};
-use super::summary::{self, Failure, Standing, WRITTEN};
+use super::summary::{self, Failure, Standing};
 use super::{Verbosity, View, subtasks};
-use crate::model::{Finding, ProblemSummary, Results, SubmissionResult, Verdict};
+use crate::model::{Code, Finding, ProblemSummary, Results, SubmissionResult, Verdict};
 
 pub struct Terminal {
     view: View,
@@ -109,7 +109,7 @@ impl Terminal {
             failures.retain(|it| seen.insert((&it.result.problem, &it.result.message)));
         }
         let (written, others): (Vec<_>, Vec<_>) =
-            others.into_iter().partition(|finding| finding.code == WRITTEN);
+            others.into_iter().partition(|finding| finding.code == Code::Written);
         let mut blocks = Vec::new();
         if self.shows_rows() && self.view == View::Verify {
             blocks.extend(results.problems[self.headed..].iter().map(|it| self.unjudged(it)));

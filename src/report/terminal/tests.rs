@@ -2,7 +2,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{DiffLine, DiffSide, Verdict};
+use crate::model::{Code, DiffLine, DiffSide, Verdict};
 use crate::report::fixtures::{everywhere, hostile, problem, result, results, seeded, verified};
 use crate::report::line::unstyled;
 
@@ -63,9 +63,11 @@ fn verify_details_only_the_unexpected() {
         verified("solutions/wrong_answer/b.py", "...", false),
     ]);
     results.problems.push(problem("empty", 0));
-    let reason = Finding::error("unexpected-verdict", "its folder needs a WA");
+    let reason = Finding::error(Code::UnexpectedVerdict, "its folder needs a WA");
     results.findings.push(reason.of("sum").at("solutions/wrong_answer/b.py"));
-    results.findings.push(Finding::warning("crlf", "has CRLF").of("sum").at("tests/1.in"));
+    results
+        .findings
+        .push(Finding::warning(Code::TestEncoding, "has CRLF").of("sum").at("tests/1.in"));
     assert_snapshot!(screen(View::Verify, Verbosity::Normal, &results), @r"
     sum  3 tests · 2 s · 512 MiB · tokens
     ✓ WA   12 ms  2.0 MiB  ·W·  wrong_answer/a.py
@@ -77,7 +79,7 @@ fn verify_details_only_the_unexpected() {
     ✗ solutions/wrong_answer/b.py on sum: accepted, not as expected
       its folder needs a WA
 
-    warning[crlf] sum/tests/1.in: has CRLF
+    warning[test-encoding] sum/tests/1.in: has CRLF
 
     ✗ 2 problems, 1 of 2 solutions as expected, 1 warning · sandbox: full
     ");
@@ -86,7 +88,7 @@ fn verify_details_only_the_unexpected() {
 #[test]
 fn quiet_says_nothing_when_all_is_well() {
     let mut results = results(vec![result("a.py", "..")]);
-    results.findings.push(Finding::warning("crlf", "has CRLF"));
+    results.findings.push(Finding::warning(Code::TestEncoding, "has CRLF"));
     assert_eq!(screen(View::Run, Verbosity::Quiet, &results), "");
 }
 
@@ -100,7 +102,9 @@ fn a_hundred_thousand_tests_take_a_few_lines() {
 
 #[test]
 fn findings_fold_but_written_files_do_not() {
-    let each = |number| [Finding::error("drift", "stale"), Finding::note(WRITTEN, "").at(number)];
+    let each = |number| {
+        [Finding::error(Code::Drift, "stale"), Finding::note(Code::Written, "").at(number)]
+    };
     let findings = (0..30).map(|number| number.to_string()).flat_map(each).collect();
     let results = Results { findings, ..results(vec![]) };
     let folded = screen(View::Regen, Verbosity::Normal, &results);

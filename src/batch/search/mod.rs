@@ -1,16 +1,16 @@
 //! Looking for an input on which a program fails, and making it small. `stress` and `audit` do so.
 
-mod arena;
+mod differential;
+mod inputs;
 mod minimize;
-mod supply;
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-pub use arena::{Arena, Example, Tried, exhibit};
+pub use differential::{Differential, Example, Tried, exhibit};
+pub use inputs::{Drawn, InputSource, SEED, Template};
 pub use minimize::minimize;
-pub use supply::{Drawn, SEED, Supply, Template};
 
 use super::Session;
 use super::engine::{guarded, on_threads};

@@ -1,23 +1,25 @@
 //! Which workers the outcomes of a run came from, cached ones too.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::{ExecError, Executor, Job, JobOutcome};
 use crate::model::Worker;
 
 #[derive(Clone, Default)]
-pub struct Census(Arc<Mutex<BTreeMap<String, Arc<Worker>>>>);
+pub struct Attendance(Arc<Mutex<BTreeMap<String, Arc<Worker>>>>);
 
-struct Counted<E>(E, Census);
+struct Counted<E>(E, Attendance);
 
-impl Census {
+impl Attendance {
     pub fn over(&self, inner: impl Executor + 'static) -> Box<dyn Executor> {
         Box::new(Counted(inner, self.clone()))
     }
 
     pub fn workers(&self) -> Vec<Worker> {
-        let seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let seen = self.0.lock();
         seen.values().map(|worker| Worker::clone(worker)).collect()
     }
 }
@@ -26,7 +28,7 @@ impl<E: Executor> Executor for Counted<E> {
     fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
         let outcome = self.0.execute(job)?;
         if let Some(worker) = &outcome.worker {
-            let mut seen = self.1.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut seen = self.1.0.lock();
             seen.insert(worker.name.clone(), Arc::clone(worker));
         }
         Ok(outcome)

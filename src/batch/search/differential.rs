@@ -49,7 +49,7 @@ pub enum Tried {
     Unanswered(Example),
 }
 
-pub struct Arena<'a> {
+pub struct Differential<'a> {
     pub prepared: &'a Prepared<'a>,
     /// These runs would only crowd the cache.
     pub judge: Judge,
@@ -64,7 +64,7 @@ fn model_test(problem: &Problem) -> Option<&Test> {
     problem.tests.iter().rfind(|test| !test.sample).or(problem.tests.last())
 }
 
-impl<'a> Arena<'a> {
+impl<'a> Differential<'a> {
     pub fn new(prepared: &'a Prepared<'a>, reference: &'a Executable) -> Result<Self, JudgeError> {
         for index in 0..prepared.problem.validators.len() {
             prepared.needed(Role::Validator(index))?;

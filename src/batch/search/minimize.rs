@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Arena, Deadline, Example, Template, Tried};
+use super::{Deadline, Differential, Example, Template, Tried};
 use crate::judge::Executable;
+use crate::mutation::{shrink, smaller_arguments};
 use crate::store::Blob;
 use crate::units::MIB;
-use crate::vary::{shrink, smaller_arguments};
 
 const LARGEST_EDITED: u64 = 16 * MIB;
 
@@ -19,7 +19,7 @@ pub struct Minimized {
 }
 
 struct Shrinker<'a> {
-    arena: &'a Arena<'a>,
+    differential: &'a Differential<'a>,
     program: &'a Executable,
     best: Example,
 }
@@ -27,7 +27,7 @@ struct Shrinker<'a> {
 impl Shrinker<'_> {
     /// Keeps an input that is valid and fails in the same way.
     fn takes(&mut self, input: &Blob) -> bool {
-        match self.arena.try_input(self.program, input, false) {
+        match self.differential.try_input(self.program, input, false) {
             Ok(Tried::Failed(example)) if example.fails_as(&self.best) => self.best = example,
             _ => return false,
         }
@@ -42,14 +42,14 @@ impl Shrinker<'_> {
         deadline: Deadline,
     ) -> Option<(Template, u64)> {
         // With no validator, 0 is too often outside the limits, and no edit follows.
-        let (least, seeds) = if self.arena.has_validator() { (0, 6) } else { (1, 16) };
+        let (least, seeds) = if self.differential.has_validator() { (0, 6) } else { (1, 16) };
         for args in smaller_arguments(&template.args, index, least) {
             let smaller = Template { args, ..*template };
             for seed in (0..seeds)
                 .map(|step| seed.wrapping_add(step))
                 .take_while(|_| !deadline.has_passed())
             {
-                let Ok(Ok(input)) = smaller.make(self.arena, seed, true) else { break };
+                let Ok(Ok(input)) = smaller.make(self.differential, seed, true) else { break };
                 if input.len() < self.best.input.len() && self.takes(&input) {
                     return Some((smaller, seed));
                 }
@@ -83,16 +83,16 @@ impl Shrinker<'_> {
 }
 
 pub fn minimize(
-    arena: &Arena,
+    differential: &Differential,
     program: &Executable,
     example: Example,
     origin: Option<(Template, u64)>,
     time: Duration,
 ) -> Minimized {
-    let edits = arena.has_validator();
+    let edits = differential.has_validator();
     let deadline = Deadline::after(Some(time));
     let for_arguments = if edits { Deadline::after(Some(time / 2)) } else { deadline };
-    let mut shrinker = Shrinker { arena, program, best: example };
+    let mut shrinker = Shrinker { differential, program, best: example };
     let origin = origin.map(|origin| shrinker.by_arguments(origin, for_arguments));
     let was_edited = edits && shrinker.by_editing(deadline);
     let origin = origin.filter(|_| !was_edited);

@@ -1,21 +1,20 @@
 //! New inputs: from generators with fresh seeds and other sizes, and from tests pushed to extremes.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Mutex;
 use std::time::Duration;
 
 use fastrand::Rng;
+use parking_lot::Mutex;
 
-use super::Arena;
+use super::Differential;
 use crate::batch::documents::sources;
-use crate::batch::engine::lock;
 use crate::batch::prepared::Role;
 use crate::judge::{Fault, JudgeError};
-use crate::model::{Finding, Problem, Recipe};
+use crate::model::{Code, Finding, Problem, Recipe};
+use crate::mutation::{numbers_in, raised_argument, resized_arguments, tweaked};
 use crate::store::Blob;
 use crate::text::shell_word;
 use crate::units::{KIB, MIB};
-use crate::vary::{numbers_in, raised_argument, resized_arguments, tweaked};
 
 pub const SEED: &str = "{seed}";
 /// A generator may never end on arguments that its author didn't think of.
@@ -47,13 +46,13 @@ impl Template {
     /// A `guess` is a command that the problem's author never gave.
     pub fn make(
         &self,
-        arena: &Arena,
+        differential: &Differential,
         seed: u64,
         is_guess: bool,
     ) -> Result<Result<Blob, Fault>, JudgeError> {
-        let time = arena.prepared.problem.limits.jury_time;
+        let time = differential.prepared.problem.limits.jury_time;
         let time = if is_guess { time.min(PATIENCE) } else { time };
-        arena.prepared.generated(&arena.judge, &self.recipe(seed), time)
+        differential.prepared.generated(&differential.judge, &self.recipe(seed), time)
     }
 
     /// With the seed in place of the argument at `place`, or after them all.
@@ -75,8 +74,8 @@ pub struct Drawn {
     pub is_trusted: bool,
 }
 
-pub struct Supply<'a> {
-    arena: &'a Arena<'a>,
+pub struct InputSource<'a> {
+    differential: &'a Differential<'a>,
     templates: Vec<Template>,
     resizes: bool,
     /// Numbers that may be the problem's limits. With none, nothing is made larger.
@@ -88,7 +87,7 @@ pub struct Supply<'a> {
 
 /// Where a generator takes its seed, found by trying. Many hash all their arguments.
 fn seed_place(
-    arena: &Arena,
+    differential: &Differential,
     generator: usize,
     args: &[String],
 ) -> Result<Option<Option<usize>>, JudgeError> {
@@ -97,10 +96,10 @@ fn seed_place(
         let template = Template::seeded(generator, args, place);
         let mut digests = BTreeSet::new();
         for seed in 100_000_001..100_000_007 {
-            let Ok(input) = template.make(arena, seed, place.is_some())? else { break };
+            let Ok(input) = template.make(differential, seed, place.is_some())? else { break };
             // It took the seed for a size.
             if place.is_some()
-                && (input.len() > LARGEST_GUESSED || arena.rejection(&input)?.is_some())
+                && (input.len() > LARGEST_GUESSED || differential.rejection(&input)?.is_some())
             {
                 break;
             }
@@ -113,19 +112,21 @@ fn seed_place(
     Ok(None)
 }
 
-impl<'a> Supply<'a> {
-    pub fn of_template(arena: &'a Arena<'a>, template: Template) -> Self {
-        Self { templates: vec![template], ..Self::empty(arena) }
+impl<'a> InputSource<'a> {
+    pub fn of_template(differential: &'a Differential<'a>, template: Template) -> Self {
+        Self { templates: vec![template], ..Self::empty(differential) }
     }
 
-    fn empty(arena: &'a Arena<'a>) -> Self {
+    fn empty(differential: &'a Differential<'a>) -> Self {
         let (templates, resizes, bounds, small_tests, ceilings) = Default::default();
-        Self { arena, templates, resizes, bounds, small_tests, ceilings }
+        Self { differential, templates, resizes, bounds, small_tests, ceilings }
     }
 
     /// The commands that make the problem's tests, and a note for each generator that is of no use.
-    pub fn of_problem(arena: &'a Arena<'a>) -> Result<(Self, Vec<Finding>), JudgeError> {
-        let problem = arena.prepared.problem;
+    pub fn of_problem(
+        differential: &'a Differential<'a>,
+    ) -> Result<(Self, Vec<Finding>), JudgeError> {
+        let problem = differential.prepared.problem;
         let (mut templates, mut notes) = (BTreeSet::new(), Vec::new());
         for (generator, program) in problem.generators.iter().enumerate() {
             let recipes = problem.tests.iter().flat_map(|test| &test.recipe);
@@ -134,7 +135,7 @@ impl<'a> Supply<'a> {
                 recipes.iter().filter(|it| it.file.is_none()).map(|it| &it.args[..]).collect();
             commands.extend(recipes.is_empty().then_some(&[][..]));
             commands.sort_by_key(|args| args.iter().map(String::len).sum::<usize>());
-            arena.prepared.needed(Role::Generator(generator))?;
+            differential.prepared.needed(Role::Generator(generator))?;
             // The smallest command may have only one input to make.
             let mut probed = commands
                 .first()
@@ -142,7 +143,7 @@ impl<'a> Supply<'a> {
                 .chain(commands.get(commands.len() / 2))
                 .chain(commands.last());
             match probed
-                .find_map(|args| seed_place(arena, generator, args).transpose())
+                .find_map(|args| seed_place(differential, generator, args).transpose())
                 .transpose()?
             {
                 Some(place) => templates
@@ -150,20 +151,24 @@ impl<'a> Supply<'a> {
                 None => {
                     let message = "this is not used, since no argument was found that makes it print other inputs";
                     notes.push(
-                        problem.place(Finding::note("unseeded-generator", message), &program.path),
+                        problem
+                            .place(Finding::note(Code::UnseededGenerator, message), &program.path),
                     );
                 }
             }
         }
         let templates = templates.into_iter().collect();
         // Only a validator can tell whether other sizes are within the problem's limits.
-        Ok((Self { templates, resizes: arena.has_validator(), ..Self::empty(arena) }, notes))
+        Ok((
+            Self { templates, resizes: differential.has_validator(), ..Self::empty(differential) },
+            notes,
+        ))
     }
 
     /// Also goes beyond what the tests hold, as far as the validator allows.
     pub fn with_extremes(mut self) -> Self {
-        let prepared = self.arena.prepared;
-        if !self.arena.has_validator() {
+        let prepared = self.differential.prepared;
+        if !self.differential.has_validator() {
             return self;
         }
         let documents = prepared.problem.validators.iter().flat_map(|it| sources(&it.program).0);
@@ -203,11 +208,11 @@ impl<'a> Supply<'a> {
             template.args = resized_arguments(&template.args, &mut random);
             raised = self.raise(&mut template, &mut random);
         }
-        let made = template.make(self.arena, seed, is_guess)?;
+        let made = template.make(self.differential, seed, is_guess)?;
         let is_too_large =
             made.as_ref().map_or_else(|fault| fault.is_crash, |it| it.len() > LARGEST_GUESSED);
         if let Some((argument, value)) = raised.filter(|_| is_too_large) {
-            lock(&self.ceilings).insert((template.generator, argument), value);
+            self.ceilings.lock().insert((template.generator, argument), value);
         }
         Ok(match made {
             Err(fault) => (!is_guess).then_some(Err(fault)),
@@ -229,7 +234,7 @@ impl<'a> Supply<'a> {
     fn raise(&self, template: &mut Template, random: &mut Rng) -> Option<(usize, i128)> {
         let bound = *random.choice(&self.bounds).filter(|_| random.u8(..3) == 0)?;
         let index = random.usize(..template.args.len());
-        if lock(&self.ceilings).get(&(template.generator, index)).is_some_and(|&it| bound >= it) {
+        if self.ceilings.lock().get(&(template.generator, index)).is_some_and(|&it| bound >= it) {
             return None;
         }
         template.args[index] = raised_argument(&template.args[index], bound)?;

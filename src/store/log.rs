@@ -1,6 +1,6 @@
 //! Many small entries in one file, since a file for each would cost more than a small run.
 //!
-//! A book only grows, by one append for each entry, so judges can share it. Each line carries a
+//! A log only grows, by one append for each entry, so judges can share it. Each line carries a
 //! seal over its key and its text: one that is torn, damaged or misplaced is a miss.
 
 use std::collections::HashMap;
@@ -8,9 +8,10 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::{Mutex, MutexGuard};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -18,7 +19,7 @@ use super::cache::refresh;
 use crate::digest::Digest;
 use crate::units::MIB;
 
-/// A longer book is started afresh, since most of it is then out of date.
+/// A longer log is started afresh, since most of it is then out of date.
 const LONGEST: u64 = 128 * MIB;
 /// A line is this many digits of the key, as many of the seal, and the entry as JSON.
 const DIGITS: usize = 24;
@@ -26,15 +27,15 @@ const DIGITS: usize = 24;
 type Digits = [u8; DIGITS];
 
 #[derive(Debug)]
-pub struct Book {
+pub struct Log {
     path: PathBuf,
     written: Arc<AtomicU64>,
     /// Read on first use.
-    pages: Mutex<Option<Pages>>,
+    index: Mutex<Option<Index>>,
 }
 
 #[derive(Debug, Default)]
-struct Pages {
+struct Index {
     file: Option<File>,
     /// Each key's last line: where it starts after the key, and its length.
     lines: HashMap<Digits, (u64, usize)>,
@@ -49,20 +50,20 @@ fn seal(key: Digest, body: &[u8]) -> Digits {
     digits(Digest::of_bytes(&[&key.hex()[..], body].concat()))
 }
 
-impl Book {
+impl Log {
     pub(super) fn new(path: PathBuf, written: Arc<AtomicU64>) -> Self {
-        Self { path, written, pages: Mutex::default() }
+        Self { path, written, index: Mutex::default() }
     }
 
     fn open(&self, creates: bool) -> io::Result<File> {
         OpenOptions::new().read(true).append(true).create(creates).mode(0o600).open(&self.path)
     }
 
-    fn read(&self) -> io::Result<Pages> {
+    fn read(&self) -> io::Result<Index> {
         let file = self.open(false)?;
         let metadata = file.metadata()?;
         if metadata.len() > LONGEST {
-            return fs::remove_file(&self.path).map(|()| Pages::default());
+            return fs::remove_file(&self.path).map(|()| Index::default());
         }
         refresh(&file, &metadata);
         let (mut lines, mut line, mut offset) = (HashMap::new(), Vec::new(), 0);
@@ -74,21 +75,21 @@ impl Book {
             offset += line.len() as u64;
             line.clear();
         }
-        Ok(Pages { file: Some(file), lines })
+        Ok(Index { file: Some(file), lines })
     }
 
-    fn pages(&self) -> MutexGuard<'_, Option<Pages>> {
-        let mut pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
-        pages.get_or_insert_with(|| self.read().unwrap_or_default());
-        pages
+    fn index(&self) -> MutexGuard<'_, Option<Index>> {
+        let mut index = self.index.lock();
+        index.get_or_insert_with(|| self.read().unwrap_or_default());
+        index
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let guard = self.pages();
-        let pages = guard.as_ref()?;
-        let &(offset, length) = pages.lines.get(&digits(key))?;
+        let guard = self.index();
+        let index = guard.as_ref()?;
+        let &(offset, length) = index.lines.get(&digits(key))?;
         let mut line = vec![0; length];
-        pages.file.as_ref()?.read_exact_at(&mut line, offset).ok()?;
+        index.file.as_ref()?.read_exact_at(&mut line, offset).ok()?;
         drop(guard);
         let (stated, body) = line.split_first_chunk()?;
         (*stated == seal(key, body)).then(|| serde_json::from_slice(body).ok())?
@@ -98,9 +99,9 @@ impl Book {
         let body = serde_json::to_vec(entry)?;
         // The line break comes first, to end whatever a killed judge left unfinished.
         let line = [b"\n", &digits(key)[..], &seal(key, &body), &body].concat();
-        let mut guard = self.pages();
-        let pages = guard.get_or_insert_default();
-        let file = match &mut pages.file {
+        let mut guard = self.index();
+        let index = guard.get_or_insert_default();
+        let file = match &mut index.file {
             Some(file) => file,
             none => {
                 fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
@@ -110,7 +111,7 @@ impl Book {
         };
         file.write_all(&line)?;
         let length = DIGITS + body.len();
-        pages.lines.insert(digits(key), (file.stream_position()? - length as u64, length));
+        index.lines.insert(digits(key), (file.stream_position()? - length as u64, length));
         self.written.fetch_add(line.len() as u64, Ordering::Relaxed);
         Ok(())
     }
@@ -133,8 +134,8 @@ mod tests {
             byte: Option<u8>,
         ) {
             let folder = tempfile::tempdir()?;
-            let path = folder.path().join("book");
-            let open = || Book::new(path.clone(), Arc::default());
+            let path = folder.path().join("log");
+            let open = || Log::new(path.clone(), Arc::default());
             let key = |index: usize| Digest::of_bytes(&index.to_le_bytes());
             let writers = [open(), open()];
             for (index, text) in texts.iter().enumerate() {
@@ -145,8 +146,8 @@ mod tests {
             let place = place.index(bytes.len());
             bytes.splice(place..=place, byte);
             fs::write(&path, bytes)?;
-            let book = open();
-            let found: Vec<Option<String>> = (0..texts.len()).map(|it| book.get(key(it))).collect();
+            let log = open();
+            let found: Vec<Option<String>> = (0..texts.len()).map(|it| log.get(key(it))).collect();
             prop_assert!(found.iter().filter(|it| it.is_none()).count() <= 2);
             prop_assert!(found.iter().zip(&texts).all(|(it, text)| it.iter().all(|it| it == text)));
         }
