@@ -8,6 +8,7 @@ compile_error!("judge runs on x86-64 and AArch64 Linux; on Windows use WSL2, on 
 mod archive;
 mod batch;
 mod cli;
+mod code;
 mod compare;
 mod diagnostic;
 mod digest;

@@ -15,6 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::context::open_set;
 use super::status::{self, Status, Stop};
+use crate::code::is_header;
 use crate::sandbox::{self, interrupted};
 use crate::store::Stamp;
 use crate::text::{is_litter, printable};
@@ -22,7 +23,6 @@ use crate::text::{is_litter, printable};
 const PAUSE: Duration = Duration::from_millis(60);
 /// A large set is looked at less often, so that looking takes this small a share of a core.
 const PAUSES_PER_LOOK: u32 = 20;
-const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
 type Snapshot = BTreeMap<PathBuf, Stamp>;
 
@@ -136,10 +136,8 @@ impl Watch<'_> {
 fn neighbours(program: &Path) -> Vec<PathBuf> {
     let folder = Path::new(".").join(program.parent().unwrap_or(program));
     let is_code = |path: &PathBuf| {
-        let extension = path.extension();
-        extension.is_some_and(|it| {
-            extension == program.extension() || HEADERS.iter().any(|header| it == *header)
-        })
+        path.extension().is_some_and(|it| Some(it) == program.extension())
+            || is_header(&path.to_string_lossy())
     };
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| entry.path()).filter(is_code).collect()

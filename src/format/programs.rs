@@ -9,7 +9,6 @@ use super::walk::{is_build_folder, walk};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Code, Level, Program};
 
-const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 const DOCUMENTS: [&str; 15] = [
     "md", "txt", "rst", "tex", "pdf", "html", "png", "svg", "toml", "yaml", "yml", "json", "lock",
     "in", "ans",
@@ -19,7 +18,7 @@ const EXECUTABLES: [&str; 4] = ["", "exe", "out", "bin"];
 
 /// Whether programs beside it may include it.
 pub fn is_header(entry: &Entry) -> bool {
-    entry.is_named("judge.rs") || HEADERS.contains(&entry.split_name().1.as_str())
+    entry.is_named("judge.rs") || crate::code::is_header(&entry.name)
 }
 
 /// Whether its name allows it to be a program.

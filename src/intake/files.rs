@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::item::{Item, Kind};
 use super::{Refusal, Request};
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
+use crate::code::is_header;
 use crate::language::{foreign, inspect_binary};
 use crate::model::{Code, Finding};
 use crate::text::{is_litter, natural_order};
@@ -235,7 +236,6 @@ impl Lister<'_> {
         {
             name = inner;
         }
-        let extension = name.rsplit_once('.').map(|it| it.1.to_lowercase()).unwrap_or_default();
         let read = real.symlink_metadata().and_then(|it| match it.is_file() {
             true => head(real).map(|head| Some((head, it.len()))),
             false => Ok(None),
@@ -248,7 +248,7 @@ impl Lister<'_> {
             Ok(None) => Kind::Unusable("is a pipe, socket or device".to_owned()),
             Ok(Some((head, size))) => match (inspect_binary(&head, size), language_of(name)) {
                 (Some(fit), _) => Kind::Binary { runs_here: fit.is_ok() },
-                _ if ["h", "hh", "hpp", "hxx", "h++"].contains(&&*extension) => Kind::Header,
+                _ if is_header(name) => Kind::Header,
                 (_, Some(language)) => Kind::Source(Arc::clone(language)),
                 _ if head.starts_with(b"#!") => Kind::Script,
                 _ if foreign::of_file(name).is_some() => Kind::Foreign,

@@ -1,38 +1,33 @@
 //! Which of a person's files is the program, and which others it is built with.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 
 use super::item::{Item, Kind};
 use super::names::{is_main, words};
 use super::owners::Handed;
+use crate::code::{EntryPoint, Mentions, narrow_down};
 use crate::model::Syntax;
 use crate::text::read_text;
 use crate::units::MIB;
+
+/// A file of such a name is imported by its folder's.
+const PACKAGE_STEMS: [&str; 3] = ["__init__", "mod", "index"];
 
 /// A file, read only if its name does not settle the matter.
 pub struct Part<'a> {
     pub file: &'a Handed,
     pub item: &'a Item,
-    reading: OnceCell<Reading>,
+    content: OnceCell<Content>,
 }
 
-struct Reading {
-    /// It holds one of its language's signs of a starting point.
-    has_start: bool,
-    /// The words by which it may name other files.
-    names: HashSet<String>,
-    /// In Java and Kotlin, the classes that it surely uses.
-    uses: HashSet<String>,
-}
-
-fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty())
+struct Content {
+    has_main: bool,
+    mentions: Mentions,
 }
 
 impl<'a> Part<'a> {
     pub fn new(file: &'a Handed) -> Self {
-        Self { file, item: &file.item, reading: OnceCell::new() }
+        Self { file, item: &file.item, content: OnceCell::new() }
     }
 
     fn syntax(&self) -> Option<Syntax> {
@@ -50,56 +45,28 @@ impl<'a> Part<'a> {
         self.syntax() == Some(Syntax::Java) || self.is_in("kotlin")
     }
 
-    fn signs(&self) -> Vec<&str> {
-        let Some(language) = self.item.language() else { return Vec::new() };
-        match &language.spec.entry {
-            Some(signs) => signs.iter().map(String::as_str).collect(),
-            None if self.syntax() == Some(Syntax::C) || self.is_in("go") => {
-                vec![" main(", " main (", "\nmain(", "\tmain("]
-            }
-            None => Vec::new(),
-        }
+    fn entry_point(&self) -> EntryPoint<'_> {
+        let language = self.item.language().filter(|_| !self.is_in("javascript"));
+        language.map_or(EntryPoint::Script(&[]), |it| it.entry_point())
     }
 
-    fn reading(&self) -> &Reading {
-        self.reading.get_or_init(|| {
-            let text = format!("\n{}", read_text(&self.item.real, 4 * MIB).unwrap_or_default());
-            let has_start = self.signs().iter().any(|sign| text.contains(sign));
-            let (mut names, mut uses) = (HashSet::new(), HashSet::new());
-            let importers =
-                ["import", "from", "mod", "require", "include", "include_str", "source"];
-            let is_c = self.syntax() == Some(Syntax::C);
-            for line in text.lines() {
-                if self.has_classes() {
-                    names.extend(identifiers(line).map(str::to_owned));
-                    let is_used = |it: &&str| {
-                        it.starts_with(char::is_uppercase)
-                            && (line.contains(&format!("{it}."))
-                                || line.contains(&format!("new {it}")))
-                    };
-                    uses.extend(identifiers(line).take(200).filter(is_used).map(str::to_owned));
-                } else if identifiers(line).any(|it| importers.contains(&it)) {
-                    for path in line.split(['"', '\'']).skip(1).step_by(2) {
-                        let file = path.rsplit('/').next().unwrap_or(path);
-                        names.extend(
-                            [file, file.rsplit_once('.').map_or(file, |it| it.0)]
-                                .map(str::to_owned),
-                        );
-                    }
-                    names.extend(identifiers(line).filter(|_| !is_c).map(str::to_owned));
-                }
-            }
-            Reading { has_start, names, uses }
+    fn content(&self) -> &Content {
+        self.content.get_or_init(|| {
+            let text = read_text(&self.item.real, 4 * MIB).unwrap_or_default();
+            let mentions = match self.has_classes() {
+                true => Mentions::of_classes(&text),
+                false => Mentions::of_imports(&text, self.syntax()),
+            };
+            Content { has_main: self.entry_point().has_main_in(&text), mentions }
         })
     }
 
-    /// A script starts anywhere; a compiled program only in its `main`.
     fn is_script(&self) -> bool {
-        self.signs().is_empty() || self.syntax() == Some(Syntax::Python) || self.is_in("javascript")
+        matches!(self.entry_point(), EntryPoint::Script(_))
     }
 
     pub fn has_main(&self) -> bool {
-        !self.is_script() && self.reading().has_start
+        !self.is_script() && self.content().has_main
     }
 
     fn is_kin(&self, other: &Self) -> bool {
@@ -114,15 +81,16 @@ impl<'a> Part<'a> {
         if self.syntax().is_none() && self.item.language().is_none() || !other.item.is_readable() {
             return false;
         }
-        let Reading { names, uses, .. } = self.reading();
+        let Mentions { names, used_classes } = &self.content().mentions;
         let stem = other.item.stem();
-        let package =
-            other.item.folders.last().filter(|_| ["__init__", "mod", "index"].contains(&stem));
+        let package = other.item.folders.last().filter(|_| PACKAGE_STEMS.contains(&stem));
         let is_named = names.contains(stem) || package.is_some_and(|it| names.contains(it));
         let is_included =
             !self.has_classes() && stem != other.item.name && names.contains(&other.item.name);
         is_included
-            || (is_named && self.is_kin(other) && (!other.has_main() || uses.contains(stem)))
+            || (is_named
+                && self.is_kin(other)
+                && (!other.has_main() || used_classes.contains(stem)))
     }
 
     fn is_test(&self) -> bool {
@@ -156,7 +124,7 @@ pub fn starts(parts: &[Part], among: &[usize], is_named: impl Fn(&Item) -> bool)
     let needs = |user: usize, at: usize| user != at && parts[user].needs(&parts[at]);
     let is_module =
         |at: usize| among.iter().any(|&it| parts[at].is_kin(&parts[it]) && parts[it].has_main());
-    let signs: [&dyn Fn(usize) -> bool; 7] = [
+    let preferences: [&dyn Fn(usize) -> bool; 7] = [
         &|at| Some(rank(at)) == best,
         &|at| named(at) || !parts[at].is_test(),
         &|at| parts[at].is_script() || parts[at].has_main() || (named(at) && !is_module(at)),
@@ -165,16 +133,7 @@ pub fn starts(parts: &[Part], among: &[usize], is_named: impl Fn(&Item) -> bool)
         &called_main,
         &|at| !among.iter().any(|&user| needs(user, at) && !parts[user].is_test()),
     ];
-    let mut left = among.to_vec();
-    for sign in signs {
-        if left.len() > 1 {
-            let kept: Vec<usize> = left.iter().copied().filter(|&at| sign(at)).collect();
-            if !kept.is_empty() {
-                left = kept;
-            }
-        }
-    }
-    left
+    narrow_down(among.to_vec(), &preferences)
 }
 
 /// `main` and all that it needs. Those in `own` are for this problem alone, so they are linked
@@ -208,7 +167,7 @@ pub fn with_companions(parts: &[Part], main: usize, own: &[usize]) -> Vec<usize>
         // Of several `util.h`, one for each problem, it means the nearest.
         let is_nearest = |at: usize| {
             let name = &parts[at].item.name;
-            ["__init__", "mod", "index"].contains(&parts[at].item.stem())
+            PACKAGE_STEMS.contains(&parts[at].item.stem())
                 || !(0..parts.len())
                     .any(|it| parts[it].item.name == *name && nearness(it) > nearness(at))
         };

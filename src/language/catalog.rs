@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::toolchain::{self, Installed};
+use crate::code::EntryPoint;
 use crate::model::{LanguageSpec, Syntax, Words};
 use crate::store::Cache;
 use crate::text::nearest;
@@ -70,6 +71,10 @@ impl Language {
     /// What a problem that allows or provides for a language calls this one.
     pub fn family(&self) -> &str {
         if self.name == "pypy" { "python" } else { &self.name }
+    }
+
+    pub fn entry_point(&self) -> EntryPoint<'_> {
+        EntryPoint::of(self.family(), &self.spec)
     }
 
     pub(super) fn runs_jar(&self) -> bool {

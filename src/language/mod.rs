@@ -2,8 +2,8 @@
 
 mod binary;
 mod catalog;
+mod class_file;
 pub mod foreign;
-mod java;
 mod recipe;
 mod remembered;
 mod source;
@@ -11,7 +11,7 @@ mod toolchain;
 
 pub use binary::inspect as inspect_binary;
 pub use catalog::{Catalog, Language, builtin_names};
-pub use java::main_class;
+pub use class_file::main_class;
 pub use recipe::Blanks;
 pub use source::{Form, Setting, Source, SourceError};
 pub use toolchain::script_toolchain;

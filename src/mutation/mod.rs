@@ -2,7 +2,6 @@
 
 mod arguments;
 mod damage;
-mod lexer;
 mod lists;
 mod mutate;
 mod sheet;

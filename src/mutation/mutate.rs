@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use super::lexer::{Token, tokens};
 use super::sheet::integer;
+use crate::code::{Token, TokenKind, tokens};
 use crate::model::Syntax;
 
 #[derive(Debug, Clone)]
@@ -32,7 +32,7 @@ struct Edit {
 
 /// One of each kind in turn, so that a search that runs out of time has tried every kind.
 pub fn mutants(source: &str, syntax: Syntax) -> Vec<Mutant> {
-    let tokens = tokens(source, syntax);
+    let tokens: Vec<Token> = tokens(source, syntax).filter(Token::is_code).collect();
     let narrowings = narrowings(&tokens, syntax);
     let all_narrowed = all_narrowed(source, &narrowings, &tokens);
     let mut kinds = BTreeMap::<Kind, Vec<Edit>>::new();
@@ -96,11 +96,10 @@ fn narrowings(tokens: &[Token], syntax: Syntax) -> Vec<Edit> {
 fn all_narrowed(source: &str, narrowings: &[Edit], tokens: &[Token]) -> Option<Mutant> {
     let line = line_at(source, narrowings.first()?.span.start);
     let along = |token: &Token| {
-        let is_number = token.text.starts_with(|it: char| it.is_ascii_digit());
         let new = match token.text {
             "Long" => "Integer".to_owned(),
             "nextLong" | "parseLong" | "mapToLong" => token.text.replace("Long", "Int"),
-            _ if is_number => {
+            _ if token.kind == TokenKind::Number => {
                 token.text.trim_end_matches(['l', 'L']).replace("i64", "i32").replace("u64", "u32")
             }
             _ => return None,
@@ -132,7 +131,7 @@ fn brackets(tokens: &[Token]) -> HashSet<usize> {
                 ";" if round > 0 => {}
                 "," | "::" | "*" | "?" | "." => {}
                 "&" if tokens.get(index + 1).is_some_and(|it| it.text != "&") => {}
-                _ if token.is_word() && !["and", "or"].contains(&token.text) => {}
+                _ if token.is_alphanumeric() && !["and", "or"].contains(&token.text) => {}
                 _ => break,
             }
             if depth <= 0 {
@@ -161,7 +160,7 @@ fn off_by_one(tokens: &[Token], syntax: Syntax) -> Vec<Edit> {
     for (index, token) in tokens.iter().enumerate().skip(1) {
         let (before, after) =
             (&tokens[index - 1], |count: usize| tokens.get(index + count).map_or("", |it| it.text));
-        let follows_value = before.is_word() || [")", "]"].contains(&before.text);
+        let follows_value = before.is_alphanumeric() || [")", "]"].contains(&before.text);
         match (token.text, syntax) {
             ("+" | "-", _) if follows_value && after(1) == "1" && before.text != "return" => {
                 let span = before.end()..tokens[index + 1].end();

@@ -1,8 +1,9 @@
 //! Bringing along the headers and modules that lie beside a source.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::{MOST_BYTES, MOST_FILES, Source, SourceError, names, plain_text, snapshot};
+use super::{MOST_BYTES, MOST_FILES, Source, SourceError, plain_text, snapshot};
+use crate::code::imported_files;
 use crate::model::Syntax;
 use crate::store::Blob;
 
@@ -21,7 +22,7 @@ impl Source {
         let top = if folder.starts_with(home) { home } else { folder };
         let mut fallbacks = search.to_vec();
         if syntax == Syntax::C {
-            fallbacks.extend([vec![top.to_owned()], names::user_include_path()].concat());
+            fallbacks.extend([vec![top.to_owned()], user_include_path()].concat());
         }
         // Paths are from `top` while the search lasts.
         let placed = |(name, file): (&String, &Blob)| (below.join(name), file.clone());
@@ -29,8 +30,8 @@ impl Source {
         let mut next = 0;
         while let Some((path, file)) = found.get(next).cloned().filter(|_| next < MOST_FILES) {
             next += 1;
-            for name in names::named_in(&file.text(MOST_BYTES)?, syntax) {
-                let Some(place) = names::resolve(path.parent().unwrap_or(below), &name) else {
+            for name in imported_files(&file.text(MOST_BYTES)?, Some(syntax)) {
+                let Some(place) = resolve(path.parent().unwrap_or(below), &name) else {
                     continue;
                 };
                 if found.iter().any(|(known, _)| *known == place) {
@@ -52,7 +53,7 @@ impl Source {
                     None => continue,
                 };
                 // A `random.py` that imports `random` means the library, and so do its neighbours.
-                let imports = names::named_in(&String::from_utf8_lossy(&text), syntax);
+                let imports = imported_files(&String::from_utf8_lossy(&text), Some(syntax));
                 if syntax != Syntax::Python || !imports.contains(&name) {
                     found.push((place, Blob::from_bytes(text)));
                 }
@@ -69,5 +70,37 @@ impl Source {
             Some(name(below)).filter(|it| !it.is_empty()).map_or_else(String::new, |it| it + "/");
         self.files = found.iter().map(|(path, file)| (name(path), file.clone())).collect();
         Ok(())
+    }
+}
+
+/// `name` as seen from the relative `folder`, unless it is absolute or climbs out.
+pub(super) fn resolve(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut path = folder.to_owned();
+    for part in Path::new(name).components() {
+        match part {
+            Component::Normal(part) => path.push(part),
+            Component::CurDir => {}
+            Component::ParentDir if path.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(path)
+}
+
+/// The folders that the user's own compiler would search.
+fn user_include_path() -> Vec<PathBuf> {
+    let lists = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"].map(std::env::var_os);
+    lists.iter().flatten().flat_map(std::env::split_paths).filter(|it| it.is_absolute()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_inside() {
+        assert_eq!(resolve(Path::new("a"), "../b/./c.h"), Some("b/c.h".into()));
+        assert_eq!(resolve(Path::new("a"), "../../c.h"), None);
+        assert_eq!(resolve(Path::new("a"), "/c.h"), None);
     }
 }

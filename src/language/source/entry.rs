@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Source, SourceError, file_name, names, stem_of, unfit};
+use super::companions::resolve;
+use super::{Source, SourceError, file_name, stem_of, unfit};
+use crate::code::{imported_files, kotlin_main_class, narrow_down, quoted_includes};
 use crate::language::Language;
 use crate::model::Syntax;
 
@@ -41,12 +43,12 @@ impl Source {
         if !self.is_lone {
             self.shown = (self.main.clone(), file_name(Path::new(&self.main)));
         }
-        let text = self.text_of(&self.main)?;
+        let text = self.text_of(&self.main);
         if takes_class && is_named {
             let stem = stem_of(&self.main);
             self.class = text.contains(&format!("class {stem}")).then_some(stem);
         } else if language.runs_jar() && self.sources.len() > 1 {
-            self.class = kotlin_class(&self.main, &text);
+            self.class = kotlin_main_class(Path::new(&self.main), &text);
         }
         Ok(())
     }
@@ -55,7 +57,7 @@ impl Source {
         if self.is_lone && [&self.shown.1, &stem_of(&self.shown.1)].contains(&&entry.to_owned()) {
             return Some(self.main.clone());
         }
-        let wanted = names::resolve(Path::new(&self.folder), entry)?;
+        let wanted = resolve(Path::new(&self.folder), entry)?;
         let is_it = |name: &&String| {
             Path::new(name) == wanted || Path::new(name).with_extension("") == wanted
         };
@@ -67,8 +69,8 @@ impl Source {
         let mut included: HashSet<PathBuf> = HashSet::new();
         for name in &self.sources {
             let folder = Path::new(name).parent().unwrap_or(Path::new(""));
-            let text = self.text_of(name).unwrap_or_default();
-            let others = names::quoted_includes(&text).filter_map(|it| names::resolve(folder, it));
+            let text = self.text_of(name);
+            let others = quoted_includes(&text).filter_map(|it| resolve(folder, it));
             included.extend(others.filter(|other| other != Path::new(name)));
         }
         if self.sources.iter().any(|name| !included.contains(Path::new(name))) {
@@ -82,32 +84,21 @@ impl Source {
         language: &Language,
         folder: &str,
     ) -> Result<String, SourceError> {
-        let stem =
-            |name: &String| Path::new(name).file_stem().unwrap_or_default().to_ascii_lowercase();
-        let text = |name: &String| self.text_of(name).unwrap_or_default();
-        let imported: Vec<String> = (language.spec.syntax.into_iter())
-            .flat_map(|syntax| {
-                self.sources.iter().flat_map(move |it| names::named_in(&text(it), syntax))
-            })
-            .collect();
-        let signs: [&dyn Fn(&String) -> bool; 6] = [
-            &|name| stem(name) == "__main__",
-            &|name| stem(name) == "main",
-            &|name| stem(name).eq_ignore_ascii_case(folder),
-            &|name| !imported.contains(name),
-            &|name| language.spec.entry.iter().flatten().any(|sign| text(name).contains(sign)),
+        let imports = |name: &String| imported_files(&self.text_of(name), self.syntax());
+        let imported: Vec<String> = self.sources.iter().flat_map(imports).collect();
+        let preferences: [&dyn Fn(_) -> bool; 6] = [
+            &|name| stem_of(name).eq_ignore_ascii_case("__main__"),
+            &|name| stem_of(name).eq_ignore_ascii_case("main"),
+            &|name| stem_of(name).eq_ignore_ascii_case(folder),
+            &|name| !imported.iter().any(|it| it == name),
+            &|name| language.entry_point().is_marked_in(&self.text_of(name)),
             &|name| !name.contains('/'),
         ];
-        let mut left: Vec<&String> = self.sources.iter().collect();
-        for sign in signs {
-            if left.iter().any(|name| sign(name)) {
-                left.retain(|name| sign(name));
-            }
-        }
+        let left = narrow_down(self.sources.iter().map(String::as_str).collect(), &preferences);
         let commands = [&language.spec.build, &language.spec.run];
         match left[..] {
             [] => unfit(format!("the folder holds no {} source", language.name)),
-            [main] => Ok(main.clone()),
+            [main] => Ok(main.to_owned()),
             [first, second, ..] if commands.into_iter().flatten().any(|it| it.uses("main")) => {
                 unfit(format!(
                     "the program could start in {first} or in {second}; call the right one main"
@@ -116,16 +107,4 @@ impl Source {
             _ => Ok(String::new()),
         }
     }
-}
-
-/// The class of a file's top-level `main`. A jar names none itself if it holds several.
-fn kotlin_class(name: &str, text: &str) -> Option<String> {
-    if !text.lines().any(|line| line.starts_with("fun main(")) || text.contains("JvmName") {
-        return None;
-    }
-    let package = text.lines().find_map(|line| line.strip_prefix("package "));
-    let package = package.and_then(|rest| rest.split([' ', ';']).find(|word| !word.is_empty()));
-    let mut stem = stem_of(name).replace(|it: char| !it.is_alphanumeric(), "_");
-    stem.get_mut(..1).filter(|first| !first.starts_with(char::is_numeric))?.make_ascii_uppercase();
-    Some(package.map_or_else(|| format!("{stem}Kt"), |package| format!("{package}.{stem}Kt")))
 }

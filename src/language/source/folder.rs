@@ -7,9 +7,10 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::{
-    Form, MOST_BYTES, MOST_FILES, Setting, Source, SourceError, file_name, names, plain_text,
-    snapshot, unfit,
+    Form, MOST_BYTES, MOST_FILES, Setting, Source, SourceError, file_name, plain_text, snapshot,
+    unfit,
 };
+use crate::code::is_header;
 use crate::language::{Catalog, Language, binary, foreign};
 use crate::store::{Blob, Files};
 use crate::text::is_litter;
@@ -50,7 +51,7 @@ impl Source {
             size += bytes.len() as u64;
             let is_source = language.reads(&name, catalog)
                 || (!has_own && catalog.of_file(&name).is_some_and(is_kin));
-            if is_source || names::is_header(&name) {
+            if is_source || is_header(&name) {
                 bytes = plain_text(&name, &bytes)?;
             }
             if is_source {
@@ -76,7 +77,7 @@ impl Source {
             let mut bytes = snapshot(&path)?;
             let is_code = SCRIPTS.contains(&&*name)
                 || bytes.starts_with(b"#!")
-                || names::is_header(&name)
+                || is_header(&name)
                 || catalog.of_file(&name).is_some();
             if is_code && binary::inspect(&bytes, bytes.len() as u64).is_none() {
                 bytes = plain_text(&name, &bytes)?;

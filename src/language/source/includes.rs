@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Setting, Source, SourceError, constants, names, plain_text, snapshot, stem_of};
+use super::{Setting, Source, SourceError, constants, plain_text, snapshot, stem_of};
+use crate::code::{EntryPoint, imports_file, is_header};
 use crate::language::Catalog;
 use crate::model::{Include, Syntax};
 use crate::store::Blob;
@@ -38,7 +39,7 @@ impl Source {
         let (own, mut added) = (self.sources.clone(), Vec::new());
         for (name, path) in &include.files {
             let is_source = self.language().is_some_and(|language| language.reads(name, catalog));
-            let is_code = is_source || names::is_header(name);
+            let is_code = is_source || is_header(name);
             // A fault in the problem's files is not the contestant's.
             let read = |bytes: Vec<u8>| if is_code { plain_text(name, &bytes) } else { Ok(bytes) };
             let bytes = snapshot(path).and_then(read).map_err(|error| {
@@ -61,30 +62,20 @@ impl Source {
     }
 
     fn driver(&self, added: &[String], own: &[String]) -> Option<String> {
-        let language = self.language()?;
-        let text = |name: &str| self.text_of(name).unwrap_or_default();
-        let imports = |from: &str, module: &str| match language.spec.syntax {
-            Some(syntax) => {
-                let file = Path::new(module).file_name().unwrap_or_default();
-                names::named_in(&text(from), syntax).iter().any(|name| file == name.as_str())
-            }
-            None => text(from).contains(&format!("./{}", stem_of(module))),
-        };
+        let entry = self.language()?.entry_point();
+        let imports =
+            |from: &str, to: &str| imports_file(&self.text_of(from), self.syntax(), Path::new(to));
         let is_called =
             |name: &str, stems: &[&str]| stems.contains(&&*stem_of(name).to_lowercase());
         let is_library = |name: &str| own.iter().any(|it| imports(it, name));
-        let signs = language.spec.entry.as_deref().unwrap_or_default();
-        let starts = |name: &str| signs.iter().any(|sign| text(name).contains(sign));
-        // A script starts anywhere, and its library may well have a `__main__` part.
-        let is_script = signs.is_empty() || language.spec.syntax == Some(Syntax::Python);
+        let is_marked = matches!(entry, EntryPoint::MarkedMain(_));
+        let may_start = |name: &str| !is_marked || entry.has_main_in(&self.text_of(name));
         let rules: [&dyn Fn(&str) -> bool; 5] = [
             &|name| is_called(name, &["__main__"]),
-            &|name| is_called(name, &["main"]) && (is_script || starts(name)),
-            &|name| (is_script || starts(name)) && own.iter().any(|it| imports(name, it)),
-            &|name| {
-                is_called(name, &DRIVER_NAMES) && !is_library(name) && (is_script || starts(name))
-            },
-            &|name| !is_script && starts(name) && !own.iter().any(|it| starts(it)),
+            &|name| is_called(name, &["main"]) && may_start(name),
+            &|name| may_start(name) && own.iter().any(|it| imports(name, it)),
+            &|name| is_called(name, &DRIVER_NAMES) && !is_library(name) && may_start(name),
+            &|name| is_marked && may_start(name) && !own.iter().any(|it| may_start(it)),
         ];
         let at_top = |name: &&String| !name[self.folder.len()..].contains('/');
         rules.iter().find_map(|rule| added.iter().filter(at_top).find(|name| rule(name))).cloned()

@@ -5,7 +5,6 @@ mod constants;
 mod entry;
 mod folder;
 mod includes;
-mod names;
 mod python;
 
 use std::collections::BTreeMap;
@@ -13,7 +12,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Catalog, Language, binary, foreign, java};
+use super::{Catalog, Language, binary, foreign};
+use crate::code::public_java_type;
 use crate::model::{Include, Program, Syntax};
 use crate::store::{Blob, Files};
 use crate::text::normalize;
@@ -136,7 +136,7 @@ impl Source {
             source.shown.0.clone_from(&source.main);
         }
         if chosen.is_none() {
-            source.choose_python(home.is_some(), catalog)?;
+            source.choose_python(home.is_some(), catalog);
         }
         if home.is_some() {
             for file in source.files.values_mut() {
@@ -145,13 +145,13 @@ impl Source {
         }
         let driver = source.add_includes(setting, catalog)?;
         if source.syntax() == Some(Syntax::Java) {
-            source.name_java_files()?;
+            source.name_java_files();
         }
         let driver = driver.filter(|name| source.files.contains_key(name));
         source.settle_entry(driver, program.entry.as_deref(), &file_name(&real?))?;
         if source.syntax() == Some(Syntax::Python) {
             source.drop_unused_modules();
-            source.start_as_package()?;
+            source.start_as_package();
         }
         Ok(source)
     }
@@ -204,8 +204,9 @@ impl Source {
         self.language()?.spec.syntax
     }
 
-    fn text_of(&self, name: &str) -> io::Result<String> {
-        self.files.get(name).map_or(Ok(String::new()), |file| file.text(MOST_BYTES))
+    /// The files are in memory, so reading one can't fail.
+    fn text_of(&self, name: &str) -> String {
+        self.files.get(name).and_then(|file| file.text(MOST_BYTES).ok()).unwrap_or_default()
     }
 
     /// A lone file is built as `main`, so that its name can neither confuse a tool nor hide a
@@ -250,17 +251,15 @@ impl Source {
         Ok(source)
     }
 
-    fn name_java_files(&mut self) -> io::Result<()> {
-        for index in 0..self.sources.len() {
-            let old = self.sources[index].clone();
-            let text = self.text_of(&old)?;
-            let Some(public) = java::public_type(&text) else { continue };
+    fn name_java_files(&mut self) {
+        for old in self.sources.clone() {
+            let text = self.text_of(&old);
+            let Some(public) = public_java_type(&text) else { continue };
             let new = Path::new(&old).with_file_name(format!("{public}.java"));
             let new = new.to_string_lossy().into_owned();
             if !self.files.contains_key(&new) {
                 self.rename(&old, &new);
             }
         }
-        Ok(())
     }
 }

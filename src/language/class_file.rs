@@ -1,59 +1,6 @@
-//! What Java demands of names: the file that a source must be saved as, and the class to run.
+//! The class to run, read from the files that `javac` made.
 
 use crate::store::Files;
-
-/// The words and punctuation of a source, without its comments and literals.
-fn tokens(source: &str) -> impl Iterator<Item = &str> {
-    fn after_literal<'a>(text: &'a str, quote: &str) -> &'a str {
-        let mut characters = text.char_indices();
-        while let Some((at, character)) = characters.next() {
-            if character == '\\' {
-                characters.next();
-            } else if let Some(rest) = text[at..].strip_prefix(quote) {
-                return rest;
-            }
-        }
-        ""
-    }
-    let mut rest = source;
-    std::iter::from_fn(move || {
-        loop {
-            rest = rest.trim_start();
-            let opens = |start: &&str| rest.starts_with(*start);
-            rest = match ["//", "/*", "\"\"\"", "\"", "'"].into_iter().find(opens) {
-                Some("//") => rest.split_once(['\n', '\r']).map_or("", |(_, after)| after),
-                Some("/*") => rest[2..].split_once("*/").map_or("", |(_, after)| after),
-                Some(quote) => after_literal(&rest[quote.len()..], quote),
-                None => break,
-            };
-        }
-        let in_word = |it: char| it.is_alphanumeric() || "_$".contains(it) || !it.is_ascii();
-        let word = rest.find(|character| !in_word(character)).unwrap_or(rest.len());
-        let token;
-        (token, rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
-        Some(token)
-    })
-}
-
-/// The public top-level type, after which `javac` insists that the file be named.
-pub fn public_type(source: &str) -> Option<&str> {
-    let (mut depth, mut is_public) = (0_usize, false);
-    let mut tokens = tokens(source);
-    while let Some(token) = tokens.next() {
-        match token {
-            "{" | "(" => depth += 1,
-            "}" | ")" => depth = depth.saturating_sub(1),
-            _ if depth > 0 => {}
-            "public" => is_public = true,
-            "class" | "interface" | "enum" | "record" if is_public => {
-                let is_name = |name: &&str| name.len() < 200 && !name.starts_with(['/', '.', '\0']);
-                return tokens.next().filter(is_name);
-            }
-            _ => {}
-        }
-    }
-    None
-}
 
 struct ClassFile<'a>(&'a [u8]);
 
@@ -124,7 +71,7 @@ impl<'a> ClassFile<'a> {
     }
 }
 
-/// The class to run, read from what `javac` made. `stem` is the name that the file was given.
+/// `stem` is the name that the file was given.
 pub fn main_class(built: &Files, stem: &str, wanted: Option<&str>) -> Result<String, String> {
     let mut candidates = Vec::new();
     for (path, blob) in built {
@@ -166,22 +113,6 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn the_public_type_is_found_whatever_surrounds_it(
-            noise in prop::collection::vec(prop::sample::select(vec![
-                "// public class A {\n", "/* public class B { */", "/*/ } */",
-                "class C { public class D {} char c = '{'; char q = '\\''; }",
-                "class E { String s = \"\\\" } public class F\"; }",
-                "class G { String s = \"\"\"\n \" } \"\"\"; }", "import a.b;",
-            ]), 0..6),
-            modifiers in prop::sample::select(vec!["public", "final public", "public @A(B.class) final"]),
-        ) {
-            let noise = noise.concat();
-            prop_assert_eq!(public_type(&noise), None);
-            let source = format!("{noise} {modifiers} class Größe_1 {{}} {noise}");
-            prop_assert_eq!(public_type(&source), Some("Größe_1"));
-        }
 
         #[test]
         fn damaged_class_files_have_no_main(bytes: Vec<u8>) {
