@@ -1,8 +1,10 @@
 //! The text of entries' names. Old tools write them in the machine's code page, and don't say which.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::text::decode;
 
 /// The upper half of code page 850. It has each Latin letter of code page 437 in the same place.
 const DOS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒáíóúñÑªº¿®¬½¼¡«»░▒▓│┤ÁÂÀ©╣║╗╝¢¥┐\
@@ -11,7 +13,7 @@ const DOS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø�
 /// Decodes the names of one archive, which all come from one machine.
 pub struct Decoder {
     /// For names that aren't UTF-8. `None` is [`DOS`], which the detector doesn't know.
-    legacy: Option<&'static Encoding>,
+    code_page: Option<&'static Encoding>,
 }
 
 impl Decoder {
@@ -20,25 +22,20 @@ impl Decoder {
         let names: Vec<_> = names.filter(|it| str::from_utf8(it).is_err()).take(ENOUGH).collect();
         let sample = names.join(&b'\n');
         if reads_as_latin(&from_dos(&sample)) {
-            return Self { legacy: None };
+            return Self { code_page: None };
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&sample, false);
-        detector.feed(b"\n", true);
+        detector.feed(&[&sample[..], b"\n"].concat(), true);
         let guess = detector.guess(None, Utf8Detection::Deny);
         // DOS has its commonest letters where Windows has punctuation.
         let is_dos = guess == WINDOWS_1252 && sample.iter().any(|it| (0x80..0xa0).contains(it));
-        Self { legacy: (!is_dos).then_some(guess) }
+        Self { code_page: (!is_dos).then_some(guess) }
     }
 
     /// With accents composed, as a keyboard types them and macOS doesn't store them.
     pub fn decode(&self, name: &[u8]) -> String {
-        let text = match (str::from_utf8(name), self.legacy) {
-            (Ok(text), _) => Some(text.into()),
-            (_, Some(legacy)) => legacy.decode_without_bom_handling_and_without_replacement(name),
-            (_, None) => None,
-        };
-        text.unwrap_or_else(|| from_dos(name).into()).nfc().collect()
+        let decoded = decode(name, self.code_page.unwrap_or(UTF_8));
+        if decoded.is_damaged { from_dos(name) } else { decoded.text }.nfc().collect()
     }
 }
 

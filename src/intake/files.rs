@@ -11,7 +11,7 @@ use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_ste
 use crate::code::is_header;
 use crate::language::{foreign, inspect_binary};
 use crate::model::{Code, Finding};
-use crate::text::{is_litter, natural_order};
+use crate::text::{decode, is_litter, natural_order};
 use crate::units::MIB;
 
 /// For an archive in the download, together with those in it.
@@ -268,10 +268,5 @@ impl Lister<'_> {
 
 /// Bytes that aren't UTF-8 are read as Windows-1252, which keeps different names different.
 fn file_name(entry: &fs::DirEntry) -> String {
-    entry.file_name().into_string().unwrap_or_else(|name| {
-        encoding_rs::WINDOWS_1252
-            .decode_without_bom_handling(name.as_encoded_bytes())
-            .0
-            .into_owned()
-    })
+    decode(entry.file_name().as_encoded_bytes(), encoding_rs::WINDOWS_1252).text
 }

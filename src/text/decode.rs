@@ -1,11 +1,11 @@
 //! Files as editors save them (BOM, CRLF, UTF-16), read as plain UTF-8 with LF.
 
-use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, ErrorKind, Read, Write};
 use std::path::Path;
+use std::{fmt, mem};
 
-use encoding_rs::{DecoderResult, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use memchr::{memchr, memmem};
 
 use crate::units::format_size;
@@ -14,20 +14,24 @@ use crate::units::format_size;
 const HEAD: usize = 4096;
 const BLOCK: usize = 64 * 1024;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-enum Encoding {
-    /// UTF-8, or bytes that are passed on as they are.
-    #[default]
-    Plain,
-    Utf16Le,
-    Utf16Be,
-    Utf32,
+pub struct Decoded {
+    pub text: String,
+    /// Some bytes made no character, and became U+FFFD.
+    pub is_damaged: bool,
+}
+
+/// UTF-8 is believed over a code page, since editors convert a text and leave its label alone.
+pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> Decoded {
+    let is_utf8 = encoding.is_ascii_compatible() && str::from_utf8(bytes).is_ok();
+    let encoding = if is_utf8 { UTF_8 } else { encoding };
+    let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
+    Decoded { text: text.into_owned(), is_damaged }
 }
 
 /// How a file differs from plain UTF-8 with LF. Displays as what the file "has".
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Quirks {
-    encoding: Encoding,
+    utf16: Option<&'static Encoding>,
     bom: bool,
     crlf: bool,
 }
@@ -41,12 +45,8 @@ impl Quirks {
 
 impl fmt::Display for Quirks {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let encoding = match self.encoding {
-            Encoding::Plain => None,
-            Encoding::Utf16Le => Some("UTF-16 LE encoding"),
-            Encoding::Utf16Be => Some("UTF-16 BE encoding"),
-            Encoding::Utf32 => Some("UTF-32 encoding"),
-        };
+        let name = |it| if it == UTF_16LE { "UTF-16 LE encoding" } else { "UTF-16 BE encoding" };
+        let encoding = self.utf16.map(name);
         let parts = [encoding, self.bom.then_some("a BOM"), self.crlf.then_some("CRLF line ends")];
         match parts.into_iter().flatten().collect::<Vec<_>>().as_slice() {
             [] => formatter.write_str("plain text with LF line ends"),
@@ -56,55 +56,56 @@ impl fmt::Display for Quirks {
     }
 }
 
-/// Malformed UTF-16 is reported as UTF-16 here; it is [`normalize`] that refuses it.
 pub fn quirks(reader: impl Read) -> io::Result<Quirks> {
-    let (mut found, body) = open(reader)?;
+    let (mut found, mut body) = open(reader)?;
     let mut after_cr = false;
-    let crlf = memmem::Finder::new("\r\n");
-    let scanned = decode(found.encoding, body, |piece| {
-        found.crlf = found.crlf || (after_cr && piece[0] == b'\n') || crlf.find(piece).is_some();
+    while let piece @ [first, ..] = body.fill_buf()? {
+        if (after_cr && *first == b'\n') || memmem::find(piece, b"\r\n").is_some() {
+            found.crlf = true;
+            break;
+        }
         after_cr = piece.ends_with(b"\r");
-        Ok(())
-    });
-    match scanned {
-        Err(error) if !error.get_ref().is_some_and(|inner| inner.is::<Undecodable>()) => Err(error),
-        _ => Ok(found),
+        let length = piece.len();
+        body.consume(length);
     }
+    Ok(found)
 }
 
 /// Writes the same text in plain UTF-8 with LF. A CR that ends no line stays, and so do bytes that
 /// aren't UTF-8. CR CR LF, the mark of a file converted twice, is one line end.
 pub fn normalize(reader: impl Read, writer: impl Write) -> io::Result<()> {
-    let (found, body) = open(reader)?;
+    let (_, mut body) = open(reader)?;
     let mut writer = BufWriter::with_capacity(BLOCK, writer);
-    let mut held_crs = 0;
-    let release = |count, writer: &mut BufWriter<_>| {
-        (0..count).try_for_each(|_: u64| writer.write_all(b"\r"))
-    };
-    decode(found.encoding, body, |mut piece| {
-        while let Some(&first) = piece.first() {
-            if first == b'\r' {
-                held_crs += 1;
-                piece = &piece[1..];
-                continue;
-            }
-            if first != b'\n' {
-                release(held_crs, &mut writer)?;
-            }
-            held_crs = 0;
-            let (text, rest) = piece.split_at(memchr(b'\r', piece).unwrap_or(piece.len()));
-            writer.write_all(text)?;
-            piece = rest;
+    let mut held_crs = 0_u64;
+    loop {
+        let piece = body.fill_buf()?;
+        let text = &piece[..memchr(b'\r', piece).unwrap_or(piece.len())];
+        match piece.first() {
+            Some(b'\r') => held_crs += 1,
+            Some(b'\n') => held_crs = 0,
+            _ => (0..mem::take(&mut held_crs)).try_for_each(|_| writer.write_all(b"\r"))?,
         }
-        Ok(())
-    })?;
-    release(held_crs, &mut writer)?;
-    writer.flush()
+        if piece.is_empty() {
+            return writer.flush();
+        }
+        writer.write_all(text)?;
+        let length = text.len().max(1);
+        body.consume(length);
+    }
 }
 
-/// A config file or statement, normalised; Windows-1252 when it isn't UTF-8. As with `std::fs`,
-/// the caller adds the path to an error.
+/// A config file or statement, normalised; Windows-1252 when it isn't UTF-8.
 pub fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
+    Ok(decode(&read_normalized(path, most_bytes)?, WINDOWS_1252).text)
+}
+
+/// As [`read_text`], and a lone CR ends a line, as in old Mac editors.
+pub fn read_lines(path: &Path, most_bytes: u64) -> io::Result<String> {
+    Ok(read_text(path, most_bytes)?.replace('\r', "\n"))
+}
+
+/// As with `std::fs`, the caller adds the path to an error.
+pub fn read_normalized(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     // Asked before opening, since opening a named pipe waits for a writer.
     let metadata = fs::metadata(path)?;
     if metadata.is_dir() {
@@ -123,46 +124,49 @@ pub fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
         return Err(io::Error::new(ErrorKind::FileTooLarge, message));
     }
     let mut plain = Vec::with_capacity(saved.len());
-    normalize(saved.as_slice(), &mut plain)?;
-    Ok(String::from_utf8(plain).unwrap_or_else(|error| {
-        WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    }))
+    normalize(saved.as_slice(), &mut plain).map(|()| plain)
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Undecodable {
-    #[error("it is UTF-32, which is not read; save it as UTF-8")]
-    Utf32,
-    #[error("it is UTF-16 but ends in the middle of a character; save it again as UTF-8")]
-    CutShort,
-    #[error("it is UTF-16 but line {0} has half a surrogate pair; save it again as UTF-8")]
-    LoneSurrogate(usize),
-}
-
-impl From<Undecodable> for io::Error {
-    fn from(cause: Undecodable) -> Self {
-        Self::new(ErrorKind::InvalidData, cause)
+/// The file as UTF-8 with no BOM, and what its start tells. Only UTF-16 is read whole.
+fn open(reader: impl Read) -> io::Result<(Quirks, impl BufRead)> {
+    let refusal = |why: String| Err(io::Error::new(ErrorKind::InvalidData, why));
+    let (mut head, mut rest) = (Vec::with_capacity(HEAD), BufReader::with_capacity(BLOCK, reader));
+    rest.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
+    if is_utf32(&head) {
+        return refusal("it is UTF-32, which is not read; save it as UTF-8".to_owned());
     }
+    let (encoding, bom) = Encoding::for_bom(&head).unwrap_or_else(|| (without_bom(&head), 0));
+    head.drain(..bom);
+    let utf16 = (encoding != UTF_8).then_some(encoding);
+    if utf16.is_some() {
+        rest.read_to_end(&mut head)?;
+        let Decoded { text, is_damaged } = decode(&head, encoding);
+        if let Some((before, after)) = text.split_once('\u{fffd}').filter(|_| is_damaged) {
+            let fault = match after {
+                "" => "ends in the middle of a character".to_owned(),
+                _ => format!("line {} has half a surrogate pair", before.split('\n').count()),
+            };
+            return refusal(format!("it is UTF-16 but {fault}; save it again as UTF-8"));
+        }
+        head = text.into_bytes();
+    }
+    Ok((Quirks { utf16, bom: bom > 0, crlf: false }, Cursor::new(head).chain(rest)))
 }
 
-/// What the start of the file tells, and the file after its BOM.
-fn open(mut reader: impl Read) -> io::Result<(Quirks, impl BufRead)> {
-    let mut head = Vec::with_capacity(HEAD);
-    reader.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
-    let (encoding, bom_length) = match head.as_slice() {
-        [0xef, 0xbb, 0xbf, ..] => (Encoding::Plain, 3),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => (Encoding::Utf32, 4),
-        [0xff, 0xfe, ..] => (Encoding::Utf16Le, 2),
-        [0xfe, 0xff, ..] => (Encoding::Utf16Be, 2),
-        _ if is_wide_text(&head, |unit| u16::from_le_bytes(unit).into()) => (Encoding::Utf16Le, 0),
-        _ if is_wide_text(&head, |unit| u16::from_be_bytes(unit).into()) => (Encoding::Utf16Be, 0),
-        _ if is_wide_text(&head, u32::from_le_bytes) => (Encoding::Utf32, 0),
-        _ if is_wide_text(&head, u32::from_be_bytes) => (Encoding::Utf32, 0),
-        _ => (Encoding::Plain, 0),
-    };
-    head.drain(..bom_length);
-    let body = io::Cursor::new(head).chain(BufReader::with_capacity(BLOCK, reader));
-    Ok((Quirks { encoding, bom: bom_length > 0, crlf: false }, body))
+/// `encoding_rs` would take it for UTF-16, or for UTF-8 full of NULs.
+fn is_utf32(head: &[u8]) -> bool {
+    matches!(head, [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..])
+        || is_wide_text(head, u32::from_le_bytes)
+        || is_wide_text(head, u32::from_be_bytes)
+}
+
+/// `chardetng` never guesses UTF-16.
+fn without_bom(head: &[u8]) -> &'static Encoding {
+    match head {
+        _ if is_wide_text(head, |unit| u16::from_le_bytes(unit).into()) => UTF_16LE,
+        _ if is_wide_text(head, |unit| u16::from_be_bytes(unit).into()) => UTF_16BE,
+        _ => UTF_8,
+    }
 }
 
 /// Unmistakable without a BOM: whole units, most of them ASCII, no control characters, and either
@@ -175,53 +179,6 @@ fn is_wide_text<const WIDTH: usize>(head: &[u8], value: impl Fn([u8; WIDTH]) -> 
         && values().all(|value| matches!(value, 0x09..=0x0d | 0x20..=0x7e | 0xa0..=0x10_ffff))
         && values().filter(|&value| value < 0x80).count() * 2 > units.len()
         && (units.len() >= 8 || (units.len() >= 2 && values().any(|value| value == 0x0a)))
-}
-
-/// Hands the text to `sink` in pieces, none of them empty.
-fn decode(
-    encoding: Encoding,
-    mut body: impl BufRead,
-    mut sink: impl FnMut(&[u8]) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut decoder = match encoding {
-        Encoding::Plain => None,
-        Encoding::Utf16Le => Some(UTF_16LE.new_decoder_without_bom_handling()),
-        Encoding::Utf16Be => Some(UTF_16BE.new_decoder_without_bom_handling()),
-        Encoding::Utf32 => return Err(Undecodable::Utf32.into()),
-    };
-    let mut decoded = vec![0; if decoder.is_some() { BLOCK } else { 0 }];
-    let mut line = 1;
-    loop {
-        let saved = match body.fill_buf() {
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            other => other?,
-        };
-        let at_end = saved.is_empty();
-        let (used, piece) = match &mut decoder {
-            None => (saved.len(), saved),
-            Some(decoder) => {
-                let (result, used, written) =
-                    decoder.decode_to_utf8_without_replacement(saved, &mut decoded, at_end);
-                line += memchr::memchr_iter(b'\n', &decoded[..written]).count();
-                if matches!(result, DecoderResult::Malformed(..)) {
-                    let cause = if at_end {
-                        Undecodable::CutShort
-                    } else {
-                        Undecodable::LoneSurrogate(line)
-                    };
-                    return Err(cause.into());
-                }
-                (used, &decoded[..written])
-            }
-        };
-        if !piece.is_empty() {
-            sink(piece)?;
-        }
-        if at_end {
-            return Ok(());
-        }
-        body.consume(used);
-    }
 }
 
 #[cfg(test)]
@@ -274,7 +231,7 @@ mod tests {
             (b"\xff\xfe1\0\n", "middle of a character"),
             (b"\xff\xfe\n\0\0\xd81\0", "line 2 has half a surrogate"),
         ] {
-            assert!(!quirks(saved).unwrap().is_clean());
+            assert!(quirks(saved).is_err());
             let error = plain(saved).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::InvalidData);
             assert!(error.to_string().contains(cause), "{error}");
@@ -299,7 +256,7 @@ mod tests {
 
         #[test]
         fn every_way_of_saving_reads_the_same(
-            tail in "([a é李😀\n]|\r1){0,30}",
+            tail in "([a é李😀\u{fffd}\n]|\r1){0,30}",
             padding in prop_oneof![40..50_usize, 2030..2050_usize, 4070..4100_usize],
             line_end in "\r{0,2}\n",
             bom in "\u{feff}?",

@@ -4,6 +4,6 @@ mod decode;
 mod escape;
 mod names;
 
-pub use decode::{Quirks, normalize, quirks, read_text};
+pub use decode::{Quirks, decode, normalize, quirks, read_lines, read_normalized, read_text};
 pub use escape::{excerpt, path_argument, printable, printable_lines, shell_word};
 pub use names::{is_litter, natural_order, nearest};

@@ -9,7 +9,7 @@ use super::yaml::{self, Node, Value};
 use crate::format::error::listing;
 use crate::format::package::Package;
 use crate::model::{Code, Level};
-use crate::text::{excerpt, nearest, read_text};
+use crate::text::{excerpt, nearest, read_lines};
 use crate::units::MIB;
 
 const LARGEST: u64 = 4 * MIB;
@@ -17,13 +17,13 @@ const LARGEST: u64 = 4 * MIB;
 pub type Constants = BTreeMap<String, String>;
 
 pub fn text_of(package: &mut Package, path: &Path) -> Option<String> {
-    let text = read_text(path, LARGEST)
+    let text = read_lines(path, LARGEST)
         .map_err(|error| {
             package.error(Code::BadConfig, path, format!("can't read this file: {error}"))
         })
         .ok()?;
-    // Old Mac editors end lines with a lone CR, and web pages indent with no-break spaces.
-    Some(text.replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " "))
+    // Web pages indent with no-break spaces.
+    Some(text.replace(['\u{a0}', '\u{202f}'], " "))
 }
 
 /// A YAML file that holds a map, unless it is empty or at fault.

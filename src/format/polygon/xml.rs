@@ -1,13 +1,12 @@
 //! problem.xml from bytes to a tree, and short ways through that tree.
 
-use std::fs;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use roxmltree::{Document, Error, Node};
 
 use crate::diagnostic::Diagnostic;
-use crate::text::read_text;
+use crate::text::{decode, read_normalized};
 use crate::units::MIB;
 
 const LARGEST: u64 = 8 * MIB;
@@ -18,16 +17,9 @@ const MOST_ATTRIBUTES: usize = 64;
 /// The text, with its declaration blanked so that space before that is no fault.
 pub fn read(path: &Path) -> Result<String, Diagnostic> {
     let unreadable = |error| Diagnostic::new(path, format!("can't read this: {error}"));
-    let mut text = read_text(path, LARGEST).map_err(unreadable)?;
-    // Editors that convert a file to Unicode leave its declaration alone, so that counts only for
-    // bytes which are neither UTF-8 nor UTF-16.
-    let bytes = fs::read(path).map_err(unreadable)?;
-    if bytes.trim_ascii_start().starts_with(b"<?xml")
-        && str::from_utf8(&bytes).is_err()
-        && let Some(encoding) = declaration(&text).and_then(declared_encoding)
-    {
-        text = encoding.decode_without_bom_handling(&bytes).0.replace("\r\n", "\n");
-    }
+    let bytes = read_normalized(path, LARGEST).map_err(unreadable)?;
+    let declared = declaration(&String::from_utf8_lossy(&bytes)).and_then(declared_encoding);
+    let mut text = decode(&bytes, declared.unwrap_or(WINDOWS_1252)).text;
     if let Some(declaration) = declaration(&text) {
         let blank = declaration.replace(|it| it != '\n', " ");
         text.replace_range(..declaration.len(), &blank);

@@ -10,7 +10,7 @@ use super::{Roster, Row};
 use crate::intake::Refusal;
 use crate::intake::names::{is_number, key};
 use crate::model::{Code, Finding};
-use crate::text::read_text;
+use crate::text::read_lines;
 use crate::units::MIB;
 
 const MOST_BYTES: u64 = 16 * MIB;
@@ -68,12 +68,11 @@ pub fn read(path: &Path) -> Result<Roster, Refusal> {
     let refuse = |line, why: &str| {
         Box::new(Finding { line, ..Finding::error(Code::BadRoster, why).at(path) })
     };
-    let text = read_text(path, MOST_BYTES)
+    let text = read_lines(path, MOST_BYTES)
         .map_err(|error| refuse(None, &format!("can't read the roster: {error}")))?;
     if text.contains('\0') {
         return Err(refuse(None, "the roster is not text; save the spreadsheet as CSV"));
     }
-    let text = text.replace('\r', "\n");
     // Of equals the last wins: names hold commas more often than tabs.
     let tables = b",|;\t".map(|delimiter| records(&text, delimiter));
     let fit = |records: &Vec<Record>| {
