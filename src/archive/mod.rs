@@ -3,11 +3,12 @@
 //! Every header is read and checked before the first byte is written, and no entry may then give
 //! more bytes than its header stated. Links are made last, so nothing is written through one.
 
+mod detect;
 mod error;
 mod names;
 mod paths;
 mod plan;
-mod source;
+mod reader;
 mod tar;
 mod write;
 mod zip;
@@ -15,11 +16,10 @@ mod zip;
 use std::fs;
 use std::path::Path;
 
+pub use detect::{archive_stem, is_archive};
 pub use error::ArchiveError;
-pub use source::{archive_stem, is_archive};
 
 use crate::units::MIB;
-use source::Source;
 
 /// What may still be unpacked. Archives that share one are limited together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,10 +74,10 @@ pub fn unpack(
     policy: Policy,
     budget: &mut Budget,
 ) -> Result<Vec<PassedOver>, ArchiveError> {
-    let mut source = Source::open(path)?;
-    let mut plan = plan::make(source.headers(*budget)?, policy, *budget)?;
+    let mut reader = detect::open(path)?;
+    let mut plan = plan::make(reader.headers(*budget)?, policy, *budget)?;
     fs::create_dir(into).map_err(ArchiveError::from_write)?;
-    if let Err(error) = write::carry_out(&mut plan, &mut source, into) {
+    if let Err(error) = write::carry_out(&mut plan, &mut *reader, into) {
         let _ = fs::remove_dir_all(into);
         return Err(error);
     }
@@ -88,12 +88,11 @@ pub fn unpack(
 
 /// The paths of an archive's files, with nothing unpacked.
 pub fn file_names(path: &Path) -> Result<Vec<String>, ArchiveError> {
-    let mut source = Source::open(path)?;
-    // A tar has no index, so listing it means reading it.
-    let bytes = if matches!(source, Source::Tar(_)) { 256 * MIB } else { u64::MAX };
-    let headers = source.headers(Budget { bytes, ..Budget::default() })?;
+    let mut reader = detect::open(path)?;
+    let bytes = if reader.has_index() { u64::MAX } else { 256 * MIB };
+    let headers = reader.headers(Budget { bytes, ..Budget::default() })?;
     let decoder = names::Decoder::for_names(headers.iter().map(|header| &header.name[..]));
-    let files = headers.iter().filter(|header| header.kind != source::Kind::Folder);
+    let files = headers.iter().filter(|header| header.kind != reader::Kind::Folder);
     Ok(files.map(|header| decoder.decode(&header.name).replace('\\', "/")).collect())
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::Decoder;
-use super::source::{Header, Kind};
+use super::reader::{Header, Kind};
 use super::{ArchiveError, Budget, PassedOver, Policy, paths};
 use crate::text::excerpt;
 

@@ -7,7 +7,7 @@ use std::io::{self, BufReader, Read, Seek};
 use flate2::read::MultiGzDecoder;
 use tar::{Archive, Entry, EntryType};
 
-use super::source::{Header, Kind, Listing, Visit};
+use super::reader::{Header, Kind, Listing, Reader, Visit};
 use super::{ArchiveError, Budget};
 use crate::units::MIB;
 
@@ -28,29 +28,6 @@ impl Tar {
             header.set_cksum();
             stated.is_some() && stated == header.cksum().ok()
         }
-    }
-
-    pub fn headers(&mut self, budget: Budget) -> Result<Vec<Header>, ArchiveError> {
-        let mut start = Vec::new();
-        let mut first = self.stream()?.take(BLOCK as u64);
-        first.read_to_end(&mut start).map_err(ArchiveError::damaged)?;
-        if !Self::is_header(&start) {
-            return Err(ArchiveError::Unknown);
-        }
-        let mut listing = Listing::new(budget);
-        self.each(|entry| {
-            let header = Header { name: entry.path_bytes().into_owned(), kind: kind_of(entry) };
-            listing.add(header, entry.size())
-        })?;
-        Ok(listing.headers)
-    }
-
-    pub fn read_each(&mut self, visit: &mut Visit) -> Result<(), ArchiveError> {
-        let mut count = 0;
-        self.each(|entry| {
-            count += 1;
-            visit(count - 1, entry)
-        })
     }
 
     fn stream(&self) -> Result<Box<dyn Read + '_>, ArchiveError> {
@@ -87,6 +64,35 @@ impl Tar {
         // gzip's checksum comes last.
         let mut padding = rest.inner.take(MOST_BETWEEN_ENTRIES);
         io::copy(&mut padding, &mut io::sink()).map(drop).map_err(ArchiveError::damaged)
+    }
+}
+
+impl Reader for Tar {
+    fn has_index(&self) -> bool {
+        false
+    }
+
+    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>, ArchiveError> {
+        let mut start = Vec::new();
+        let mut first = self.stream()?.take(BLOCK as u64);
+        first.read_to_end(&mut start).map_err(ArchiveError::damaged)?;
+        if !Self::is_header(&start) {
+            return Err(ArchiveError::Unknown);
+        }
+        let mut listing = Listing::new(budget);
+        self.each(|entry| {
+            let header = Header { name: entry.path_bytes().into_owned(), kind: kind_of(entry) };
+            listing.add(header, entry.size())
+        })?;
+        Ok(listing.headers)
+    }
+
+    fn read_each(&mut self, visit: &mut Visit) -> Result<(), ArchiveError> {
+        let mut count = 0;
+        self.each(|entry| {
+            count += 1;
+            visit(count - 1, entry)
+        })
     }
 }
 

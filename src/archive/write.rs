@@ -7,10 +7,14 @@ use std::path::Path;
 
 use super::ArchiveError;
 use super::plan::{Plan, PlannedFile};
-use super::source::Source;
+use super::reader::Reader;
 use crate::text::excerpt;
 
-pub fn carry_out(plan: &mut Plan, source: &mut Source, into: &Path) -> Result<(), ArchiveError> {
+pub fn carry_out(
+    plan: &mut Plan,
+    reader: &mut dyn Reader,
+    into: &Path,
+) -> Result<(), ArchiveError> {
     let written = |outcome: io::Result<()>| outcome.map_err(ArchiveError::from_write);
     // Some file systems state no size at all.
     if let Ok(disk) = rustix::fs::statvfs(into)
@@ -23,7 +27,7 @@ pub fn carry_out(plan: &mut Plan, source: &mut Source, into: &Path) -> Result<()
         written(fs::create_dir(into.join(folder)))?;
     }
     let mut buffer = vec![0; 1 << 17];
-    source.read_each(&mut |index, content| {
+    reader.read_each(&mut |index, content| {
         let Some(file) = plan.files.remove(&index) else { return Ok(()) };
         let path = into.join(&file.path);
         if let Err(fault) =

@@ -7,23 +7,29 @@ use zip::read::{Config, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, ZipReadOptions};
 
-use super::source::{Header, Kind, Listing, Visit};
+use super::reader::{Header, Kind, Listing, Reader, Visit};
 use super::{ArchiveError, Budget};
 
 const LOCAL_HEADER: u64 = 30;
 const LONGEST_TARGET: u64 = 4096;
 
 /// Not the crate's `ZipArchive`, which keeps only the last entry of each name.
-pub struct Zip(Box<ZipIterable<BufReader<File>>>);
+pub struct Zip(ZipIterable<BufReader<File>>);
 
 impl Zip {
     pub fn open(file: File) -> Result<Self, ArchiveError> {
         let entries = ZipIterable::try_new(BufReader::new(file), Config::default());
         let unlisted = |_| ArchiveError::damaged("the list of files at its end can't be read");
-        entries.map(|entries| Self(Box::new(entries))).map_err(unlisted)
+        entries.map(Self).map_err(unlisted)
+    }
+}
+
+impl Reader for Zip {
+    fn has_index(&self) -> bool {
+        true
     }
 
-    pub fn headers(&mut self, budget: Budget) -> Result<Vec<Header>, ArchiveError> {
+    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>, ArchiveError> {
         if self.0.len() as u64 > budget.entries {
             return Err(ArchiveError::TooMany(budget.entries));
         }
@@ -46,7 +52,7 @@ impl Zip {
         Ok(listing.headers)
     }
 
-    pub fn read_each(&mut self, visit: &mut Visit) -> Result<(), ArchiveError> {
+    fn read_each(&mut self, visit: &mut Visit) -> Result<(), ArchiveError> {
         let entries = self.0.files().map_err(ArchiveError::damaged)?;
         for index in 0.. {
             let Some(entry) = entries.next() else { break };

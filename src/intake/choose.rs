@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::item::{Item, Kind};
 use super::names::{Problems, bracketed_copy, dashed_copy, key};
-use super::owners::{Handed, Person};
-use super::program::{Part, starts, with_companions};
+use super::owners::{Person, Upload};
+use super::program::{Part, entry_candidates, with_companions};
 use super::{Intake, Refusal, stage};
 use crate::model::{Code, Entry, Finding};
 use crate::store::{Blob, Scratch};
@@ -14,7 +14,7 @@ const MOST_FILES: usize = 2000;
 
 /// What one attempt holds for one problem.
 enum Choice {
-    /// The file that it starts in comes first.
+    /// The file that it entry_candidates in comes first.
     Program(Vec<usize>),
     Outputs(Vec<usize>),
     Doubt(Vec<usize>),
@@ -36,7 +36,7 @@ pub fn entries(
     scratch: &Scratch,
     intake: &mut Intake,
 ) -> Result<(), Refusal> {
-    let mut attempts: BTreeMap<u64, Vec<&Handed>> = BTreeMap::new();
+    let mut attempts: BTreeMap<u64, Vec<&Upload>> = BTreeMap::new();
     for file in person.files.iter().filter(|it| !matches!(it.item.kind, Kind::Empty)) {
         attempts.entry(file.attempt).or_default().push(file);
     }
@@ -104,7 +104,7 @@ fn is_same_program(a: &Item, b: &Item) -> bool {
 }
 
 impl<'a> Attempt<'a> {
-    fn new(files: Vec<&'a Handed>, problems: &'a Problems<'a>) -> Self {
+    fn new(files: Vec<&'a Upload>, problems: &'a Problems<'a>) -> Self {
         let by_folder = |item: &Item| item.folders.iter().rev().find_map(|it| problems.called(it));
         let by_name = |item: &Item| problems.called(item.stem());
         let filled: HashSet<usize> = (files.iter().map(|it| &it.item))
@@ -115,7 +115,7 @@ impl<'a> Attempt<'a> {
             .filter(|it| it.is_program())
             .filter_map(|it| by_folder(it).or(by_name(it)))
             .collect();
-        let meant = files.iter().map(|Handed { item, problem, .. }| {
+        let meant = files.iter().map(|Upload { item, problem, .. }| {
             let mut takers =
                 (0..problems.all.len()).filter(|&it| problems.all[it].takes_output(&item.name));
             let by_output = takers.next().filter(|_| takers.next().is_none());
@@ -163,7 +163,7 @@ impl<'a> Attempt<'a> {
         if own.iter().any(in_folder) {
             own.retain(|at| in_folder(at) || is_it(self.item(*at).stem()));
         }
-        let mut left = starts(&self.parts, &own, |item| is_it(item.stem()));
+        let mut left = entry_candidates(&self.parts, &own, |item| is_it(item.stem()));
         self.drop_copies(&mut left);
         let main = match left[..] {
             [] => return None,
@@ -241,7 +241,7 @@ impl<'a> Attempt<'a> {
             if !others.is_empty() {
                 let note = Finding::note(
                     Code::SeveralFiles,
-                    "the program starts here, and is built with:",
+                    "the program entry_candidates here, and is built with:",
                 );
                 self.findings.push(note.at(main).with_detail(others.join("\n")));
             }
@@ -265,8 +265,8 @@ impl<'a> Attempt<'a> {
             let takes_outputs =
                 self.meant[at].is_some_and(|it| !self.problems.all[it].outputs.is_empty());
             let (code, why) = match (&item.kind, self.meant[at]) {
-                (Kind::Unusable(why), _) if why.starts_with("can't be unpacked") => {
-                    (Code::BadArchive, format!("it {why}"))
+                (Kind::BadArchive(why), _) => {
+                    (Code::BadArchive, format!("it can't be unpacked: {why}"))
                 }
                 (Kind::Unusable(why), _) => (Code::NotJudged, format!("it {why}")),
                 (Kind::Header, _) => {

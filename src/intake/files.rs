@@ -15,7 +15,7 @@ use crate::text::{decode, is_litter, natural_order};
 use crate::units::MIB;
 
 /// For an archive in the download, together with those in it.
-const INNER: Budget = Budget { bytes: 512 * MIB, entries: 50_000 };
+const INNER_ARCHIVE: Budget = Budget { bytes: 512 * MIB, entries: 50_000 };
 const MOST_NESTED: usize = 4;
 const DEEPEST: usize = 40;
 
@@ -39,7 +39,7 @@ struct Place {
     /// One of them has the cap for an inner archive.
     is_capped: bool,
     /// Something lies beside it or beside a folder around it, so it is not the whole download.
-    has_company: bool,
+    has_siblings: bool,
 }
 
 impl Place {
@@ -131,7 +131,7 @@ impl Lister<'_> {
             }
         };
         let is_git = |it: &fs::DirEntry| it.file_name() == ".git" || it.file_name() == ".github";
-        self.download.has_repositories |= place.has_company && entries.iter().any(is_git);
+        self.download.has_repositories |= place.has_siblings && entries.iter().any(is_git);
         entries.retain(|entry| {
             let path = Some(entry.path());
             let is_teachers =
@@ -142,7 +142,8 @@ impl Lister<'_> {
         if entries.is_empty() {
             self.whole(place, Kind::Empty);
         }
-        let place = &Place { has_company: place.has_company || entries.len() > 1, ..place.clone() };
+        let place =
+            &Place { has_siblings: place.has_siblings || entries.len() > 1, ..place.clone() };
         for entry in entries {
             let (path, name) = (entry.path(), file_name(&entry));
             match entry.file_type() {
@@ -176,11 +177,11 @@ impl Lister<'_> {
             self.whole(&place, Kind::Unusable(why));
             return Ok(());
         }
-        let cap = if place.has_company { INNER } else { *budget };
+        let cap = if place.has_siblings { INNER_ARCHIVE } else { *budget };
         // What is left of the whole download's budget must not decide one contestant's grade.
         let is_starved =
             !around.is_capped && (budget.bytes < cap.bytes || budget.entries < cap.entries);
-        place.is_capped = place.has_company;
+        place.is_capped = place.has_siblings;
         let into = self.request.scratch.fresh_path("inner");
         budget.capped(cap, |budget| match archive::unpack(real, &into, Policy::Salvage, budget) {
             Ok(passed) => self.unpacked(&into, passed, &place, budget),
@@ -192,7 +193,7 @@ impl Lister<'_> {
                         .to_owned(),
                     false if error.is_local() => error.to_string(),
                     false => {
-                        self.whole(&place, Kind::Unusable(format!("can't be unpacked: {error}")));
+                        self.whole(&place, Kind::BadArchive(error.to_string()));
                         return Ok(());
                     }
                 };
@@ -251,7 +252,7 @@ impl Lister<'_> {
                 _ if is_header(name) => Kind::Header,
                 (_, Some(language)) => Kind::Source(Arc::clone(language)),
                 _ if head.starts_with(b"#!") => Kind::Script,
-                _ if foreign::of_file(name).is_some() => Kind::Foreign,
+                _ if foreign::of_file(name).is_some() => Kind::UndefinedLanguage,
                 _ => Kind::Other,
             },
         };

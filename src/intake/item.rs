@@ -8,8 +8,7 @@ use crate::language::Language;
 #[derive(Debug, Clone)]
 pub enum Kind {
     Source(Arc<Language>),
-    /// In a well-known language that has no definition.
-    Foreign,
+    UndefinedLanguage,
     Script,
     Binary {
         runs_here: bool,
@@ -18,6 +17,8 @@ pub enum Kind {
     Other,
     /// With why, reading on from "it".
     Unusable(String),
+    /// With why it can't be unpacked.
+    BadArchive(String),
     /// A folder with nothing in it but litter.
     Empty,
 }
@@ -37,11 +38,14 @@ pub struct Item {
 
 impl Item {
     pub fn is_program(&self) -> bool {
-        matches!(self.kind, Kind::Source(_) | Kind::Foreign | Kind::Script | Kind::Binary { .. })
+        matches!(
+            self.kind,
+            Kind::Source(_) | Kind::UndefinedLanguage | Kind::Script | Kind::Binary { .. }
+        )
     }
 
     pub fn is_readable(&self) -> bool {
-        !matches!(self.kind, Kind::Unusable(_) | Kind::Empty)
+        !matches!(self.kind, Kind::Unusable(_) | Kind::BadArchive(_) | Kind::Empty)
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {

@@ -20,12 +20,12 @@ pub const FULL_NAME: &str = "Full name";
 pub struct Person {
     pub name: String,
     pub ids: Vec<(String, String)>,
-    pub files: Vec<Handed>,
+    pub files: Vec<Upload>,
 }
 
 /// A file, with its folders and name as its owner gave them.
 #[derive(Debug)]
-pub struct Handed {
+pub struct Upload {
     pub item: Item,
     /// Where the layout says which it is for.
     pub problem: Option<usize>,
@@ -59,7 +59,7 @@ pub fn divide(
                 [only] if only.shown == title => only.stem().to_owned(),
                 _ => title.to_owned(),
             };
-            let files = items.into_iter().map(|it| Handed::new(it, None));
+            let files = items.into_iter().map(|it| Upload::new(it, None));
             class
                 .person(if name.is_empty() { "contestant" } else { &name }, "")
                 .files
@@ -76,7 +76,7 @@ pub fn divide(
     people
 }
 
-impl Handed {
+impl Upload {
     fn new(item: Item, problem: Option<usize>) -> Self {
         Self { item, problem, attempt: 0, late: false }
     }
@@ -129,7 +129,7 @@ impl Class<'_> {
                 continue;
             }
             item.folders.drain(..item.folders.len().min(1));
-            self.person(&name, "").files.push(Handed::new(item, problem));
+            self.person(&name, "").files.push(Upload::new(item, problem));
         }
     }
 
@@ -202,7 +202,7 @@ impl Class<'_> {
                 (None, "") => {}
                 (None, file) => file.clone_into(&mut item.name),
             }
-            person.files.push(Handed {
+            person.files.push(Upload {
                 item,
                 problem: None,
                 attempt: label.stamp,
@@ -244,13 +244,13 @@ fn users(items: &[Item]) -> HashMap<String, (String, String)> {
 
 /// Canvas numbers each file, not each attempt. The last upload of every name is the latest
 /// attempt, and gets back the name under which other files import it.
-fn number_uploads(files: &mut [Handed], problems: &Problems) {
+fn number_uploads(files: &mut [Upload], problems: &Problems) {
     let mut uploads: HashMap<String, BTreeSet<u64>> = HashMap::new();
     let plain = |stem: &str| match dashed_copy(stem) {
         Some((base, _)) if problems.exactly(stem).is_none() => base.to_owned(),
         _ => stem.to_owned(),
     };
-    for Handed { item, attempt, .. } in &mut *files {
+    for Upload { item, attempt, .. } in &mut *files {
         match item.folders.first_mut() {
             Some(folder) => *folder = plain(folder),
             None => item.name = plain(item.stem()) + item.split_name().1,

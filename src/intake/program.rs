@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::item::{Item, Kind};
 use super::names::{is_main, words};
-use super::owners::Handed;
+use super::owners::Upload;
 use crate::code::{EntryPoint, Mentions, narrow_down};
 use crate::model::Syntax;
 use crate::text::read_text;
@@ -15,7 +15,7 @@ const PACKAGE_STEMS: [&str; 3] = ["__init__", "mod", "index"];
 
 /// A file, read only if its name does not settle the matter.
 pub struct Part<'a> {
-    pub file: &'a Handed,
+    pub file: &'a Upload,
     pub item: &'a Item,
     content: OnceCell<Content>,
 }
@@ -26,7 +26,7 @@ struct Content {
 }
 
 impl<'a> Part<'a> {
-    pub fn new(file: &'a Handed) -> Self {
+    pub fn new(file: &'a Upload) -> Self {
         Self { file, item: &file.item, content: OnceCell::new() }
     }
 
@@ -69,7 +69,7 @@ impl<'a> Part<'a> {
         !self.is_script() && self.content().has_main
     }
 
-    fn is_kin(&self, other: &Self) -> bool {
+    fn shares_language(&self, other: &Self) -> bool {
         match (self.syntax(), self.item.language(), other.item.language()) {
             (Some(syntax), ..) => other.syntax() == Some(syntax),
             (None, Some(own), Some(others)) => own.name == others.name,
@@ -89,7 +89,7 @@ impl<'a> Part<'a> {
             !self.has_classes() && stem != other.item.name && names.contains(&other.item.name);
         is_included
             || (is_named
-                && self.is_kin(other)
+                && self.shares_language(other)
                 && (!other.has_main() || used_classes.contains(stem)))
     }
 
@@ -106,7 +106,7 @@ impl<'a> Part<'a> {
         match &self.item.kind {
             Kind::Source(language) if is_named || language.name != "shell" => 0,
             // A compiler leaves `.d` files too.
-            Kind::Foreign if !self.item.name.ends_with(".d") => 0,
+            Kind::UndefinedLanguage if !self.item.name.ends_with(".d") => 0,
             Kind::Script if is_named => 0,
             Kind::Binary { runs_here: true } => 2,
             Kind::Binary { runs_here: false } => 3,
@@ -116,14 +116,19 @@ impl<'a> Part<'a> {
 }
 
 /// Those of `among` in which the program may start. More than one is a doubt.
-pub fn starts(parts: &[Part], among: &[usize], is_named: impl Fn(&Item) -> bool) -> Vec<usize> {
+pub fn entry_candidates(
+    parts: &[Part],
+    among: &[usize],
+    is_named: impl Fn(&Item) -> bool,
+) -> Vec<usize> {
     let named = |at: usize| is_named(parts[at].item);
     let rank = |at: usize| parts[at].rank(named(at));
     let best = among.iter().map(|&at| rank(at)).min();
     let called_main = |at: usize| is_main(parts[at].item.stem());
     let needs = |user: usize, at: usize| user != at && parts[user].needs(&parts[at]);
-    let is_module =
-        |at: usize| among.iter().any(|&it| parts[at].is_kin(&parts[it]) && parts[it].has_main());
+    let is_module = |at: usize| {
+        among.iter().any(|&it| parts[at].shares_language(&parts[it]) && parts[it].has_main())
+    };
     let preferences: [&dyn Fn(usize) -> bool; 7] = [
         &|at| Some(rank(at)) == best,
         &|at| named(at) || !parts[at].is_test(),
@@ -146,7 +151,7 @@ pub fn with_companions(parts: &[Part], main: usize, own: &[usize]) -> Vec<usize>
         links_all
             && *at != main
             && part.item.is_program()
-            && start.is_kin(part)
+            && start.shares_language(part)
             && part.item.folders.starts_with(&start.item.folders)
             && !part.is_test()
             && !part.has_main()

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::toolchain::{self, Installed};
+use super::toolchain::{self, INTERPRETER, Installed, SCRIPTS, script_toolchain};
 use crate::code::EntryPoint;
+use crate::exec::Toolchain;
 use crate::model::{LanguageSpec, Syntax, Words};
 use crate::store::Cache;
 use crate::text::nearest;
@@ -21,8 +22,8 @@ impl Language {
     /// Looks for the toolchain on first use. The error says what to install.
     pub fn installed(&self) -> Result<&Installed, String> {
         let find = || match self.cache.get() {
-            Some(cache) => super::remembered::find(self, cache),
-            None => toolchain::find(self),
+            Some(cache) => super::remembered::find(&self.name, &self.spec, cache),
+            None => toolchain::find(&self.name, &self.spec),
         };
         self.installed.get_or_init(find).as_ref().map_err(String::clone)
     }
@@ -175,6 +176,22 @@ impl Catalog {
     pub fn of_interpreter(&self, program: &str) -> Option<&Arc<Language>> {
         let major = program.split('.').next().unwrap_or(program);
         self.all().iter().find(|it| it.spec.interpreters.iter().flatten().any(|it| it == major))
+    }
+
+    /// This machine's toolchain of the name that another machine gave its own.
+    pub fn toolchain(&self, name: &str) -> Result<Arc<Toolchain>, String> {
+        match name.strip_prefix(INTERPRETER) {
+            Some(interpreter) => script_toolchain(interpreter),
+            None if name == SCRIPTS => Ok(self.scripts_toolchain()),
+            None => Ok(Arc::clone(&self.named(name)?.installed()?.toolchain)),
+        }
+    }
+
+    /// Python and the C and C++ compilers, as far as they are installed.
+    pub fn scripts_toolchain(&self) -> Arc<Toolchain> {
+        let languages = ["python", "c", "cpp"].map(|name| self.named(name).ok());
+        let found = languages.into_iter().flatten().filter_map(|it| it.installed().ok());
+        toolchain::for_scripts(&Vec::from_iter(found.map(|it| &*it.toolchain)))
     }
 
     /// The toolchains that have been looked for and found.

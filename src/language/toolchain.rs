@@ -8,16 +8,16 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Catalog, Language};
 use crate::digest::Digest;
 use crate::exec::Toolchain;
+use crate::model::LanguageSpec;
 use crate::sandbox::is_system_path;
 use crate::text::excerpt;
 
 const ANSWER_WITHIN: Duration = Duration::from_secs(60);
 /// The names of the toolchains that are no language's.
-const INTERPRETER: &str = "#!";
-const SCRIPTS: &str = "the tools of build scripts";
+pub(super) const INTERPRETER: &str = "#!";
+pub(super) const SCRIPTS: &str = "the tools of build scripts";
 
 #[derive(Debug, Clone)]
 pub struct Installed {
@@ -111,12 +111,12 @@ fn root_of(executable: &Path) -> PathBuf {
 }
 
 #[derive(Default)]
-struct Found {
+struct ToolchainBuilder {
     tools: BTreeMap<String, PathBuf>,
     roots: Vec<PathBuf>,
 }
 
-impl Found {
+impl ToolchainBuilder {
     fn add(&mut self, name: &str, executable: &Path) -> Result<(), String> {
         let unreadable = |error| format!("{}: {error}", executable.display());
         let real = executable.canonicalize().map_err(unreadable)?;
@@ -157,19 +157,17 @@ impl Found {
 }
 
 /// Each with whether it is a command's own program, not just one that such a program needs.
-pub(super) fn tool_names(language: &Language) -> impl Iterator<Item = (&String, bool)> {
-    let spec = &language.spec;
+pub(super) fn tool_names(spec: &LanguageSpec) -> impl Iterator<Item = (&String, bool)> {
     let commands = [&spec.build, &spec.run, &spec.jury_run].into_iter().flatten();
     let named = commands.filter_map(|command| command.0.first()).filter(|it| !it.starts_with('{'));
     named.map(|it| (it, true)).chain(spec.needs.iter().flatten().map(|it| (it, false)))
 }
 
-pub(super) fn find(language: &Language) -> Result<Installed, String> {
-    let spec = &language.spec;
+pub(super) fn find(language: &str, spec: &LanguageSpec) -> Result<Installed, String> {
     let version_args = spec.version.clone().map_or_else(|| vec!["--version".into()], |it| it.0);
-    let mut found = Found::default();
+    let mut found = ToolchainBuilder::default();
     let mut versions = Vec::new();
-    for (name, is_main) in tool_names(language) {
+    for (name, is_main) in tool_names(spec) {
         if found.tools.contains_key(name) {
             continue;
         }
@@ -186,7 +184,7 @@ pub(super) fn find(language: &Language) -> Result<Installed, String> {
         }
         outcome.map_err(|why| {
             let package = spec.install.as_deref().unwrap_or(name);
-            format!("{} programs can't be judged here: {why}; install {package}", language.name)
+            format!("{language} programs can't be judged here: {why}; install {package}")
         })?;
         let path = found.tools[name].clone();
         if is_main {
@@ -199,8 +197,7 @@ pub(super) fn find(language: &Language) -> Result<Installed, String> {
     let lines = versions.iter().flat_map(|(version, _)| version.lines());
     let (libraries, said): (Vec<&str>, Vec<&str>) = lines.partition(|it| it.starts_with("watch /"));
     let libraries = libraries.iter().map(|line| line.trim_start_matches("watch ").into()).collect();
-    let toolchain =
-        found.finish(language.name.clone(), Digest::of_bytes(said.join("\n").as_bytes()));
+    let toolchain = found.finish(language.to_owned(), Digest::of_bytes(said.join("\n").as_bytes()));
     let (version, path) = versions.into_iter().next().unwrap_or_default();
     let version = version
         .lines()
@@ -226,7 +223,7 @@ fn content_of(tool: &Path) -> String {
 /// looked up by name on the user's `PATH`, is never run unconfined, and opens no folder.
 pub fn script_toolchain(name: &str) -> Result<Arc<Toolchain>, String> {
     let is_system = |path: &PathBuf| path.canonicalize().is_ok_and(|real| is_system_path(&real));
-    let mut found = Found::default();
+    let mut found = ToolchainBuilder::default();
     let path = candidates(name).into_iter().find(is_system).ok_or_else(|| {
         format!(
             "the script's interpreter `{name}` is not among the system's programs; install it, \
@@ -237,32 +234,18 @@ pub fn script_toolchain(name: &str) -> Result<Arc<Toolchain>, String> {
     Ok(found.finish(format!("{INTERPRETER}{name}"), Digest::of_bytes(content_of(&path).as_bytes())))
 }
 
-impl Catalog {
-    /// This machine's toolchain of the name that another machine gave its own.
-    pub fn toolchain(&self, name: &str) -> Result<Arc<Toolchain>, String> {
-        match name.strip_prefix(INTERPRETER) {
-            Some(interpreter) => script_toolchain(interpreter),
-            None if name == SCRIPTS => Ok(self.scripts_toolchain()),
-            None => Ok(Arc::clone(&self.named(name)?.installed()?.toolchain)),
-        }
-    }
-
-    /// Python and the C and C++ compilers, as far as they are installed.
-    pub fn scripts_toolchain(&self) -> Arc<Toolchain> {
-        let languages = ["python", "c", "cpp"].map(|name| self.named(name).ok());
-        let found = languages.into_iter().flatten().filter_map(|it| it.installed().ok());
-        let found: Vec<&Toolchain> = found.map(|it| &*it.toolchain).collect();
-        let identities: String = found.iter().map(|it| it.identity.to_string()).collect();
-        // The system's folders come last on the path anyway, and must not hide a user's Python.
-        let tools = found.iter().flat_map(|it| it.tools.clone());
-        let mut roots: Vec<_> = found.iter().flat_map(|it| it.roots.clone()).collect();
-        roots.sort();
-        roots.dedup_by(|inner, outer| inner.starts_with(outer));
-        Arc::new(Toolchain {
-            name: SCRIPTS.to_owned(),
-            identity: Digest::of_bytes(identities.as_bytes()),
-            tools: tools.filter(|(_, path)| !is_system_path(path)).collect(),
-            roots,
-        })
-    }
+/// What a build script may use: all of these at once.
+pub(super) fn for_scripts(found: &[&Toolchain]) -> Arc<Toolchain> {
+    let identities: String = found.iter().map(|it| it.identity.to_string()).collect();
+    // The system's folders come last on the path anyway, and must not hide a user's Python.
+    let tools = found.iter().flat_map(|it| it.tools.clone());
+    let mut roots: Vec<_> = found.iter().flat_map(|it| it.roots.clone()).collect();
+    roots.sort();
+    roots.dedup_by(|inner, outer| inner.starts_with(outer));
+    Arc::new(Toolchain {
+        name: SCRIPTS.to_owned(),
+        identity: Digest::of_bytes(identities.as_bytes()),
+        tools: tools.filter(|(_, path)| !is_system_path(path)).collect(),
+        roots,
+    })
 }

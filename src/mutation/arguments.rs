@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::sheet::integer;
+use super::grid::integer;
 use super::shrink::lower;
 
 /// What comes before the number in `20` or `--n=20`, and that number.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use super::sheet::integer;
+use super::grid::integer;
 use crate::code::{Token, TokenKind, tokens};
 use crate::model::Syntax;
 
