@@ -1,13 +1,10 @@
 //! A LaTeX formula as MathML, which browsers draw without a script or a font of ours.
 
 use askama::filters::{Escaper, Html};
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use math_core::{MathCoreConfig, MathDisplay};
 
+use crate::report::statement::mathml::with_converter;
 use crate::report::statement::readable;
-
-/// The converter recurses, at worst once for each byte.
-const LONGEST: usize = 2000;
-const STACK_PER_BYTE: usize = 128 * 1024;
 
 const ELEMENTS: &str = "math mi mn mo mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom \
     msub msup msubsup munder mover munderover mmultiscripts mprescripts mtable mtr mtd menclose \
@@ -24,8 +21,11 @@ pub fn escaped(text: &str) -> String {
 
 /// One that can't be converted is shown as the terminal shows it.
 pub fn render(formula: &str, is_block: bool) -> String {
-    let converted = (formula.len() <= LONGEST).then(|| convert(formula, is_block)).flatten();
-    converted.filter(|it| is_only_math(it)).unwrap_or_else(|| {
+    let display = if is_block { MathDisplay::Block } else { MathDisplay::Inline };
+    let converted = with_converter(formula, display, MathCoreConfig::default(), |convert| {
+        convert(formula).ok().filter(|it| is_only_math(it))
+    });
+    converted.unwrap_or_else(|| {
         format!("<span class=\"formula\">{}</span>", escaped(&readable(formula)))
     })
 }
@@ -42,19 +42,10 @@ fn is_only_math(markup: &str) -> bool {
             .is_ok_and(|it| it.descendants().filter(|it| it.is_element()).all(is_harmless))
 }
 
-fn convert(formula: &str, is_block: bool) -> Option<String> {
-    let display = if is_block { MathDisplay::Block } else { MathDisplay::Inline };
-    let work = || {
-        let converter = LatexToMathML::new(MathCoreConfig::default()).ok()?;
-        Some(converter.convert_with_local_state(formula, display).ok()?.mathml)
-    };
-    let thread = std::thread::Builder::new().stack_size((formula.len() + 16) * STACK_PER_BYTE);
-    std::thread::scope(|scope| thread.spawn_scoped(scope, work).ok()?.join().ok()?)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::statement::mathml::LONGEST;
 
     #[test]
     fn markup_in_a_formula_stays_text() {
@@ -79,7 +70,7 @@ mod tests {
             r"\begin{cases} 1 & \text{if a~b} \\ 0 & \texttt{x\&y} \textbf{z} \end{cases}",
             r"\begin{aligned} a &= \begin{pmatrix} 1 \\ 2 \end{pmatrix} \end{aligned}",
         ] {
-            assert!(render(formula, true).starts_with("<math"), "{:?}", convert(formula, true));
+            assert!(render(formula, true).starts_with("<math"), "{formula}");
         }
     }
 

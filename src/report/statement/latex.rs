@@ -1,178 +1,73 @@
-//! A LaTeX formula as one line of Unicode. What is not understood stays as it was written.
+//! A LaTeX formula as one line of Unicode. One that is not understood stays as it was written.
 
-use super::symbols;
+use math_core::{MathCoreConfig, MathDisplay};
+use roxmltree::Document;
 
-/// A formula that nests deeper is shown as written.
-const DEEPEST: usize = 32;
+use super::mathml::{Convert, with_converter};
+use super::unicode::{spelled, tidy};
+
+/// Commands that the converter lacks, or draws in pieces.
+const MACROS: [(&str, &str); 4] =
+    [("dots", "…"), ("dotsc", "…"), ("ldots", "…"), ("lcm", r"\operatorname{lcm}")];
+/// Of each kind, since each costs a conversion.
+const MOST_EDITS: usize = 128;
 
 pub fn readable(formula: &str) -> String {
-    let mut reader = Reader { rest: formula, depth: 0, in_text: false };
-    let mut text = String::new();
-    while !reader.rest.is_empty() {
-        match reader.atom() {
-            Some(atom) => text += &atom,
-            None => return formula.split_whitespace().collect::<Vec<_>>().join(" "),
-        }
-    }
-    tidy(&text)
+    // A `%` is more often meant than a comment, and `&` and `\\` need a table.
+    let cells = formula.replace(r"\%", "%").replace('%', r"\%").replace(r"\mbox", r"\text");
+    let table = format!(r"\begin{{matrix}}{cells}\end{{matrix}}");
+    let as_written = || formula.split_whitespace().collect::<Vec<_>>().join(" ");
+    text_of(&table, true).map_or_else(as_written, |text| tidy(&text))
 }
 
-/// Single spaces, and none inside brackets or before a comma.
-fn tidy(text: &str) -> String {
-    let mut tidy = String::new();
-    for word in text.split_whitespace() {
-        let clings = tidy.ends_with(['(', '[', '{', '⌊', '⌈', '⟨'])
-            || word.starts_with([')', ']', '}', '⌋', '⌉', '⟩', ',', ';']);
-        if !tidy.is_empty() && !clings {
-            tidy.push(' ');
-        }
-        tidy += word;
-    }
-    tidy
+/// What a command such as `\dots` stands for outside a formula.
+pub fn symbol(name: &str) -> Option<String> {
+    text_of(&format!("\\{name}"), false)
 }
 
-/// Brackets all but a single number or symbol, so that the formula keeps its meaning.
-fn operand(text: &str) -> String {
-    let is_number = text.chars().all(|it| it.is_ascii_digit() || it == '.');
-    let is_symbol = text.chars().skip(1).all(symbols::is_script);
-    if is_number || is_symbol { text.to_owned() } else { format!("({text})") }
-}
-
-fn script(sign: char, text: &str) -> String {
-    let compact = text.replace(' ', "");
-    let small: Option<String> = compact.chars().map(|it| symbols::script(sign, it)).collect();
-    small.unwrap_or_else(|| match text.chars().count() {
-        1 => format!("{sign}{text}"),
-        _ => format!("{sign}({text})"),
+fn text_of(formula: &str, ignore_unknown_commands: bool) -> Option<String> {
+    let macros = MACROS.map(|(name, body)| (name.to_owned(), body.to_owned())).into();
+    let config = MathCoreConfig { macros, ignore_unknown_commands, ..Default::default() };
+    with_converter(formula, MathDisplay::Inline, config, |convert| {
+        let markup = with_written_spaces(with_signs_escaped(formula, convert), convert)?;
+        Some(spelled(Document::parse(&markup).ok()?.root_element()))
     })
 }
 
-/// Its methods give `None` when the formula nests too deeply.
-struct Reader<'a> {
-    rest: &'a str,
-    depth: usize,
-    in_text: bool,
+/// Authors leave the backslash out, as in `\texttt{a_b}`.
+fn with_signs_escaped(formula: &str, convert: Convert) -> String {
+    let mut formula = formula.to_owned();
+    for _ in 0..MOST_EDITS {
+        let fault = convert(&formula).err().map(|error| error.0);
+        match fault.filter(|it| matches!(formula.get(it.clone()), Some("_" | "#" | "$" | "&"))) {
+            Some(sign) => formula.insert(sign.start, '\\'),
+            None => break,
+        }
+    }
+    formula
 }
 
-impl<'a> Reader<'a> {
-    fn skip(&mut self, prefix: char) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
-    }
-
-    /// The next character, or none at the end.
-    fn character(&mut self) -> &'a str {
-        self.take(self.rest.chars().next().map_or(0, char::len_utf8))
-    }
-
-    fn take(&mut self, bytes: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(bytes);
-        taken
-    }
-
-    fn until(&mut self, closer: char) -> Option<String> {
-        let mut text = String::new();
-        while !self.rest.is_empty() && !self.skip(closer) {
-            text += &self.atom()?;
+/// LaTeX drops spaces, but one line of text needs them. Each is made explicit, unless that changes
+/// the formula, as it would in `\frac a b`.
+fn with_written_spaces(mut formula: String, convert: Convert) -> Option<String> {
+    let mut markup = convert(&formula).ok()?;
+    let spaces: Vec<usize> = formula.match_indices([' ', '\n']).map(|(at, _)| at).collect();
+    for at in spaces.into_iter().take(MOST_EDITS).rev() {
+        let spaced = format!(r"{}\;{}", &formula[..=at], &formula[at + 1..]);
+        if let Some(same) = convert(&spaced).ok().filter(|it| outline(it).eq(outline(&markup))) {
+            (formula, markup) = (spaced, same);
         }
-        Some(text)
     }
+    Some(markup)
+}
 
-    fn argument(&mut self) -> Option<String> {
-        self.rest = self.rest.trim_start();
-        self.atom().map(|text| tidy(&text))
-    }
-
-    fn atom(&mut self) -> Option<String> {
-        if self.depth == DEEPEST {
-            return None;
-        }
-        self.depth += 1;
-        let text = match self.character() {
-            "{" => self.until('}')?,
-            "\\" => self.command()?,
-            "~" => " ".to_owned(),
-            other if self.in_text => other.to_owned(),
-            "^" => script('^', &self.argument()?),
-            "_" => script('_', &self.argument()?),
-            "&" => " ".to_owned(),
-            "'" => "′".to_owned(),
-            relation @ ("<" | ">" | "!" | ":") if self.skip('=') => format!(" {relation}= "),
-            relation @ ("<" | ">" | "=") => format!(" {relation} "),
-            other => other.to_owned(),
-        };
-        self.depth -= 1;
-        Some(text)
-    }
-
-    fn command(&mut self) -> Option<String> {
-        let name = match self.rest.bytes().take_while(u8::is_ascii_alphabetic).count() {
-            0 => self.character(),
-            letters => self.take(letters),
-        };
-        Some(match name {
-            "frac" | "dfrac" | "tfrac" => {
-                let (above, below) = (self.argument()?, self.argument()?);
-                let fraction = format!("{}/{}", operand(&above), operand(&below));
-                // 1/2n would read as 1/(2n).
-                let factor_follows =
-                    self.rest.starts_with(|it: char| it.is_alphanumeric() || it == '(');
-                if factor_follows { format!("({fraction})") } else { fraction }
-            }
-            "binom" | "dbinom" => format!("C({}, {})", self.argument()?, self.argument()?),
-            "sqrt" => {
-                let degree = if self.skip('[') { self.until(']')? } else { String::new() };
-                format!("{}√{}", script('^', &degree), operand(&self.argument()?))
-            }
-            "pmod" => format!(" (mod {})", self.argument()?),
-            "text" | "textrm" | "texttt" | "textbf" | "textit" | "mbox" => {
-                let outside = std::mem::replace(&mut self.in_text, true);
-                self.rest = self.rest.trim_start();
-                let text = self.atom()?;
-                self.in_text = outside;
-                text
-            }
-            "mathrm" | "mathit" | "mathbf" | "mathtt" | "mathsf" | "mathcal" | "boldsymbol"
-            | "operatorname" => self.argument()?,
-            "mathbb" => self.argument()?.chars().map(symbols::double_struck).collect(),
-            "bar" | "overline" => self.accented('\u{305}')?,
-            "hat" => self.accented('\u{302}')?,
-            "tilde" => self.accented('\u{303}')?,
-            "vec" => self.accented('\u{20d7}')?,
-            "not" => match self.argument()?.as_str() {
-                "=" => " ≠ ".to_owned(),
-                "∈" => " ∉ ".to_owned(),
-                relation => format!(" {relation}\u{338} "),
-            },
-            "begin" | "end" => match (self.argument()?.as_str(), name) {
-                ("cases", "begin") => "{".to_owned(),
-                ("cases", _) => "}".to_owned(),
-                (matrix, "begin") if matrix.ends_with("matrix") => "[".to_owned(),
-                (matrix, _) if matrix.ends_with("matrix") => "]".to_owned(),
-                _ => " ".to_owned(),
-            },
-            "left" | "right" => {
-                self.skip('.');
-                String::new()
-            }
-            _ => match symbols::named(name) {
-                Some(symbol) => symbol,
-                None if self.skip('{') => format!("\\{name}{{{}}}", self.until('}')?),
-                None => format!("\\{name}"),
-            },
-        })
-    }
-
-    fn accented(&mut self, accent: char) -> Option<String> {
-        let letters = self.argument()?;
-        Some(
-            letters
-                .chars()
-                .flat_map(|it| [Some(it), it.is_alphanumeric().then_some(accent)])
-                .flatten()
-                .collect(),
-        )
-    }
+/// The characters and the structure, without what a space may add or split.
+fn outline(markup: &str) -> impl Iterator<Item = char> {
+    markup.split('<').filter_map(|it| it.split_once('>')).flat_map(|(tag, text)| {
+        let name = tag.split([' ', '/']).find(|it| !it.is_empty());
+        let name = name.filter(|it| !["mrow", "mspace", "mi", "mn"].contains(it));
+        name.unwrap_or_default().chars().chain(text.chars())
+    })
 }
 
 #[cfg(test)]
@@ -193,6 +88,12 @@ mod tests {
             (r"\sqrt[3]{x+1} \not= \alpha \pmod{10^9+7}", "³√(x+1) ≠ α (mod 10⁹+7)"),
             (r"100\,000 \text{ if a_b}", "100 000 if a_b"),
             (r"x \in \{0, 1\}, 90^\circ, n \log n", "x ∈ {0, 1}, 90°, n log n"),
+            (
+                r"a+b - c, a_1 a_2 \binom n k <= \mathcal{O}(\bar x)",
+                "a+b - c, a₁ a₂ C(n, k) <= O(x̅)",
+            ),
+            (r"\begin{cases} 1 & 5% \\ 0 & \mbox{or not} \end{cases}", "{1 5%; 0 or not}"),
+            (r"\unknown{x} \le 1", r"\unknown{x} ≤ 1"),
             (r"\unknown{x} \", r"\unknown{x} \"),
         ] {
             assert_eq!(readable(formula), text);
@@ -204,6 +105,17 @@ mod tests {
         for opener in ["{", "^", r"\sqrt", r"\frac{"] {
             let formula = opener.repeat(100_000);
             assert_eq!(readable(&formula), formula);
+            let formula = opener.repeat(1900 / opener.len());
+            assert_eq!(readable(&formula), formula);
+        }
+    }
+
+    #[test]
+    fn the_deepest_formula_that_is_converted_keeps_its_text() {
+        for (opener, closer) in [("{a", "}"), ("x^{", "}"), (r"\sqrt", " ")] {
+            let depth = 1900 / (opener.len() + closer.len());
+            let formula = format!(r"{}\pi{}", opener.repeat(depth), closer.repeat(depth));
+            assert!(readable(&formula).contains('π'), "{opener}");
         }
     }
 

@@ -1,11 +1,12 @@
 //! A problem as its contestants read it.
 
 mod latex;
+pub mod mathml;
 mod prose;
 mod samples;
-mod symbols;
 mod tex;
 mod tex_layout;
+mod unicode;
 
 pub use latex::readable;
 pub use samples::Sample;

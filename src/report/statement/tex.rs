@@ -1,6 +1,6 @@
 //! A LaTeX statement as Markdown. Of a command that it doesn't know, the arguments are kept.
 
-use super::symbols;
+use super::latex;
 use super::tex_layout::{
     CELL, ITEM, ROW, Shape, accented, code_block, escaped, formula, math, word,
 };
@@ -192,7 +192,7 @@ impl<'a> Tex<'a> {
         {
             *open = shape;
             self.rest = self.rest.trim_start();
-        } else if let Some(text) = word(name).or_else(|| Some(escaped(&symbols::named(name)?))) {
+        } else if let Some(text) = word(name).or_else(|| Some(escaped(&latex::symbol(name)?))) {
             self.text += &text;
         }
     }
