@@ -67,7 +67,7 @@ pub fn list(request: &Request) -> Result<Download, Refusal> {
     if real.is_dir() {
         fs::read_dir(&real).map_err(unreadable)?;
         lister.folder(&real, &top, &mut budget)?;
-    } else if real.is_file() && (is_packed(&name) || starts_as_zip(&real)) {
+    } else if real.is_file() && (archive_stem(&name).is_some() || starts_as_zip(&real)) {
         let into = request.scratch.fresh_path("download");
         let passed = archive::unpack(&real, &into, Policy::Salvage, &mut budget)
             .map_err(|error| refuse(Code::BadArchive, error.to_string()))?;
@@ -83,10 +83,6 @@ pub fn list(request: &Request) -> Result<Download, Refusal> {
     download.items.sort_by(|a, b| natural_order(&a.shown, &b.shown));
     download.titles.push(archive_stem(&name).unwrap_or(&name).to_owned());
     Ok(download)
-}
-
-fn is_packed(name: &str) -> bool {
-    archive_stem(name).is_some()
 }
 
 fn head(path: &Path) -> io::Result<Vec<u8>> {
@@ -154,7 +150,7 @@ impl Lister<'_> {
                 Ok(kind) if kind.is_dir() => {
                     self.folder(&path, &place.inside(&name, &name), budget)?
                 }
-                Ok(kind) if kind.is_file() && is_packed(&name) => {
+                Ok(kind) if kind.is_file() && archive_stem(&name).is_some() => {
                     self.archive(&path, &name, place, budget)?
                 }
                 _ => self.file(&path, &name, place),

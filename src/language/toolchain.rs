@@ -239,13 +239,8 @@ pub(super) fn for_scripts(found: &[&Toolchain]) -> Arc<Toolchain> {
     let identities: String = found.iter().map(|it| it.identity.to_string()).collect();
     // The system's folders come last on the path anyway, and must not hide a user's Python.
     let tools = found.iter().flat_map(|it| it.tools.clone());
-    let mut roots: Vec<_> = found.iter().flat_map(|it| it.roots.clone()).collect();
-    roots.sort();
-    roots.dedup_by(|inner, outer| inner.starts_with(outer));
-    Arc::new(Toolchain {
-        name: SCRIPTS.to_owned(),
-        identity: Digest::of_bytes(identities.as_bytes()),
-        tools: tools.filter(|(_, path)| !is_system_path(path)).collect(),
-        roots,
-    })
+    let tools = tools.filter(|(_, path)| !is_system_path(path)).collect();
+    let roots = found.iter().flat_map(|it| it.roots.clone()).collect();
+    ToolchainBuilder { tools, roots }
+        .finish(SCRIPTS.to_owned(), Digest::of_bytes(identities.as_bytes()))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::{fmt, mem};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use memchr::{memchr, memmem};
+use memchr::memchr;
 
 use crate::units::format_size;
 
@@ -57,36 +57,28 @@ impl fmt::Display for Quirks {
 }
 
 pub fn quirks(reader: impl Read) -> io::Result<Quirks> {
-    let (mut found, mut body) = open(reader)?;
-    let mut after_cr = false;
-    while let piece @ [first, ..] = body.fill_buf()? {
-        if (after_cr && *first == b'\n') || memmem::find(piece, b"\r\n").is_some() {
-            found.crlf = true;
-            break;
-        }
-        after_cr = piece.ends_with(b"\r");
-        let length = piece.len();
-        body.consume(length);
-    }
-    Ok(found)
+    copy_normalized(reader, io::sink())
 }
 
 /// Writes the same text in plain UTF-8 with LF. A CR that ends no line stays, and so do bytes that
 /// aren't UTF-8. CR CR LF, the mark of a file converted twice, is one line end.
 pub fn normalize(reader: impl Read, writer: impl Write) -> io::Result<()> {
-    let (_, mut body) = open(reader)?;
-    let mut writer = BufWriter::with_capacity(BLOCK, writer);
+    copy_normalized(reader, BufWriter::with_capacity(BLOCK, writer)).map(drop)
+}
+
+fn copy_normalized(reader: impl Read, mut writer: impl Write) -> io::Result<Quirks> {
+    let (mut found, mut body) = open(reader)?;
     let mut held_crs = 0_u64;
     loop {
         let piece = body.fill_buf()?;
         let text = &piece[..memchr(b'\r', piece).unwrap_or(piece.len())];
         match piece.first() {
             Some(b'\r') => held_crs += 1,
-            Some(b'\n') => held_crs = 0,
+            Some(b'\n') => found.crlf |= mem::take(&mut held_crs) > 0,
             _ => (0..mem::take(&mut held_crs)).try_for_each(|_| writer.write_all(b"\r"))?,
         }
         if piece.is_empty() {
-            return writer.flush();
+            return writer.flush().map(|()| found);
         }
         writer.write_all(text)?;
         let length = text.len().max(1);
@@ -245,6 +237,8 @@ mod tests {
         fs::write(&path, b"caf\xe9 \x80\r\n").unwrap();
         assert_eq!(read_text(&path, 8).unwrap(), "café €\n");
         assert!(read_text(&path, 7).unwrap_err().to_string().contains("limit of 7 B"));
+        fs::write(&path, "a\rb\r\n").unwrap();
+        assert_eq!(read_lines(&path, 8).unwrap(), "a\nb\n");
         assert!(read_text(folder.path(), 8).unwrap_err().to_string().contains("folder"));
         let pipe = folder.path().join("pipe");
         rustix::fs::mkfifoat(rustix::fs::CWD, &pipe, rustix::fs::Mode::RWXU).unwrap();

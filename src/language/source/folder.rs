@@ -66,7 +66,7 @@ impl Source {
             files.insert(name, Blob::from_bytes(bytes));
         }
         let form = Form::Language(Arc::clone(language));
-        let mut source = Self { sources, size, ..Self::new(form, files) };
+        let mut source = Self { form, files, sources, size, ..Self::default() };
         source.add_companions(folder, home, search)?;
         Ok(source)
     }
@@ -84,7 +84,7 @@ impl Source {
             }
             files.insert(name, Blob::from_bytes(bytes));
         }
-        Ok(Self { main: "run".into(), ..Self::new(Form::Scripts, files) })
+        Ok(Self { form: Form::Scripts, files, main: "run".into(), ..Self::default() })
     }
 }
 

@@ -36,9 +36,10 @@ pub enum SourceError {
     Io(#[from] io::Error),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub enum Form {
     Language(Arc<Language>),
+    #[default]
     Binary,
     Script {
         interpreter: String,
@@ -60,7 +61,7 @@ pub struct Setting<'a> {
 }
 
 /// A snapshot of a program, with its text as plain UTF-8 and LF.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Source {
     pub form: Form,
     pub files: Files,
@@ -105,10 +106,7 @@ fn snapshot(path: &Path) -> Result<Vec<u8>, SourceError> {
 
 fn plain_text(name: &str, bytes: &[u8]) -> Result<Vec<u8>, SourceError> {
     let mut text = Vec::with_capacity(bytes.len());
-    match normalize(bytes, &mut text) {
-        Ok(()) => Ok(text),
-        Err(error) => unfit(format!("{name}: {error}")),
-    }
+    normalize(bytes, &mut text).map(|()| text).or_else(|error| unfit(format!("{name}: {error}")))
 }
 
 impl Source {
@@ -162,27 +160,11 @@ impl Source {
         Self::lone(Form::Language(Arc::clone(language)), main.clone(), text.into(), main)
     }
 
-    fn new(form: Form, files: Files) -> Self {
-        Self {
-            form,
-            files,
-            main: String::new(),
-            sources: Vec::new(),
-            shown: Default::default(),
-            class: None,
-            data: Files::new(),
-            size: 0,
-            seems_python2: false,
-            folder: String::new(),
-            is_lone: false,
-        }
-    }
-
     fn lone(form: Form, main: String, content: Vec<u8>, given_name: String) -> Self {
         let size = content.len() as u64;
         let files = Files::from([(main.clone(), Blob::from_bytes(content))]);
         let (sources, shown) = (vec![main.clone()], (main.clone(), given_name));
-        Self { main, sources, shown, size, is_lone: true, ..Self::new(form, files) }
+        Self { form, files, main, sources, shown, size, is_lone: true, ..Self::default() }
     }
 
     fn rename(&mut self, old: &str, new: &str) {
