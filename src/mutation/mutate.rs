@@ -129,7 +129,7 @@ fn brackets(tokens: &[Token]) -> HashSet<usize> {
                 "(" | "[" => round += 1,
                 ")" | "]" if round > 0 => round -= 1,
                 ";" if round > 0 => {}
-                "," | "::" | "*" | "?" | "." => {}
+                "," | "::" | "*" | "?" | "." | "'" => {}
                 "&" if tokens.get(index + 1).is_some_and(|it| it.text != "&") => {}
                 _ if token.is_alphanumeric() && !["and", "or"].contains(&token.text) => {}
                 _ => break,
