@@ -14,7 +14,7 @@ const MOST_FILES: usize = 2000;
 
 /// What one attempt holds for one problem.
 enum Choice {
-    /// The file that it entry_candidates in comes first.
+    /// The file that it starts in comes first.
     Program(Vec<usize>),
     Outputs(Vec<usize>),
     Doubt(Vec<usize>),
@@ -241,7 +241,7 @@ impl<'a> Attempt<'a> {
             if !others.is_empty() {
                 let note = Finding::note(
                     Code::SeveralFiles,
-                    "the program entry_candidates here, and is built with:",
+                    "the program starts here, and is built with:",
                 );
                 self.findings.push(note.at(main).with_detail(others.join("\n")));
             }
