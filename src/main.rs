@@ -16,6 +16,7 @@ mod format;
 mod intake;
 mod judge;
 mod language;
+mod marks;
 mod model;
 mod mutation;
 #[cfg(feature = "nats")]
@@ -24,7 +25,9 @@ mod report;
 mod sandbox;
 mod score;
 mod store;
+mod task;
 mod text;
+mod tools;
 mod units;
 
 fn main() -> std::process::ExitCode {

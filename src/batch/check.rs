@@ -1,9 +1,8 @@
 //! An output file on one test.
 
-use super::Session;
-use super::engine::run_pieces;
 use super::outputs::check_output;
 use super::prepared::Prepared;
+use super::session::Session;
 use super::submission::missing_files;
 use super::summary::submission_result;
 use crate::model::{Event, Problem};
@@ -21,6 +20,6 @@ pub fn check(session: &Session, problem: &Problem, name: &str, output: &Blob) ->
     }
     let mut pieces = prepared.opening(|_| false);
     pieces.push(Box::new(events));
-    run_pieces("checking", pieces, 1, session.sink);
+    session.engine.run("checking", pieces);
     complete
 }

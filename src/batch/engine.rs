@@ -6,9 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::Session;
-use crate::model::{Code, Event, Finding, Sink};
-use crate::sandbox::interrupted;
+use crate::model::{Code, Event, Finding, Recorder};
+use crate::sandbox::Cancel;
 
 pub trait Piece: Send + Sync {
     /// Slow work that the steps will wait for, such as a build. It starts some pieces ahead.
@@ -108,53 +107,77 @@ struct Finished {
     waiting: BTreeMap<usize, Vec<Event>>,
 }
 
-pub fn guarded<T>(sink: &dyn Sink, work: impl FnOnce() -> T) -> Option<T> {
-    let panic = match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(value) => return Some(value),
-        Err(panic) => panic,
-    };
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    let text = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-    let message = format!("judge has a bug, and some work is missing: {text}");
-    sink.emit(Event::Finding(Finding::error(Code::JudgeError, message)));
-    None
+pub struct Engine<'a> {
+    pub threads: usize,
+    pub events: &'a Recorder<'a>,
+    pub cancel: &'a Cancel,
 }
 
-/// Returns early when the judge is interrupted, and then emits nothing of unfinished pieces.
-pub fn run_pieces(stage: &'static str, pieces: Pieces, threads: usize, sink: &dyn Sink) {
-    let steps = pieces.iter().map(|piece| piece.steps()).sum();
-    sink.emit(Event::Stage { name: stage, steps });
-    let threads = threads.min(steps + pieces.len()).max(1);
-    let cold = pieces.into_iter().enumerate();
-    let queue = Mutex::new(Queue { cold, open: Vec::new(), look_ahead: 2 * threads + 1 });
-    let finished = Mutex::new(Finished::default());
-    let next_task = |last| queue.lock().next(last).filter(|_| !interrupted());
-    let work = || {
-        let mut last = None;
-        while let Some((piece, task)) = next_task(last) {
-            last = Some(piece.0);
-            guarded(sink, || match task {
-                Task::WarmUp => piece.1.warm_up(),
-                Task::Step(index) => {
-                    piece.1.step(index);
-                    sink.emit(Event::Step);
-                }
-                Task::Release => {}
-            });
-            if let Some((index, piece)) = Arc::into_inner(piece).filter(|_| !interrupted()) {
-                let events = guarded(sink, || piece.finish()).unwrap_or_default();
-                let Finished { next, waiting } = &mut *finished.lock();
-                waiting.insert(index, events);
-                while let Some(events) = waiting.remove(next) {
-                    for event in events {
-                        guarded(sink, || sink.emit(event));
+impl Engine<'_> {
+    pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let panic = match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(value) => return Some(value),
+            Err(panic) => panic,
+        };
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        let message = format!("judge has a bug, and some work is missing: {text}");
+        self.events.emit(Event::Finding(Finding::error(Code::JudgeError, message)));
+        None
+    }
+
+    /// Returns early when it is cancelled, and then emits nothing of unfinished pieces.
+    pub fn run(&self, stage: &'static str, pieces: Pieces) {
+        let steps = pieces.iter().map(|piece| piece.steps()).sum();
+        self.events.emit(Event::Stage { name: stage, steps });
+        let threads = self.threads.min(steps + pieces.len()).max(1);
+        let cold = pieces.into_iter().enumerate();
+        let queue = Mutex::new(Queue { cold, open: Vec::new(), look_ahead: 2 * threads + 1 });
+        let finished = Mutex::new(Finished::default());
+        let next_task = |last| queue.lock().next(last).filter(|_| !self.cancel.is_requested());
+        let work = || {
+            let mut last = None;
+            while let Some((piece, task)) = next_task(last) {
+                last = Some(piece.0);
+                self.guarded(|| match task {
+                    Task::WarmUp => piece.1.warm_up(),
+                    Task::Step(index) => {
+                        piece.1.step(index);
+                        self.events.emit(Event::Step);
                     }
-                    *next += 1;
+                    Task::Release => {}
+                });
+                if let Some((index, piece)) =
+                    Arc::into_inner(piece).filter(|_| !self.cancel.is_requested())
+                {
+                    let events = self.guarded(|| piece.finish()).unwrap_or_default();
+                    let Finished { next, waiting } = &mut *finished.lock();
+                    waiting.insert(index, events);
+                    while let Some(events) = waiting.remove(next) {
+                        for event in events {
+                            self.guarded(|| self.events.emit(event));
+                        }
+                        *next += 1;
+                    }
                 }
             }
-        }
-    };
-    on_threads(threads, work);
+        };
+        on_threads(threads, work);
+    }
+
+    /// What `work` gives for each item, in order, up to the first that an interruption or a panic cost.
+    pub fn each<T: Sync, R: Send + Sync>(
+        &self,
+        stage: &'static str,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
+        let steps =
+            Steps(items.len(), |index: usize| drop(results[index].set(work(&items[index]))));
+        self.run(stage, vec![Box::new(steps)]);
+        results.into_iter().map_while(OnceLock::into_inner).collect()
+    }
 }
 
 /// With fewer threads than asked for, the results are the same.
@@ -182,32 +205,14 @@ impl<F: Fn(usize) + Send + Sync> Piece for Steps<F> {
     }
 }
 
-/// What `work` gives for each item, in order, up to the first that an interruption or a panic cost.
-pub fn each<T: Sync, R: Send + Sync>(
-    session: &Session,
-    stage: &'static str,
-    items: &[T],
-    work: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
-    let steps = Steps(items.len(), |index: usize| drop(results[index].set(work(&items[index]))));
-    run_pieces(stage, vec![Box::new(steps)], session.threads, session.sink);
-    results.into_iter().map_while(OnceLock::into_inner).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[derive(Default)]
-    struct Messages(Mutex<Vec<String>>);
+    struct Unheard;
 
-    impl Sink for Messages {
-        fn emit(&self, event: Event) {
-            if let Event::Finding(finding) = event {
-                self.0.lock().push(finding.message);
-            }
-        }
+    impl crate::model::Sink for Unheard {
+        fn emit(&self, _: &Event) {}
     }
 
     struct Counting {
@@ -236,9 +241,10 @@ mod tests {
         let piece = |&(steps, panics_at)| -> Box<dyn Piece> {
             Box::new(Counting { steps, panics_at, done: Mutex::new(0) })
         };
-        let sink = Messages::default();
-        run_pieces("test", pieces.iter().map(piece).collect(), threads, &sink);
-        sink.0.into_inner()
+        let (events, cancel) = (Recorder::new(&Unheard), Cancel::new().unwrap());
+        Engine { threads, events: &events, cancel: &cancel }
+            .run("test", pieces.iter().map(piece).collect());
+        events.results.into_inner().findings.into_iter().map(|it| it.message).collect()
     }
 
     #[test]

@@ -1,23 +1,10 @@
 //! Many contestants' work on many problems.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::Session;
-use super::engine::{Pieces, run_pieces};
+use super::engine::Pieces;
 use super::prepared::Prepared;
-use super::submission::{Submission, missing_files};
+use super::session::Session;
+use super::submission::{Author, Submission, missing_files};
 use crate::model::{Entry, Event, Problem, ProblemSummary, SubmissionResult, Verdict};
-
-/// What `grade` adds to a session.
-#[derive(Debug, Clone, Default)]
-pub struct Class {
-    /// What full marks are worth, by problem.
-    pub points: BTreeMap<String, f64>,
-    /// The names of the tests that contestants may see, beside the samples.
-    pub revealed: BTreeSet<String>,
-    /// The arguments that find the same submissions again.
-    pub command: Vec<String>,
-}
 
 /// What stands for an entry that was not run.
 pub fn unjudged(entry: &Entry, verdict: Verdict, message: &str) -> Event {
@@ -48,7 +35,7 @@ pub fn grade(
             let summary = ProblemSummary {
                 name: name.clone(),
                 title: name.clone(),
-                points: session.class.points.get(name).copied(),
+
                 ..ProblemSummary::default()
             };
             pieces.push(Box::new(Vec::from_iter(
@@ -64,11 +51,13 @@ pub fn grade(
         pieces.push(Box::new(missing));
         for entry in own {
             pieces.push(match is_judged {
-                true => Box::new(Submission::of_entry(&prepared, entry)),
+                true => {
+                    Box::new(Submission::new(&prepared, &entry.program, Author::Contestant(entry)))
+                }
                 false => Box::new(vec![failed(entry)]),
             });
         }
     }
-    run_pieces("grading", pieces, session.threads, session.sink);
+    session.engine.run("grading", pieces);
     complete
 }

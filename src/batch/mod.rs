@@ -4,13 +4,15 @@ mod audit;
 mod check;
 mod documents;
 mod engine;
+mod expectations;
 mod grade;
+mod opening;
 mod outputs;
 mod prepared;
 mod reading;
 mod regen;
-mod reproduce;
 mod search;
+mod session;
 mod shard;
 mod stress;
 mod submission;
@@ -20,44 +22,17 @@ mod timing;
 mod transcripts;
 mod verify;
 
-use std::sync::Arc;
-
 pub use audit::{Audit, audit};
 pub use check::check;
-pub use grade::{Class, grade, unjudged};
+pub use engine::Engine;
+pub use grade::{grade, unjudged};
 pub use regen::{regen, replace};
 pub use search::{Example, SEED, Template};
-pub use shard::{Own, Share};
+pub use session::{Measured, Reproducer, Rerun, Session};
+pub use shard::Share;
 pub use stress::{NoInputs, Stress, stress};
 pub use submission::run;
 pub use summary::summary;
-pub use timing::{Measured, derive_time_limits};
+pub use timing::derive_time_limits;
 pub use transcripts::Transcripts;
 pub use verify::verify;
-
-use crate::judge::Judge;
-use crate::model::{Event, Finding, Sink};
-use crate::store::Scratch;
-
-pub struct Session<'a> {
-    pub judge: Judge,
-    pub scratch: Arc<Scratch>,
-    pub sink: &'a dyn Sink,
-    pub threads: usize,
-    /// Go on after a submission's result is decided.
-    pub all_tests: bool,
-    /// Whether some of the problems' tests were left out.
-    pub selective: bool,
-    /// The flags that change a verdict, for the command that reproduces one.
-    pub flags: Vec<String>,
-    /// Where every interaction is written out in full.
-    pub transcript: Option<Transcripts>,
-    pub measured: Measured,
-    pub class: Class,
-}
-
-impl Session<'_> {
-    fn say(&self, finding: Finding) {
-        self.sink.emit(Event::Finding(finding));
-    }
-}

@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Session;
-use super::documents::Announcement;
-use super::engine::{Pieces, WarmUp};
-use super::reading::KnownDigests;
-use super::test_data::TestFiles;
+use super::session::Session;
+
+use super::reading::{KnownDigests, TestFiles};
+
 use crate::judge::{BuildError, Executable, JudgeError, Jury, Purpose, Referee};
 use crate::model::{Code, Finding, JuryProgram, Problem, Program};
 
@@ -64,9 +63,9 @@ impl<'a> Prepared<'a> {
     pub fn new(session: &'a Session<'a>, problem: &'a Problem) -> Arc<Self> {
         let validators = problem.validators.iter().enumerate();
         let generators = problem.generators.iter().enumerate();
-        let programs = (problem.checker.iter().map(|it| (Role::Checker, &it.program)))
-            .chain(problem.interactor.iter().map(|it| (Role::Interactor, &it.program)))
-            .chain(problem.grader.iter().map(|it| (Role::Grader, it)))
+        let programs = (problem.kind.checker().into_iter().map(|it| (Role::Checker, &it.program)))
+            .chain(problem.kind.interactor().into_iter().map(|it| (Role::Interactor, &it.program)))
+            .chain(problem.grader().into_iter().map(|it| (Role::Grader, it)))
             .chain(problem.reference.iter().map(|it| (Role::Reference, it)))
             .chain(validators.map(|(index, it)| (Role::Validator(index), &it.program)))
             .chain(generators.map(|(index, it)| (Role::Generator(index), it)));
@@ -75,27 +74,8 @@ impl<'a> Prepared<'a> {
         Arc::new(Self { session, problem, programs, files, digests: KnownDigests::default() })
     }
 
-    /// The problem's announcement, then a head start on building the programs that are `wanted`.
-    pub fn opening(self: &Arc<Self>, wanted: impl Fn(Role) -> bool) -> Pieces<'a> {
-        let mut pieces: Pieces = vec![Box::new(Announcement(Arc::clone(self)))];
-        let makes = |index| {
-            self.problem
-                .tests
-                .iter()
-                .filter(|it| self.problem.exact_answers || !it.input.exists())
-                .flat_map(|it| &it.recipe)
-                .any(|it| it.generator == index)
-        };
-        let is_used = |role| if let Role::Generator(index) = role { makes(index) } else { true };
-        for role in
-            self.programs.iter().map(|it| it.0).filter(|&role| wanted(role) && is_used(role))
-        {
-            let prepared = Arc::clone(self);
-            pieces.push(Box::new(WarmUp(move || {
-                prepared.built(role);
-            })));
-        }
-        pieces
+    pub fn roles(&self) -> impl Iterator<Item = Role> {
+        self.programs.iter().map(|it| it.0)
     }
 
     /// `None` if the problem has no such program.
@@ -129,8 +109,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn judge_error(&self, error: JudgeError, path: &Path) -> Finding {
-        self.problem
-            .place(Finding::error(Code::JudgeError, error.message).with_detail(error.detail), path)
+        self.problem.place(error.into_finding(), path)
     }
 
     /// A program without which nothing can be judged, so that its not building is a `JE`.
@@ -148,8 +127,8 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn jury(&self) -> Result<Jury, JudgeError> {
-        let referee = |role, program: &Option<JuryProgram>| {
-            let Some(JuryProgram { protocol, scores, .. }) = *program else { return Ok(None) };
+        let referee = |role, program: Option<&JuryProgram>| {
+            let Some(&JuryProgram { protocol, scores, .. }) = program else { return Ok(None) };
             Ok::<_, JudgeError>(Some(Referee {
                 executable: self.needed(role)?.clone(),
                 protocol,
@@ -157,8 +136,8 @@ impl<'a> Prepared<'a> {
             }))
         };
         Ok(Jury {
-            checker: referee(Role::Checker, &self.problem.checker)?,
-            interactor: referee(Role::Interactor, &self.problem.interactor)?,
+            checker: referee(Role::Checker, self.problem.kind.checker())?,
+            interactor: referee(Role::Interactor, self.problem.kind.interactor())?,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::Session;
+use super::session::Session;
 use crate::digest::Digest;
 use crate::model::Problem;
 use crate::store::{BOOT, Blob, Log, Scratch};
@@ -39,13 +39,20 @@ impl TestFile {
     }
 }
 
+/// Each is `None` when it is missing.
+#[derive(Debug, Clone)]
+pub struct TestFiles {
+    pub input: Option<TestFile>,
+    pub answer: Option<TestFile>,
+}
+
 /// The digests of a problem's files that need no change, by their stamps.
 #[derive(Default)]
 pub struct KnownDigests(OnceLock<Option<Digest>>);
 
 impl KnownDigests {
     fn log(&self, session: &Session, problem: &Problem) -> Option<Arc<Log>> {
-        let cache = session.judge.cache().filter(|_| problem.archive.is_none())?;
+        let cache = session.judge.cache().filter(|_| problem.archive().is_none())?;
         let name = || Digest::of_value(&(&*BOOT, problem.root.canonicalize().ok()?)).ok();
         Some(cache.log((*self.0.get_or_init(name))?))
     }

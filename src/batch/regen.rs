@@ -6,12 +6,12 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Session;
-use super::engine::{Piece, Pieces, run_pieces};
+use super::engine::{Piece, Pieces};
 use super::prepared::{Prepared, Role, Setback};
+use super::session::Session;
 use super::test_data::missing_file;
 use crate::judge::{JudgeError, Trial};
-use crate::model::{Code, Event, Finding, Problem, Test, Verdict};
+use crate::model::{Answers, Code, Event, Finding, Problem, Test, Verdict};
 use crate::store::Blob;
 
 /// With `only_check`, what would be written is reported as drift.
@@ -23,7 +23,7 @@ pub fn regen(session: &Session, problems: &[Problem], only_check: bool) {
         let outcomes = problem.tests.iter().map(|_| OnceLock::new()).collect();
         pieces.push(Box::new(Regen { prepared, only_check, outcomes }));
     }
-    run_pieces("regenerating", pieces, session.threads, session.sink);
+    session.engine.run("regenerating", pieces);
 }
 
 /// The new content of each of a test's files that changes.
@@ -61,17 +61,18 @@ impl Regen<'_> {
             return self.without_reference(test, new_input);
         }
         let problem = prepared.problem;
-        let old_answer = if test.sample || !problem.exact_answers {
+        let old_answer = if test.sample || problem.answers != Answers::Exact {
             old_answer.map_err(failed)?
         } else {
             old_answer.unwrap_or(None)
         };
         // A sample's answer belongs to the statement, and one that no solver prints to the jury.
-        let is_fixed =
-            test.sample || !problem.has_answers() || (problem.keeps_answers && new_input.is_none());
+        let is_fixed = test.sample
+            || !problem.has_answers()
+            || (problem.answers == Answers::Kept && new_input.is_none());
         let answer = match &old_answer {
             Some(_) if is_fixed => self.solve(test, &input, old_answer.clone())?,
-            Some(_) if !problem.exact_answers && new_input.is_none() => self
+            Some(_) if problem.answers != Answers::Exact && new_input.is_none() => self
                 .solve(test, &input, old_answer.clone())
                 .or_else(|_| self.solve(test, &input, None))?,
             _ => self.solve(test, &input, None)?,
@@ -144,7 +145,8 @@ impl Regen<'_> {
                 .into_iter()
                 // What is made on demand can't drift.
                 .filter(|(path, _)| {
-                    !(self.only_check && self.prepared.problem.makes_missing) || path.exists()
+                    !(self.only_check && self.prepared.problem.answers == Answers::OnDemand)
+                        || path.exists()
                 })
                 .filter_map(|(path, content)| Some(self.apply(path, &content?)))
                 .collect(),
@@ -157,7 +159,7 @@ impl Regen<'_> {
         let finding = match (self.only_check, existed) {
             (true, true) => Finding::error(Code::Drift, "this is out of date; run `judge regen`"),
             (true, false) => Finding::error(Code::Drift, "this is missing; run `judge regen`"),
-            (false, _) if self.prepared.problem.archive.is_some() => Finding::error(
+            (false, _) if self.prepared.problem.archive().is_some() => Finding::error(
                 Code::Drift,
                 "this is missing or out of date; unpack the archive to regenerate it",
             ),

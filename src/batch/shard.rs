@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
-use crate::model::{Contestant, Entry, Problem, Program, Shard};
+use crate::model::{Contestant, Entry, Problem, Program, Shard, TimeLimit};
 
 const MOST_SHARDS: usize = 10_000;
 /// A build costs about as much as this many tests.
@@ -74,7 +74,7 @@ impl Share {
             let solutions =
                 problem.solutions.iter().map(|it| Shard::part(&problem.name, &it.program.name));
             let parts: Vec<String> = [problem.name.clone()].into_iter().chain(solutions).collect();
-            let together = if problem.timing.derives { parts.len() } else { 1 };
+            let together = if problem.limits.time == TimeLimit::ToDerive { parts.len() } else { 1 };
             lots.extend(
                 parts
                     .chunks(together)

@@ -6,16 +6,15 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::Session;
-use super::engine::{WarmUp, run_pieces};
+use super::engine::WarmUp;
 use super::prepared::{Prepared, Role};
 use super::search::{
     Deadline, Differential, Drawn, Example, InputSource, Template, Tried, exhibit, minimize, search,
 };
+use super::session::{Rerun, Session};
 use crate::judge::{BuildError, Executable, Fault, JudgeError};
 use crate::model::{Code, Event, Finding, Problem, Program, SubmissionResult, TestResult, Verdict};
-use crate::sandbox::interrupted;
-use crate::text::shell_word;
+
 use crate::units::{count, format_duration, format_size};
 
 const SHRINKING: Duration = Duration::from_secs(30);
@@ -26,8 +25,6 @@ pub struct Stress {
     pub seed: u64,
     pub runs: Option<u64>,
     pub duration: Option<Duration>,
-    /// The command that runs this again, without its seed and bounds.
-    pub command: Vec<String>,
 }
 
 /// Why nothing could be tried.
@@ -66,7 +63,7 @@ pub fn stress(
     pieces.push(Box::new(WarmUp(|| {
         build();
     })));
-    run_pieces("building", pieces, session.threads, session.sink);
+    session.engine.run("building", pieces);
 
     let mut result = SubmissionResult::new(&problem.name, &program.name, Verdict::Ac);
     result.language.clone_from(&build().language);
@@ -78,15 +75,14 @@ pub fn stress(
             Ok(Ok(None))
         }
     };
-    let outcome = outcome.unwrap_or_else(|JudgeError { message, detail }| {
-        (result.verdict, result.message) =
-            (Verdict::Je, format!("{message}\n{detail}").trim_end().to_owned());
+    let outcome = outcome.unwrap_or_else(|error| {
+        (result.verdict, result.message) = (Verdict::Je, error.in_full());
         Ok(None)
     });
     // One that was neither failed nor passed has no result, and a finding says why.
-    let is_cut_off = interrupted() && result.verdict == Verdict::Je;
+    let is_cut_off = session.engine.cancel.is_requested() && result.verdict == Verdict::Je;
     if !result.message.is_empty() && !is_cut_off {
-        session.sink.emit(Event::Result(result));
+        session.engine.events.emit(Event::Result(result));
     }
     outcome
 }
@@ -117,28 +113,19 @@ impl Search<'_> {
     }
 
     fn command(&self, seed: u64) -> String {
-        let once = ["--seed", &seed.to_string(), "--runs", "1"].map(String::from);
-        let words = self
-            .settings
-            .command
-            .iter()
-            .chain(&once)
-            .chain(&self.differential.prepared.session.flags);
-        words.map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+        self.differential.prepared.session.reproducer.command(Rerun::Seed(seed))
     }
 
     fn attempt(&self, seed: u64) -> Option<Found> {
         let reproduce = || Some(self.command(seed));
         let trouble = |finding| Some(Found::Trouble(Finding { reproduce: reproduce(), ..finding }));
-        let judge_error = |error: JudgeError| {
-            Finding::error(Code::JudgeError, error.message).with_detail(error.detail)
-        };
+
         let drawn = match self.inputs.draw(seed).transpose()? {
             Ok(Ok(drawn)) => drawn,
             Ok(Err(Fault { message, detail, .. })) => {
                 return trouble(Finding::error(Code::GeneratorFailed, message).with_detail(detail));
             }
-            Err(error) => return trouble(judge_error(error)),
+            Err(error) => return trouble(error.into_finding()),
         };
         let with_input =
             |finding| Finding { exhibits: vec![exhibit("input", &drawn.input)], ..finding };
@@ -157,7 +144,7 @@ impl Search<'_> {
                 let finding = Finding::error(Code::SolverFailed, message).with_detail(stderr);
                 return trouble(Finding { exhibits: example.exhibits(), ..finding });
             }
-            Err(error) => return trouble(with_input(judge_error(error))),
+            Err(error) => return trouble(with_input(error.into_finding())),
         }
         None
     }
@@ -165,21 +152,23 @@ impl Search<'_> {
     fn run(&self, result: &mut SubmissionResult) -> Option<Example> {
         let Stress { seed, runs, duration, .. } = *self.settings;
         let attempt = |index| self.attempt(seed.wrapping_add(index)).map_or(Continue(()), Break);
-        let bounds = (runs, Deadline::after(duration));
-        let (found, _) = search(self.differential.prepared.session, "searching", bounds, attempt);
+        let session = self.differential.prepared.session;
+        let bounds = (runs, Deadline::after(duration, session));
+        let (found, _) = search(session, "searching", bounds, attempt);
+        let is_cut_off = session.engine.cancel.is_requested();
         self.invalid.lock().take().into_iter().for_each(|finding| self.say(finding));
         let judged = self.judged.load(Ordering::Relaxed) as usize;
         match found {
             Some((index, Found::Case(example, drawn))) => {
                 return Some(self.report(index, example, drawn, result));
             }
-            Some((_, Found::Trouble(finding))) if !interrupted() => self.say(finding),
+            Some((_, Found::Trouble(finding))) if !is_cut_off => self.say(finding),
             _ if judged > 0 => {
                 result.message =
                     format!("it passed {}, from seed {seed} on", count(judged, "input"));
                 self.say(Finding::note(Code::NoCounterexample, &result.message));
             }
-            _ if interrupted() => {}
+            _ if is_cut_off => {}
             _ => self.say(Finding::error(
                 Code::NothingTried,
                 "no valid input was made; raise --runs or --duration, or mend the generator",
@@ -201,7 +190,7 @@ impl Search<'_> {
             origin.as_ref().map(|(it, seed)| it.command(problem, *seed))
         };
         let (first, size) = (command(&drawn.origin).unwrap_or_default(), example.input.len());
-        session.sink.emit(Event::Stage { name: "shrinking", steps: 0 });
+        session.engine.events.emit(Event::Stage { name: "shrinking", steps: 0 });
         let small = minimize(self.differential, self.program, example, drawn.origin, SHRINKING);
         let mut message = format!("input {} fails, made by `{first}`", index + 1);
         if small.example.input.len() < size {

@@ -5,18 +5,19 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::Session;
 use super::documents::sources;
-use super::engine::{Piece, run_pieces};
+use super::engine::Piece;
+use super::expectations::{hold_to_expectations, stale_answer};
 use super::outputs::Outputs;
 use super::prepared::Prepared;
-use super::reproduce;
+use super::session::{Rerun, Session};
 use super::summary::submission_result;
 use super::test_data::missing_file;
 use super::transcripts::{Transcripts, last_lines};
-use super::verify::{hold_to_expectations, stale_answer};
 use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, Trial};
-use crate::model::{Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict};
+use crate::model::{
+    Answers, Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict,
+};
 use crate::score::{Decider, deciding};
 use crate::store::Blob;
 
@@ -28,9 +29,9 @@ pub fn run(session: &Session, problem: &Problem, programs: &[Program]) -> bool {
     let mut pieces = prepared.opening(|role| complete && role.decides());
     pieces.push(Box::new(missing));
     for program in programs.iter().filter(|_| complete) {
-        pieces.push(Box::new(Submission::new(&prepared, program, None)));
+        pieces.push(Box::new(Submission::new(&prepared, program, Author::User)));
     }
-    run_pieces("judging", pieces, session.threads, session.sink);
+    session.engine.run("judging", pieces);
     complete
 }
 
@@ -48,13 +49,19 @@ enum Solver {
     Outputs(Outputs),
 }
 
+#[derive(Clone, Copy)]
+pub enum Author<'a> {
+    /// Whoever named the program.
+    User,
+    Contestant(&'a Entry),
+    /// It is held to what it is declared to earn.
+    Jury(&'a [Expectation]),
+}
+
 pub struct Submission<'a> {
     prepared: Arc<Prepared<'a>>,
     program: &'a Program,
-    /// Given under `grade`.
-    entry: Option<&'a Entry>,
-    /// Given under `verify`.
-    expectations: Option<&'a [Expectation]>,
+    author: Author<'a>,
     /// With the name of its language.
     built: OnceLock<(Option<String>, Result<Solver, BuildError>)>,
     progress: Mutex<Progress>,
@@ -71,32 +78,28 @@ struct Progress {
 }
 
 impl<'a> Submission<'a> {
-    pub fn new(
-        prepared: &Arc<Prepared<'a>>,
-        program: &'a Program,
-        expectations: Option<&'a [Expectation]>,
-    ) -> Self {
+    pub fn new(prepared: &Arc<Prepared<'a>>, program: &'a Program, author: Author<'a>) -> Self {
         let prepared = Arc::clone(prepared);
         Self {
             turn: prepared.session.transcript.as_ref().map_or(0, Transcripts::take_turn),
             prepared,
             program,
-            expectations,
-            entry: None,
+            author,
             built: OnceLock::new(),
             progress: Mutex::default(),
         }
     }
 
-    pub fn of_entry(prepared: &Arc<Prepared<'a>>, entry: &'a Entry) -> Self {
-        Self { entry: Some(entry), ..Self::new(prepared, &entry.program, None) }
+    fn expectations(&self) -> Option<&'a [Expectation]> {
+        if let Author::Jury(expectations) = self.author { Some(expectations) } else { None }
     }
 
     fn built(&self) -> &(Option<String>, Result<Solver, BuildError>) {
         let Prepared { session, problem, .. } = &*self.prepared;
         self.built.get_or_init(|| {
             let purpose = self.prepared.purpose_of(self.program);
-            match problem.output_only.then(|| Outputs::find(problem, &self.program.path)) {
+            match problem.kind.is_output_only().then(|| Outputs::find(problem, &self.program.path))
+            {
                 Some(Some(outputs)) => {
                     return (Some("outputs".to_owned()), Ok(Solver::Outputs(outputs)));
                 }
@@ -115,13 +118,13 @@ impl<'a> Submission<'a> {
 
     /// As a rule, whether a solution earns what it is declared to depends on every test.
     fn is_lazy(&self) -> bool {
-        let expectations = self.expectations.unwrap_or_default();
+        let expectations = self.expectations().unwrap_or_default();
         !self.prepared.session.all_tests && expectations.iter().all(|it| it.first_failure_decides)
     }
 
     fn trial(&self, solver: &Executable, mut case: Case) -> Result<Trial, JudgeError> {
         let Prepared { session, problem, .. } = &*self.prepared;
-        if self.expectations.is_some() {
+        if self.expectations().is_some() {
             case.overtime = case.overtime.max(problem.timing.margin);
         }
         session.judge.trial(problem, &self.prepared.jury()?, solver, &case)
@@ -138,14 +141,13 @@ impl<'a> Submission<'a> {
             ));
         };
         let is_reference = problem.reference.as_ref() == Some(self.program);
-        let answer = case
-            .answer
-            .clone()
-            .filter(|_| is_reference && problem.exact_answers && self.expectations.is_some());
-        let log = session.transcript.as_ref().filter(|_| problem.interactor.is_some());
+        let answer = case.answer.clone().filter(|_| {
+            is_reference && problem.answers == Answers::Exact && self.expectations().is_some()
+        });
+        let log = session.transcript.as_ref().filter(|_| problem.kind.interactor().is_some());
         if answer.is_none()
             && log.is_none()
-            && self.expectations.is_some()
+            && self.expectations().is_some()
             && let Some(result) =
                 session.measured.take(&self.program.path, &test.name, case.time_limit)
         {
@@ -176,7 +178,7 @@ impl<'a> Submission<'a> {
 
     /// Recording slows an interaction down, so only the one that decides is run again for it.
     fn add_transcript(&self, solver: &Executable, tests: &mut [TestResult]) -> Option<()> {
-        self.prepared.problem.interactor.as_ref()?;
+        self.prepared.problem.kind.interactor()?;
         let name = deciding(tests)
             .filter(|it| it.verdict.is_failure() && it.transcript.is_empty())?
             .name
@@ -191,17 +193,25 @@ impl<'a> Submission<'a> {
     }
 
     fn command(&self, test: Option<&str>) -> String {
-        reproduce::command(&self.prepared, self.program, self.entry, test)
+        let Prepared { session, problem, .. } = &*self.prepared;
+        session.reproducer.command(match self.author {
+            Author::Contestant(entry) => Rerun::Contestant { name: &entry.contestant, test },
+            Author::User | Author::Jury(_) => {
+                Rerun::Program { problem, program: self.program, test }
+            }
+        })
     }
 
     /// Tests after the deciding one are `SKIP` even if they ran, so that threads change nothing.
-    fn settled_tests(&self, mut results: Vec<Option<TestResult>>) -> Vec<TestResult> {
+    /// Also gives whether every test that was needed had its files.
+    fn settled_tests(&self, mut results: Vec<Option<TestResult>>) -> (Vec<TestResult>, bool) {
         let problem = self.prepared.problem;
         let mut decider = Decider::default();
         results.resize(problem.tests.len(), None);
         // A verdict that a solution must earn may yet come after a failure that it is allowed.
-        let mut awaited: Vec<_> = self.expectations.unwrap_or_default().iter().collect();
+        let mut awaited: Vec<_> = self.expectations().unwrap_or_default().iter().collect();
         awaited.retain(|it| !it.required.is_empty());
+        let mut had_files = true;
         let settle = |(index, result): (usize, Option<TestResult>)| {
             let name = &problem.tests[index].name;
             let needed = self.built().1.as_ref().ok().filter(|_| {
@@ -211,11 +221,12 @@ impl<'a> Submission<'a> {
             // It may have been passed over because of a test that turns out not to count.
             let mut result = result.unwrap_or_else(|| self.judge_test(solver, index));
             result.reproduce = result.verdict.is_failure().then(|| self.command(Some(name)));
+            had_files &= result.verdict != Verdict::Skip;
             decider.record(problem, index, &result);
             awaited.retain(|it| it.awaits_more(result.verdict));
             result
         };
-        results.into_iter().enumerate().map(settle).collect()
+        (results.into_iter().enumerate().map(settle).collect(), had_files)
     }
 }
 
@@ -242,7 +253,7 @@ impl Piece for Submission<'_> {
 
     fn finish(self: Box<Self>) -> Vec<Event> {
         let results = std::mem::take(&mut self.progress.lock().results);
-        let mut tests = self.settled_tests(results);
+        let (mut tests, had_files) = self.settled_tests(results);
         if let Some(log) = &self.prepared.session.transcript {
             let recorded = std::mem::take(&mut self.progress.lock().transcripts).into_iter();
             let counted = recorded.filter(|(test, _)| tests[*test].verdict != Verdict::Skip);
@@ -257,7 +268,7 @@ impl Piece for Submission<'_> {
                     it.covers(&test.name) && it.required.contains(&test.verdict)
                 })
             };
-            if !self.expectations.unwrap_or_default().iter().any(permits) {
+            if !self.expectations().unwrap_or_default().iter().any(permits) {
                 self.add_transcript(executable, &mut tests);
             }
             time_factor = executable.time_factor();
@@ -265,15 +276,13 @@ impl Piece for Submission<'_> {
         let (mut result, tally) = submission_result(&self.prepared, &self.program.name, tests);
         result.language.clone_from(language);
         (result.sources, result.digest) = sources(self.program);
-        if let Some(entry) = self.entry {
+        if let Author::Contestant(entry) = self.author {
             (result.contestant, result.late) = (Some(entry.contestant.clone()), entry.late);
         }
         if let Err(error) = solver {
             (result.verdict, result.score, result.message) = match error {
                 BuildError::Compile(words) => (Verdict::Ce, Some(0.0), words.clone()),
-                BuildError::Judge(JudgeError { message, detail }) => {
-                    (Verdict::Je, None, format!("{message}\n{detail}").trim_end().to_owned())
-                }
+                BuildError::Judge(error) => (Verdict::Je, None, error.in_full()),
             };
             result.groups.iter_mut().for_each(|group| group.score = result.score);
             result.reproduce = Some(self.command(None));
@@ -281,12 +290,13 @@ impl Piece for Submission<'_> {
         let mut findings = std::mem::take(&mut self.progress.lock().findings);
         findings.sort_by_key(|(test, _)| *test);
         let mut findings: Vec<Finding> = findings.into_iter().map(|(_, finding)| finding).collect();
-        if let Some(expectations) = self.expectations {
+        if let Some(expectations) = self.expectations() {
             findings.extend(hold_to_expectations(
                 &self.prepared,
                 expectations,
                 &tally,
                 time_factor,
+                had_files && !self.prepared.session.selective,
                 &mut result,
             ));
         }

@@ -2,7 +2,7 @@
 
 use super::prepared::{Prepared, Role};
 use crate::model::{
-    CompareMode, Comparison, Problem, ProblemSummary, Protocol, SubmissionResult, TestResult,
+    CompareMode, Comparison, Problem, ProblemSummary, Protocol, SubmissionResult, Test, TestResult,
     Verdict,
 };
 use crate::score::{Tally, deciding, tally};
@@ -21,26 +21,25 @@ fn describe(comparison: &Comparison) -> String {
 }
 
 pub fn summary(problem: &Problem) -> ProblemSummary {
-    let mut comparisons =
-        problem.tests.iter().map(|it| it.setup.comparison.as_ref().unwrap_or(&problem.comparison));
-    let first = comparisons.next().unwrap_or(&problem.comparison);
-    let mut comparison = match problem.checker.as_ref().map(|checker| checker.protocol) {
-        _ if problem.interactor.is_some() => "interactive".to_owned(),
+    let mut comparisons = problem.tests.iter().map(|test| problem.comparison(test));
+    let first = comparisons.next().unwrap_or_else(|| problem.comparison(&Test::default()));
+    let mut comparison = match problem.kind.checker().map(|checker| checker.protocol) {
+        _ if problem.kind.interactor().is_some() => "interactive".to_owned(),
         Some(Protocol::Testlib) => "checker".to_owned(),
         Some(Protocol::Kattis) => "checker (Kattis)".to_owned(),
         Some(Protocol::Cms) => "checker (CMS)".to_owned(),
-        None if comparisons.all(|other| other == first) => describe(first),
+        None if comparisons.all(|other| other == first) => describe(&first),
         None => "tokens, by group".to_owned(),
     };
-    comparison.extend(problem.passes.map(|_| ", multi-pass"));
-    comparison.extend(problem.output_only.then_some(", output only"));
+    comparison.extend((problem.kind.most_passes() > 1).then_some(", multi-pass"));
+    comparison.extend(problem.kind.is_output_only().then_some(", output only"));
     ProblemSummary {
         name: problem.name.clone(),
         title: problem.title.clone(),
-        path: problem.archive.as_ref().unwrap_or(&problem.root).to_string_lossy().into_owned(),
+        path: problem.archive().unwrap_or(&problem.root).to_string_lossy().into_owned(),
         format: problem.format.to_owned(),
         tests: problem.tests.len(),
-        time_limit_ms: (!problem.timing.derives).then_some(problem.limits.time.as_millis() as u64),
+        time_limit_ms: problem.limits.time.known().map(|time| time.as_millis() as u64),
         memory_limit_kib: problem.limits.memory.div_ceil(KIB),
         output_limit_kib: problem.limits.output.div_ceil(KIB),
         comparison,
@@ -58,7 +57,7 @@ pub fn submission_result(
         let graded = prepared
             .needed(Role::Grader)
             .and_then(|it| prepared.session.judge.grade(problem, it, args, members));
-        graded.map_err(|error| format!("{}\n{}", error.message, error.detail).trim_end().to_owned())
+        graded.map_err(|error| error.in_full())
     });
     let whole = &tally.groups[0];
     let groups =

@@ -5,17 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::prepared::{Prepared, Role, Setback};
-use super::reading::TestFile;
+use super::reading::{TestFile, TestFiles};
 use crate::judge::{Case, Fault, Judge, JudgeError};
-use crate::model::{Code, Finding, Problem, Recipe, Test, Timing, Verdict};
+use crate::model::{Answers, Code, Finding, Problem, Recipe, Test, Timing, Verdict};
 use crate::store::{Blob, Files};
-
-/// Each is `None` when it is missing.
-#[derive(Debug, Clone)]
-pub struct TestFiles {
-    pub input: Option<TestFile>,
-    pub answer: Option<TestFile>,
-}
 
 impl<'a> Prepared<'a> {
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
@@ -47,7 +40,7 @@ impl<'a> Prepared<'a> {
                 "a file of this test vanished while being judged; run again",
             ));
         }
-        if !self.problem.makes_missing {
+        if self.problem.answers != Answers::OnDemand {
             return Ok(TestFiles { input, answer });
         }
         let made = TestFile::as_it_is;
@@ -185,7 +178,7 @@ impl<'a> Prepared<'a> {
 
 /// An error for a test whose input or answer is not on disk, and will not be made.
 pub fn missing_file(problem: &Problem, test: &Test) -> Option<Finding> {
-    let can_make = |maker_exists: bool| problem.makes_missing && maker_exists;
+    let can_make = |maker_exists: bool| problem.answers == Answers::OnDemand && maker_exists;
     let finding = if test.was_whole {
         return None;
     } else if !can_make(test.recipe.is_some()) && !test.input.exists() {

@@ -1,42 +1,23 @@
 //! The time limit as the jury's solutions bound it.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::Session;
-use super::engine::{Piece, Pieces, WarmUp, run_pieces};
+use super::engine::{Piece, Pieces, WarmUp};
 use super::prepared::{Prepared, Role};
+use super::session::Session;
 use crate::judge::{Build, Purpose};
 use crate::model::{
-    Code, Event, Expectation, Finding, Problem, Solution, TestResult, TimeBound, Timing, Verdict,
+    Code, Event, Expectation, Finding, Problem, Solution, TestResult, TimeBound, TimeLimit, Timing,
+    Verdict,
 };
 use crate::units::{format_decimal, format_duration, format_millis, millis};
 
 /// Packages ask for up to five times, but less than this is what makes a verdict unsafe.
 const SAFE_HEADROOM: f64 = 2.0;
-
-/// The results of deriving limits, by program and test, which `verify` need not get again.
-#[derive(Default)]
-pub struct Measured(Mutex<HashMap<(PathBuf, String), TestResult>>);
-
-impl Measured {
-    /// Only a result that the real limit would not have changed.
-    pub(super) fn take(
-        &self,
-        program: &std::path::Path,
-        test: &str,
-        limit: Duration,
-    ) -> Option<TestResult> {
-        let result = self.0.lock().remove(&(program.to_owned(), test.to_owned()))?;
-        let limit = millis(limit);
-        (result.cpu_ms? < 0.9 * limit && result.wall_ms? < 2.0 * limit).then_some(result)
-    }
-}
 
 /// The slowest run that must pass: its time in milliseconds, and what ran on what.
 type Slowest = Mutex<Option<(f64, String)>>;
@@ -77,7 +58,7 @@ impl Stopwatch<'_> {
         let result = session.judge.trial(problem, &jury, solver, &case).ok()?.result;
         self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
         let time = result.cpu_ms? / solver.time_factor();
-        session.measured.0.lock().insert((program.path.clone(), test.clone()), result);
+        session.measured.put(&program.path, test, result);
         Some((time, format!("{} on {test}", program.name)))
     }
 }
@@ -122,7 +103,8 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         solution.expectations.iter().any(|it| it.bounds_time == TimeBound::Lower)
     };
     let mut pieces = Pieces::new();
-    for (problem, slowest) in problems.iter().zip(&slowest).filter(|(it, _)| it.timing.derives) {
+    let is_due = |problem: &Problem| problem.limits.time == TimeLimit::ToDerive;
+    for (problem, slowest) in problems.iter().zip(&slowest).filter(|(it, _)| is_due(it)) {
         let prepared = Prepared::new(session, problem);
         let jury = Arc::clone(&prepared);
         pieces.push(Box::new(WarmUp(move || drop(jury.jury()))));
@@ -141,19 +123,19 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
     if pieces.is_empty() {
         return true;
     }
-    run_pieces("timing solutions", pieces, session.threads, session.sink);
+    session.engine.run("timing solutions", pieces);
 
     let (before, mut slowest) = (problems.len(), slowest.into_iter());
     problems.retain_mut(|problem| {
         let slowest = slowest.next().and_then(|it| it.lock().take());
-        if !problem.timing.derives || crate::sandbox::interrupted() {
+        if !is_due(problem) || session.engine.cancel.is_requested() {
             return true;
         }
         let Some((time, run)) = slowest else {
             let why = Prepared::new(session, problem)
                 .needed(Role::Checker)
                 .err()
-                .filter(|_| problem.checker.is_some());
+                .filter(|_| problem.kind.checker().is_some());
             let message =
                 "no solution could be timed, so there is no time limit; give --time-limit";
             let code = if problem.solutions.iter().any(|it| bounds(&it)) {
@@ -161,14 +143,13 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
             } else {
                 Code::NoTimeLimit
             };
-            let detail = why.map(|it| format!("{}\n{}", it.message, it.detail)).unwrap_or_default();
-            session.sink.emit(Event::Finding(
-                Finding::error(code, message).with_detail(detail).of(&problem.name),
-            ));
+            let detail = why.map(|it| it.in_full()).unwrap_or_default();
+            session.say(Finding::error(code, message).with_detail(detail).of(&problem.name));
             return false;
         };
-        (problem.limits.time, problem.timing.derives) = (derived(&problem.timing, time), false);
-        let (limit, time) = (format_duration(problem.limits.time), format_millis(time));
+        let limit = derived(&problem.timing, time);
+        problem.limits.time = TimeLimit::Derived(limit);
+        let (limit, time) = (format_duration(limit), format_millis(time));
         let message = format!("the time limit of {limit} is derived from {run}, which took {time}");
         problem.findings.push(Finding::note(Code::DerivedLimit, message).of(&problem.name));
         true
@@ -186,7 +167,7 @@ pub fn thin_margin(
     let covered = || tests.iter().filter(|test| expectation.covers(&test.name));
     let (time, test) =
         covered().filter_map(|it| Some((it.cpu_ms?, it))).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let limit = millis(problem.limits.time) * time_factor;
+    let limit = millis(problem.time_limit()) * time_factor;
     let Timing { headroom, margin, .. } = problem.timing;
     // One that the wall limit stopped is too slow on any machine.
     let slept = |test: &TestResult| test.verdict == Verdict::Tle && test.cpu_ms < Some(limit);

@@ -1,20 +1,17 @@
 //! The flags that several commands share.
 
-use std::fs::File;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use globset::Glob;
 
-use super::placement::Workers;
-use super::status::Stop;
-use crate::batch::Class;
-use crate::model::{CompareMode, Comparison, Problem, Scoring, Test};
+use super::reproduce::flags;
+use crate::model::{CompareMode, Scoring};
 use crate::report::{Dialect, Format};
 use crate::sandbox::Tier;
-use crate::units::{format_duration, parse_duration, parse_size};
+use crate::task;
+use crate::units::{MIB, format_duration, parse_duration, parse_size};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reports (`-` is standard output)")]
@@ -100,77 +97,19 @@ pub fn word(value: &impl ValueEnum) -> String {
 }
 
 impl Overrides {
-    pub fn apply(&self, problem: &mut Problem) {
-        let limits = &mut problem.limits;
-        limits.time = self.time_limit.unwrap_or(limits.time);
-        problem.timing.derives &= self.time_limit.is_none();
-        limits.memory = self.memory_limit.unwrap_or(limits.memory);
-        limits.output = self.output_limit.unwrap_or(limits.output);
-        if let Some(rule) = self.scoring {
-            let scoring = match rule {
-                Rule::All => Scoring::All,
-                Rule::Sum => Scoring::Sum,
-                Rule::Min => Scoring::Min,
-            };
-            crate::format::rescore(problem, scoring);
-        }
-        // An interaction leaves no output to compare.
-        if let Some(mode) = self.compare.filter(|_| problem.has_answers()) {
-            let mode = match mode {
-                Mode::Exact => CompareMode::Exact,
-                Mode::Lines => CompareMode::Lines,
-                Mode::Tokens => CompareMode::Tokens,
-            };
-            problem.checker = None;
-            problem.comparison = Comparison { mode, ..Comparison::default() };
-            for test in problem.tests.iter_mut().filter(|test| test.setup.comparison.is_some()) {
-                std::sync::Arc::make_mut(&mut test.setup).comparison = None;
-            }
-        }
-    }
-
-    /// As they would be typed again.
-    pub fn words(&self) -> Vec<String> {
-        let size = |bytes: u64| match bytes % crate::units::MIB {
-            0 => format!("{}MiB", bytes / crate::units::MIB),
-            _ => format!("{bytes}B"),
-        };
-        let given = [
-            ("--time-limit", self.time_limit.map(|time| format_duration(time).replace(' ', ""))),
-            ("--memory-limit", self.memory_limit.map(size)),
-            ("--output-limit", self.output_limit.map(size)),
-            ("--compare", self.compare.as_ref().map(word)),
-            ("--scoring", self.scoring.as_ref().map(word)),
-        ];
-        given
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-            .flatten()
-            .collect()
-    }
-}
-
-#[derive(Debug, Default, Args)]
-pub struct Selection {
-    /// Only these tests: a name, a group, or a pattern such as 'secret/big*'
-    #[arg(long = "test", value_name = "GLOB", help_heading = "Running")]
-    pub tests: Vec<String>,
-}
-
-impl Selection {
-    pub fn matcher(&self) -> impl Fn(&Test) -> bool {
-        // A text that is no pattern can still be a test's name.
-        let globs = self.tests.iter().filter_map(|text| Glob::new(text).ok());
-        let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
-        move |test| {
-            let names = |text: &String| {
-                let rest = test.name.strip_prefix(text.trim_end_matches('/'));
-                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            };
-            self.tests.is_empty()
-                || self.tests.iter().any(names)
-                || globs.iter().any(|glob| glob.is_match(&test.name))
-        }
+    pub fn resolve(&self) -> task::Overrides {
+        let Self { time_limit, memory_limit, output_limit, .. } = *self;
+        let compare = self.compare.map(|mode| match mode {
+            Mode::Exact => CompareMode::Exact,
+            Mode::Lines => CompareMode::Lines,
+            Mode::Tokens => CompareMode::Tokens,
+        });
+        let scoring = self.scoring.map(|rule| match rule {
+            Rule::All => Scoring::All,
+            Rule::Sum => Scoring::Sum,
+            Rule::Min => Scoring::Min,
+        });
+        task::Overrides { time_limit, memory_limit, output_limit, compare, scoring }
     }
 }
 
@@ -188,12 +127,12 @@ pub enum SandboxChoice {
 }
 
 impl SandboxChoice {
-    pub fn tiers(self) -> &'static [Tier] {
+    pub fn tier(self) -> Option<Tier> {
         match self {
-            Self::Auto => &Tier::STRONGEST_FIRST,
-            Self::Full => &[Tier::Full],
-            Self::Landlock => &[Tier::Landlock],
-            Self::None => &[Tier::None],
+            Self::Auto => None,
+            Self::Full => Some(Tier::Full),
+            Self::Landlock => Some(Tier::Landlock),
+            Self::None => Some(Tier::None),
         }
     }
 }
@@ -215,20 +154,12 @@ pub struct Running {
     pub sandbox: SandboxChoice,
 }
 
-impl Running {
-    pub fn words(&self) -> Vec<String> {
-        match self.sandbox {
-            SandboxChoice::Auto => Vec::new(),
-            named => vec!["--sandbox".to_owned(), word(&named)],
-        }
-    }
-}
-
 /// Everything that a command which runs programs on tests takes.
 #[derive(Debug, Default, Args)]
 pub struct Judging {
-    #[command(flatten)]
-    pub selection: Selection,
+    /// Only these tests: a name, a group, or a pattern such as 'secret/big*'
+    #[arg(long = "test", value_name = "GLOB", help_heading = "Running")]
+    pub tests: Vec<String>,
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]
@@ -238,24 +169,50 @@ pub struct Judging {
     pub transcript: Option<PathBuf>,
     #[command(flatten)]
     pub workers: Workers,
-    #[arg(skip)]
-    pub class: Option<Class>,
-    /// A header is then precompiled as soon as one build wants it.
-    #[arg(skip)]
-    pub builds_many: bool,
 }
 
 impl Judging {
-    /// The files that the command writes.
-    pub fn outputs(&self, reports: &Reports) -> Vec<PathBuf> {
-        reports.files().into_iter().map(|(_, path)| path).chain(self.transcript.clone()).collect()
-    }
-
-    pub fn transcript(&self) -> Result<Option<File>, Stop> {
-        let create = |path: &PathBuf| {
-            File::create(path)
-                .map_err(|error| Stop::usage(format!("can't write {}: {error}", path.display())))
+    /// The flags that can change a verdict, as they would be typed again.
+    pub fn words(&self) -> Vec<String> {
+        let Overrides { time_limit, memory_limit, output_limit, compare, scoring } = self.overrides;
+        let size = |bytes: u64| match bytes % MIB {
+            0 => format!("{}MiB", bytes / MIB),
+            _ => format!("{bytes}B"),
         };
-        self.transcript.as_ref().map(create).transpose()
+        flags([
+            ("--time-limit", time_limit.map(|time| format_duration(time).replace(' ', ""))),
+            ("--memory-limit", memory_limit.map(size)),
+            ("--output-limit", output_limit.map(size)),
+            ("--compare", compare.as_ref().map(word)),
+            ("--scoring", scoring.as_ref().map(word)),
+            ("--sandbox", self.running.sandbox.tier().map(|_| word(&self.running.sandbox))),
+        ])
     }
+}
+
+#[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Workers")]
+pub struct Workers {
+    /// Run every job on the workers of this NATS server
+    #[cfg(feature = "nats")]
+    #[arg(long, value_name = "URL")]
+    nats: Option<String>,
+    /// How long a job waits when no worker can take it, or the server is down
+    #[cfg(feature = "nats")]
+    #[arg(long, value_name = "TIME", default_value = "60s", requires = "nats", value_parser = parse_duration)]
+    nats_wait: Duration,
+}
+
+impl Workers {
+    pub fn resolve(self) -> Option<task::Workers> {
+        #[cfg(feature = "nats")]
+        return self.nats.map(|url| task::Workers { url, patience: self.nats_wait });
+        #[cfg(not(feature = "nats"))]
+        None
+    }
+}
+
+/// Small enough for a generator that reads it into 32 bits.
+pub fn fresh_seed() -> u64 {
+    fastrand::u64(1..1_000_000_000)
 }

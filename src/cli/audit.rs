@@ -1,14 +1,9 @@
 use std::time::Duration;
 
-use super::args::{Judging, Overrides, Reports, Running};
-use super::context::{Context, Timed, reporting};
-use super::saving;
-use super::status::{Status, Stop};
-use super::stress::fresh_seed;
-use crate::batch::{self, Example};
-use crate::model::Problem;
-use crate::report::{Verbosity, View};
-use crate::sandbox::interrupted;
+use super::args::{Judging, Overrides, Reports, Running, fresh_seed};
+use super::request::Request;
+use crate::batch;
+use crate::task::{self, Action};
 use crate::units::parse_duration;
 
 #[derive(Debug, clap::Args)]
@@ -37,36 +32,11 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub fn execute(self, verbosity: Verbosity) -> Status {
-        let Self { problems, duration, runs, seed, save, running, overrides, reports } = self;
-        let flags = Judging {
-            running: Running { all_tests: true, ..running },
-            overrides,
-            builds_many: true,
-            ..Judging::default()
-        };
-        let settings = batch::Audit { seed: seed.unwrap_or_else(fresh_seed), runs, duration };
-        reporting(View::Audit, verbosity, &reports, false, |context| {
-            let problems = context.load(&problems);
-            problems.iter().filter(|_| save).try_for_each(|it| saving::folder(it).map(drop))?;
-            context.judge(problems, &flags, Timed::Yes, |session, problems| {
-                for problem in problems.iter().take_while(|_| !interrupted()) {
-                    let closing = batch::audit(session, problem, &settings);
-                    if save && let Err(stop) = save_all(context, problem, &closing) {
-                        context.report(stop);
-                    }
-                }
-                Ok(())
-            })
-        })
+    pub fn request(self) -> Request {
+        let Self { problems, duration, runs, seed, save, mut running, overrides, reports } = self;
+        running.all_tests = true;
+        let search = batch::Audit { seed: seed.unwrap_or_else(fresh_seed), runs, duration };
+        let action = Action::Audit(task::Audit { problems, search, save });
+        Request::new(action, Judging { running, overrides, ..Judging::default() }, &reports)
     }
-}
-
-fn save_all(context: &Context, problem: &Problem, examples: &[Example]) -> Result<(), Stop> {
-    let names = (1..).map(|number| saving::in_last_group(problem, &format!("hole-{number}")));
-    let free = names.filter(|name| !saving::is_taken(problem, name).unwrap_or(false));
-    examples
-        .iter()
-        .zip(free)
-        .try_for_each(|(example, name)| saving::save(context, problem, &name, example))
 }

@@ -1,9 +1,6 @@
-use super::args::Reports;
-use super::context::reporting;
-use super::status::Status;
-use crate::batch::summary;
-use crate::model::{Event, Sink};
-use crate::report::{Verbosity, View};
+use super::args::{Judging, Reports};
+use super::request::Request;
+use crate::task::Action;
 
 #[derive(Debug, clap::Args)]
 pub struct List {
@@ -15,13 +12,7 @@ pub struct List {
 }
 
 impl List {
-    pub fn execute(self, verbosity: Verbosity) -> Status {
-        reporting(View::List, verbosity, &self.reports, false, |context| {
-            for problem in context.load(&self.problems) {
-                context.reporter.emit(Event::Problem(summary(&problem)));
-                problem.findings.into_iter().for_each(|finding| context.say(finding));
-            }
-            Ok(())
-        })
+    pub fn request(self) -> Request {
+        Request::new(Action::List(self.problems), Judging::default(), &self.reports)
     }
 }

@@ -1,37 +1,29 @@
-//! The command line: arguments, resolved once, and a short file for each command.
+//! The command line. It alone knows flags, and turns them into values for the modules below.
 
 mod args;
 mod audit;
-mod cache;
-mod changed;
 mod check;
-mod context;
-mod doctor;
 mod grade;
 mod list;
-mod machine;
-mod new;
-mod placement;
-mod points;
 mod regen;
 mod report;
+mod reproduce;
+mod request;
 mod run;
-mod saving;
-mod show;
-mod status;
 mod stress;
 mod verify;
-mod watch;
 #[cfg(feature = "nats")]
 mod worker;
 
-use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::report::Verbosity;
-use status::Status;
+use self::args::SandboxChoice;
+use crate::report::{Verbosity, print, print_findings};
+use crate::task::Status;
+use crate::tools;
 
 #[derive(Debug, Parser)]
 #[command(
@@ -66,7 +58,10 @@ enum Command {
     /// List the problems found, with their tests, limits and comparison
     List(list::List),
     /// Show a problem's statement, limits and samples
-    Show(show::Show),
+    Show {
+        /// A problem's name, or its folder or archive
+        problem: String,
+    },
     /// Judge programs on one problem
     Run(run::Run),
     /// Judge an output file on one test
@@ -87,14 +82,29 @@ enum Command {
     #[cfg(feature = "nats")]
     Worker(worker::Worker),
     /// Write a small working problem to start from
-    New(new::New),
+    New {
+        /// The problem's name, or the folder to make
+        name: PathBuf,
+    },
     /// Try the sandbox, each language and the clock on this machine
-    Doctor(doctor::Doctor),
+    Doctor {
+        /// The tier in which to try the languages
+        #[arg(long, value_name = "TIER", default_value = "auto")]
+        sandbox: SandboxChoice,
+    },
     /// Show or empty the cache
     #[command(subcommand)]
-    Cache(cache::Cache),
+    Cache(Cache),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, Subcommand)]
+enum Cache {
+    /// Show where the cache is, and its size
+    Info,
+    /// Delete everything in the cache
+    Clean,
 }
 
 pub fn main() -> ExitCode {
@@ -110,37 +120,34 @@ pub fn main() -> ExitCode {
         (_, true) => Verbosity::Verbose,
         _ => Verbosity::Normal,
     };
-    let status = match cli.command {
-        Command::List(command) => command.execute(verbosity),
-        Command::Show(command) => status::plain(command.execute()),
-        Command::Run(command) => command.execute(verbosity),
-        Command::Check(command) => command.execute(verbosity),
-        Command::Grade(command) => command.execute(verbosity),
-        Command::Regen(command) => command.execute(verbosity),
-        Command::Verify(command) => command.execute(verbosity),
-        Command::Stress(command) => command.execute(verbosity),
-        Command::Audit(command) => command.execute(verbosity),
-        Command::Report(command) => command.execute(verbosity),
+    let fine = |()| Status::Fine;
+    let outcome = match cli.command {
+        Command::List(command) => command.request().serve(verbosity),
+        Command::Run(command) => command.request().serve(verbosity),
+        Command::Check(command) => command.request().serve(verbosity),
+        Command::Grade(command) => command.request().serve(verbosity),
+        Command::Regen(command) => command.request().serve(verbosity),
+        Command::Verify(command) => command.request().serve(verbosity),
+        Command::Stress(command) => command.request().serve(verbosity),
+        Command::Audit(command) => command.request().serve(verbosity),
+        Command::Report(command) => command.request().serve(verbosity),
         #[cfg(feature = "nats")]
-        Command::Worker(command) => {
-            command.execute(verbosity).unwrap_or_else(|stop| status::plain(Err(stop)))
-        }
-        Command::New(command) => status::plain(command.execute(verbosity)),
-        Command::Doctor(command) => {
-            command.execute().unwrap_or_else(|stop| status::plain(Err(stop)))
-        }
-        Command::Cache(command) => status::plain(command.execute()),
+        Command::Worker(command) => command.resolve().serve(verbosity),
+        Command::Show { problem } => tools::show_problem(&problem).map(fine),
+        Command::New { name } => tools::new_problem(&name, verbosity).map(fine),
+        Command::Doctor { sandbox } => tools::doctor(sandbox.tier()),
+        Command::Cache(Cache::Info) => tools::cache::info().map(fine),
+        Command::Cache(Cache::Clean) => tools::cache::clean().map(fine),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
             print(&String::from_utf8_lossy(&script));
-            Status::Fine
+            Ok(Status::Fine)
         }
     };
+    let status = outcome.unwrap_or_else(|stop| {
+        print_findings(&stop.0);
+        stop.status()
+    });
     ExitCode::from(status as u8)
-}
-
-/// A reader that has gone, as in `judge … | head`, is no error.
-fn print(text: &str) {
-    let _ = writeln!(anstream::stdout(), "{}", text.trim_end());
 }

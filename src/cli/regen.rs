@@ -1,8 +1,6 @@
 use super::args::{Judging, Reports};
-use super::context::{Timed, reporting};
-use super::status::Status;
-use crate::batch;
-use crate::report::{Verbosity, View};
+use super::request::Request;
+use crate::task::Action;
 
 #[derive(Debug, clap::Args)]
 pub struct Regen {
@@ -19,17 +17,8 @@ pub struct Regen {
 }
 
 impl Regen {
-    pub fn execute(self, verbosity: Verbosity) -> Status {
-        reporting(View::Regen, verbosity, &self.reports, false, |context| {
-            context.judge(
-                context.load(&self.problems),
-                &self.judging,
-                Timed::No,
-                |session, problems| {
-                    batch::regen(session, problems, self.check);
-                    Ok(())
-                },
-            )
-        })
+    pub fn request(self) -> Request {
+        let action = Action::Regen { problems: self.problems, only_check: self.check };
+        Request::new(action, self.judging, &self.reports)
     }
 }

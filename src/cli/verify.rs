@@ -1,12 +1,7 @@
 use super::args::{Judging, Reports};
-use super::changed::Changes;
-use super::context::{Context, Timed, reporting};
-use super::status::{Status, Stop};
-use super::watch::Watch;
-use crate::batch::{self, Share};
-use crate::model::{Code, Event, Finding, Problem, Sink};
-use crate::report::{Verbosity, View};
-use crate::units::count;
+use super::request::Request;
+use crate::batch::Share;
+use crate::task::{self, Action};
 
 #[derive(Debug, clap::Args)]
 pub struct Verify {
@@ -32,46 +27,11 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn execute(self, verbosity: Verbosity) -> Status {
-        if self.watch {
-            let outputs = self.judging.outputs(&self.reports);
-            return Watch { problems: &self.problems, programs: &[], outputs }.run();
-        }
-        reporting(View::Verify, verbosity, &self.reports, self.strict, |context| {
-            context.get_ready(&self.judging);
-            let mut problems = match &self.changed {
-                Some(reference) => self.changed_problems(context, reference)?,
-                None => context.load(&self.problems),
-            };
-            let own = self.shard.map(|share| {
-                let (shard, own) = share.of_problems(&problems);
-                context.reporter.emit(Event::Shard(shard));
-                problems.retain(|problem| own.touches(problem));
-                if problems.is_empty() {
-                    context.say(Finding::note(Code::EmptyShard, "no work is left for this shard"));
-                }
-                own
-            });
-            context.judge(problems, &self.judging, Timed::Yes, |session, problems| {
-                batch::verify(session, problems, own.as_ref());
-                Ok(())
-            })
-        })
-    }
-
-    fn changed_problems(&self, context: &Context, reference: &str) -> Result<Vec<Problem>, Stop> {
-        let (mut changes, mut kept, mut same) = (Changes::since(reference), Vec::new(), 0);
-        for found in context.search(&self.problems) {
-            match &found {
-                Ok(located) if !changes.reach(located.source())? => same += 1,
-                _ => kept.push(found),
-            }
-        }
-        if same > 0 {
-            let message =
-                format!("left out, being the same as in {reference}: {}", count(same, "problem"));
-            context.say(Finding::note(Code::Unchanged, message));
-        }
-        Ok(context.load_found(kept))
+    pub fn request(self) -> Request {
+        let Self { problems, strict, changed, shard, watch, mut judging, reports } = self;
+        judging.running.all_tests |= strict;
+        let watched = watch.then(|| (problems.clone(), Vec::new()));
+        let action = Action::Verify(task::Verify { problems, strict, changed, shard });
+        Request { watched, ..Request::new(action, judging, &reports) }
     }
 }

@@ -1,21 +1,7 @@
-use std::io::Write;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::time::Duration;
 
 use super::args::SandboxChoice;
-use super::context::{catalog, open_set};
-use super::machine::{Machine, physical_cores};
-use super::status::{Status, Stop};
-use crate::exec::{Cached, Steady, Traced};
-use crate::remote::{Link, WorkerSetup, describe_machine, serve};
-use crate::report::Verbosity;
-use crate::sandbox::{Tier, clamped_limits, prepare_process};
-use crate::text::printable;
-use crate::units::{GIB, count};
-
-/// How long a worker holds on to an outcome or a file's transfer while the server is away.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::tools;
 
 #[derive(Debug, clap::Args)]
 pub struct Worker {
@@ -34,49 +20,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn execute(self, verbosity: Verbosity) -> Result<Status, Stop> {
-        const UNCONFINED: &str =
-            "a worker runs other machines' programs, and so only in a sandbox; see `judge doctor`";
-        if self.sandbox == SandboxChoice::None {
-            return Err(Stop::usage(UNCONFINED));
-        }
-        prepare_process().map_err(Stop::judge)?;
-        let languages = catalog(&open_set()?)?;
-        let Machine { cache, scratch, tier, local, .. } = Machine::start(self.sandbox)?;
-        if tier == Tier::None {
-            return Err(Stop::judge(UNCONFINED));
-        }
-        // No report would show that this machine held a program to less than its limits.
-        if let Some(clamp) = clamped_limits(2 * GIB, GIB, Duration::from_secs(600)).first() {
-            return Err(Stop::judge(format!(
-                "{clamp}, so a program could fail within its limits; raise that"
-            )));
-        }
-        let link = Link::open(&self.nats, PATIENCE).map_err(Stop::judge)?;
-        let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
-        let name = self.name.unwrap_or_else(|| format!("{host}-{}", std::process::id()));
-        let log = |words: &str| {
-            if verbosity != Verbosity::Quiet {
-                let _ = writeln!(std::io::stderr(), "{}", printable(&format!("{name}: {words}")));
-            }
-        };
-        let slots = self.jobs.map_or_else(physical_cores, usize::from);
-        log(&format!("{} at once, in the {} sandbox", count(slots, "job"), tier.name()));
-        let local = Steady::new(Traced::new(local).map_err(Stop::judge)?);
-        let executor = &Cached::new(local, tier.name(), Arc::clone(&cache), Arc::clone(&scratch));
-        let identity = describe_machine(name.clone(), tier);
-        serve(
-            link,
-            WorkerSetup {
-                executor,
-                languages: &languages,
-                identity,
-                slots,
-                cache,
-                scratch,
-                log: &log,
-            },
-        );
-        Ok(Status::Interrupted)
+    pub fn resolve(self) -> tools::Worker {
+        let Self { nats: url, jobs, name, sandbox } = self;
+        tools::Worker { url, jobs, name, sandbox: sandbox.tier() }
     }
 }

@@ -11,7 +11,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 
 use super::pool::{Pool, Warm};
 use super::{Collect, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER, Side, WORK_FOLDER};
-use crate::sandbox::{Exceeded, Features, Report, Request, SandboxError, Streams, Tier};
+use crate::sandbox::{Cancel, Exceeded, Features, Report, Request, SandboxError, Streams, Tier};
 use crate::store::{Blob, Files, Scratch, write_files};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -25,8 +25,12 @@ pub struct Local {
 
 impl Local {
     /// Fails if the tier can't be set up here.
-    pub fn start(tier: Tier, scratch: Arc<Scratch>) -> Result<Self, SandboxError> {
-        let pool = Pool::new(tier, scratch);
+    pub fn start(
+        tier: Tier,
+        scratch: &Arc<Scratch>,
+        cancel: &Cancel,
+    ) -> Result<Self, SandboxError> {
+        let pool = Pool::new(tier, Arc::clone(scratch), cancel.clone());
         let first = pool.take(Side::Contestant, None)?;
         let features = first.sandbox.features();
         pool.give_back(first);

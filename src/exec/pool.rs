@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::{self, ThreadId};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::Side;
-use crate::sandbox::{Sandbox, SandboxError, Tier};
+use crate::sandbox::{Cancel, Sandbox, SandboxError, Tier};
 use crate::store::Scratch;
 
 /// For each thread and side: enough for a generator, a validator and a checker in turn.
@@ -23,25 +23,22 @@ pub struct Warm {
 
 pub struct Pool {
     tier: Tier,
+    cancel: Cancel,
     idle: Mutex<Vec<Warm>>,
     /// After `idle`, so that the sandboxes end before their folders go.
     pub scratch: Arc<Scratch>,
 }
 
 impl Pool {
-    pub fn new(tier: Tier, scratch: Arc<Scratch>) -> Self {
-        Self { tier, idle: Mutex::default(), scratch }
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Warm>> {
-        self.idle.lock()
+    pub fn new(tier: Tier, scratch: Arc<Scratch>, cancel: Cancel) -> Self {
+        Self { tier, cancel, idle: Mutex::default(), scratch }
     }
 
     /// Prefers a sandbox that has this program in it, since changing that costs several small runs.
     /// Programs that take turns each get their own.
     pub fn take(&self, side: Side, program: Option<&Path>) -> Result<Warm, SandboxError> {
         let last_user = thread::current().id();
-        let mut idle = self.idle();
+        let mut idle = self.idle.lock();
         let is_own = |it: &Warm| it.side == side && it.last_user == last_user;
         let holds = |it: &Warm| it.programs[0].as_deref() == program;
         let ran =
@@ -54,7 +51,11 @@ impl Pool {
             Some(index) => idle.remove(index),
             None => {
                 drop(idle);
-                let sandbox = Sandbox::start(self.tier, self.scratch.fresh_path("sandbox"))?;
+                let sandbox = Sandbox::start(
+                    self.tier,
+                    self.scratch.fresh_path("sandbox"),
+                    self.cancel.clone(),
+                )?;
                 Warm { sandbox, side, last_user, programs: Default::default() }
             }
         };
@@ -68,7 +69,7 @@ impl Pool {
     /// A sandbox that can't be emptied is not used again.
     pub fn give_back(&self, warm: Warm) {
         if warm.sandbox.is_untouched() || Scratch::empty(&warm.sandbox.work_folder()).is_ok() {
-            self.idle().push(warm);
+            self.idle.lock().push(warm);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::groups::{build_groups, rescore};
-use crate::model::{Problem, Scoring, Test};
+use crate::model::{Origin, Problem, Scoring, Test};
 
 /// With the default limits and comparison, and one test that has no files and stands for any.
 pub fn bare_problem(folder: &Path) -> Problem {
@@ -17,8 +17,7 @@ pub fn bare_problem(folder: &Path) -> Problem {
         name: name.unwrap_or_default(),
         format: "loose",
         root: folder.to_owned(),
-        tests_folder: Some(folder.to_owned()),
-        is_bare: true,
+        origin: Origin::Bare,
         groups: build_groups(&mut tests),
         tests,
         ..Problem::default()

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::model::{FULL_SCORE, Group, Problem, Scoring, Test, Worth};
+use crate::model::{FULL_SCORE, Group, MaxScore, Problem, Scorer, Scoring, Test, Worth};
 
 /// Sorts samples first, then folder by folder, so that each group's tests are contiguous.
 pub fn sort_tests(tests: &mut [Test], order: fn(&str, &str) -> Ordering) {
@@ -56,9 +56,12 @@ pub fn share_out(
     // Its subgroups follow it directly.
     let below = groups[index + 1..].iter().take_while(|it| it.parent >= Some(index)).count();
     for group in &mut groups[index..=index + below] {
-        group.scoring = scoring;
-        group.max_score =
-            Some(if scoring == Scoring::Sum { each * group.tests.len() as f64 } else { points });
+        group.scorer = Scorer::Rule(scoring);
+        group.max_score = MaxScore::Implied(if scoring == Scoring::Sum {
+            each * group.tests.len() as f64
+        } else {
+            points
+        });
     }
 }
 
@@ -67,7 +70,7 @@ pub fn rescore(problem: &mut Problem, scoring: Scoring) {
     for group in &mut problem.groups {
         *group = Group::new(std::mem::take(&mut group.name), group.parent, group.tests.clone());
     }
-    problem.grader = None;
+
     share_out(&mut problem.groups, &mut problem.tests, 0, scoring, FULL_SCORE);
 }
 

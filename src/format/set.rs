@@ -13,7 +13,7 @@ use super::package::{Package, entries};
 use super::packed::Unpacked;
 use super::select::Located;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Code, Finding, LanguageSpec, Level, Problem};
+use crate::model::{Code, Finding, LanguageSpec, Level, Origin, Problem};
 
 #[derive(Debug)]
 pub struct ProblemSet {
@@ -49,7 +49,9 @@ impl ProblemSet {
         if let Some(mount) = self.mount_of(&located.found.folder) {
             let findings = match &mut loaded {
                 Ok(problem) => {
-                    problem.archive.clone_from(&located.archive);
+                    if let Some(archive) = &located.archive {
+                        problem.origin = Origin::Archive(archive.clone());
+                    }
                     &mut problem.findings
                 }
                 Err(error) => &mut error.findings,

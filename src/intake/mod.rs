@@ -36,7 +36,7 @@ pub struct Wanted {
 impl Wanted {
     /// One that did not load is known by its name alone.
     pub fn new(name: &str, problem: Option<&Problem>) -> Self {
-        let tests = problem.iter().filter(|it| it.output_only).flat_map(|it| &it.tests);
+        let tests = problem.iter().filter(|it| it.kind.is_output_only()).flat_map(|it| &it.tests);
         Self {
             name: name.to_owned(),
             title: problem.map_or(name, |it| &it.title).to_owned(),

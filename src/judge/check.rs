@@ -56,7 +56,7 @@ impl Check {
         };
         let Some((mark, accepts_partial)) = self.mark else {
             if self.verdict == Verdict::Ac && test.worth.accepted.is_none() {
-                return Err(JudgeError::new(
+                return Err(JudgeError::of_jury(
                     "the checker accepted without the score that this test needs",
                 ));
             }
@@ -64,13 +64,13 @@ impl Check {
         };
         let share = match (mark, test.worth.most) {
             (Mark::Share(_), _) if test.worth.accepted.is_none() => {
-                return Err(JudgeError::new(
+                return Err(JudgeError::of_jury(
                     "the checker gave a share of a test that has no maximum",
                 ));
             }
             (Mark::Share(share), _) => share,
             (Mark::Points(points), Some(most)) if !(0.0..=most + SLACK).contains(&points) => {
-                return Err(JudgeError::new(format!(
+                return Err(JudgeError::of_jury(format!(
                     "the checker gave {points} points for a test worth {most}"
                 )));
             }
@@ -137,7 +137,7 @@ impl Judge {
         let stand_in = || if problem.has_answers() { output.clone() } else { Blob::empty() };
         let answer = case.answer.clone().unwrap_or_else(stand_in);
         let Some(checker) = &jury.checker else {
-            let comparison = case.test.setup.comparison.as_ref().unwrap_or(&problem.comparison);
+            let comparison = &problem.comparison(case.test);
             return Ok(match self.mismatch(comparison, output, &answer)? {
                 None => Check::new(Verdict::Ac, ""),
                 Some(found) => Check { diff: found.diff, ..Check::new(Verdict::Wa, found.message) },

@@ -59,7 +59,9 @@ impl Judge {
                 break (outcome, peer, said?);
             }
             if busy > jury_wall {
-                return Err(JudgeError::new("the interactor is too slow; raise jury_time_limit"));
+                return Err(JudgeError::of_jury(
+                    "the interactor is too slow; raise jury_time_limit",
+                ));
             }
             job.caps.wall = own_wall + Duration::from_secs((busy * 3).as_secs() + 1);
         };

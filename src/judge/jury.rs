@@ -52,7 +52,7 @@ impl Executable {
             Some(status) => return Ok(status),
             None => format!("the {role} {}", describe_ending(report, &job.caps)),
         };
-        Err(JudgeError::new(message).with_detail(self.tidy(stderr)))
+        Err(JudgeError::of_jury(message).with_detail(self.tidy(stderr)))
     }
 
     /// A shell ends a broken script with 1 or 2, and says `FILE: 3: why` or `FILE: line 3: why`.
@@ -97,7 +97,7 @@ impl Judge {
         }
         let ending = describe_ending(&outcome.report, &job.caps);
         if outcome.report.exceeded.is_some() {
-            return Err(JudgeError::new(format!("the validator {ending}")));
+            return Err(JudgeError::of_jury(format!("the validator {ending}")));
         }
         let said = validator.tidy(&outcome.report.stderr) + &outcome.stdout.text(4096)?;
         let is_crash = is_crash(&outcome.report);
@@ -170,6 +170,6 @@ impl Judge {
             }
             _ => format!("the grader {}", describe_ending(&outcome.report, &job.caps)),
         };
-        Err(JudgeError::new(message).with_detail(grader.tidy(&outcome.report.stderr)))
+        Err(JudgeError::of_jury(message).with_detail(grader.tidy(&outcome.report.stderr)))
     }
 }

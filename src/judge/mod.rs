@@ -27,7 +27,7 @@ pub use trial::{Case, Jury, Trial};
 
 use crate::exec::{ExecError, Executor, Reuse};
 use crate::language::Catalog;
-use crate::model::{TestResult, Verdict};
+use crate::model::{Code, Finding, TestResult, Verdict};
 use crate::store::Cache;
 
 /// The judge could not judge: a `JE`.
@@ -37,15 +37,36 @@ pub struct JudgeError {
     pub message: String,
     /// A tool's own words.
     pub detail: String,
+    pub cause: Cause,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// The judge, or the machine that it runs on.
+    Judge,
+    /// One of the problem's own programs crashed, or broke its protocol.
+    Jury,
 }
 
 impl JudgeError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), detail: String::new() }
+        Self { message: message.into(), detail: String::new(), cause: Cause::Judge }
+    }
+
+    pub fn of_jury(message: impl Into<String>) -> Self {
+        Self { cause: Cause::Jury, ..Self::new(message) }
     }
 
     pub fn with_detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
+    }
+
+    pub fn in_full(&self) -> String {
+        format!("{}\n{}", self.message, self.detail).trim_end().to_owned()
+    }
+
+    pub fn into_finding(self) -> Finding {
+        Finding::error(Code::JudgeError, self.message).with_detail(self.detail)
     }
 
     pub fn into_result(self, test: &str) -> TestResult {

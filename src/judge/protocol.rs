@@ -100,7 +100,7 @@ struct Reading {
 
 impl Reading {
     fn fault(&self, what: impl std::fmt::Display) -> JudgeError {
-        JudgeError::new(format!("the {} {what}", self.role))
+        JudgeError::of_jury(format!("the {} {what}", self.role))
     }
 
     fn unknown_status(&self, protocol: &str) -> JudgeError {

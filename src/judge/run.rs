@@ -57,13 +57,13 @@ impl Judge {
         case: &Case,
     ) -> Result<Run, JudgeError> {
         let mut job = self.solver_job(problem, solver, case);
-        match &problem.io.input {
+        match &problem.kind.io().input {
             Some(name) => job.files.extend([(name.clone(), case.input.clone())]),
             None => job.stdin = Some(case.input.clone()),
         }
-        job.collect = problem.io.output.clone().map_or(Collect::Nothing, Collect::Only);
+        job.collect = problem.kind.io().output.clone().map_or(Collect::Nothing, Collect::Only);
         let mut outcome = self.executor.execute(&job)?;
-        let output = match &problem.io.output {
+        let output = match &problem.kind.io().output {
             Some(name) => outcome.files.remove(name),
             None => Some(outcome.stdout.clone()),
         };

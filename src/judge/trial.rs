@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::check::{Check, Mark};
 use super::protocol::NEXT_PASS;
 use super::{Executable, Judge, JudgeError, Referee, Run};
-use crate::model::{Problem, Protocol, Test, TestResult, Verdict};
+use crate::model::{Kind, Passes, Problem, Protocol, Test, TestResult, Verdict};
 use crate::store::{Blob, Files};
 use crate::units::{KIB, millis};
 
@@ -76,13 +76,15 @@ impl Judge {
         solver: &Executable,
         case: &Case,
     ) -> Result<Trial, JudgeError> {
-        let passes = problem.passes.unwrap_or(1);
+        let passes = problem.kind.most_passes();
+        let ends_alone =
+            matches!(problem.kind, Kind::Interactive { passes: Passes::LastAlone(_), .. });
         let relays_output =
             jury.interactor.as_ref().is_some_and(|it| it.protocol == Protocol::Testlib);
         let (mut current, mut feedback) = (case.clone(), Files::new());
         let (mut runs, mut transcripts) = (Vec::new(), Vec::new());
         let mut check = loop {
-            let is_plain = problem.last_pass_is_plain && runs.len() + 1 == passes;
+            let is_plain = ends_alone && runs.len() + 1 == passes;
             let Pass { run, mut check, transcript } = match &jury.interactor {
                 Some(_) if is_plain => {
                     let run = self.run(problem, solver, &current)?;
@@ -109,18 +111,18 @@ impl Judge {
                 .or(relayed.clone().filter(|_| runs.len() < passes));
             match (next, check.verdict) {
                 (Some(_), Verdict::Wa) => {
-                    return Err(JudgeError::new(
+                    return Err(JudgeError::of_jury(
                         "the checker rejected, yet asked for another pass",
                     ));
                 }
                 (Some(_), _) if runs.len() == passes => {
-                    return Err(JudgeError::new(format!(
+                    return Err(JudgeError::of_jury(format!(
                         "the checker asked for pass {}, but the problem allows {passes}",
                         passes + 1
                     )));
                 }
                 (Some(input), _) => (current.input, feedback) = (input, check.feedback),
-                (None, _) => match relayed.filter(|_| jury.checker.is_some()) {
+                (None, _) => match relayed.filter(|_| problem.has_answers()) {
                     Some(output) => {
                         break self.check(problem, jury, case, &output, Files::new())?;
                     }
@@ -162,7 +164,7 @@ impl Judge {
             (None, None) => match self.check(problem, jury, case, &Blob::empty(), feedback)? {
                 check if check.verdict == Verdict::Ac && case.answer.is_some() => check,
                 _ => {
-                    let name = problem.io.output.as_deref().unwrap_or_default();
+                    let name = problem.kind.io().output.as_deref().unwrap_or_default();
                     Check::new(Verdict::Wa, format!("the program did not write {name}"))
                 }
             },

@@ -1,9 +1,15 @@
-use super::{Contestant, Finding, ProblemSummary, Shard, SubmissionResult, Worker};
+use parking_lot::Mutex;
+
+use super::{
+    Contestant, Finding, ProblemSummary, Results, Shard, SubmissionResult, TaskKind, Worker,
+};
 
 /// What a batch tells its reports. Problems, results and findings arrive in their final order,
 /// whatever the number of threads.
 #[derive(Debug, Clone)]
 pub enum Event {
+    /// Comes first.
+    Task(TaskKind),
     /// The name of the sandbox tier in use.
     Sandbox(String),
     Shard(Shard),
@@ -23,6 +29,39 @@ pub enum Event {
     Finding(Finding),
 }
 
+/// Whoever follows a run as it goes.
 pub trait Sink: Sync {
-    fn emit(&self, event: Event);
+    fn emit(&self, event: &Event);
+}
+
+/// Passes events on to a sink, and adds them up.
+pub struct Recorder<'a> {
+    sink: &'a dyn Sink,
+    pub results: Mutex<Results>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(sink: &'a dyn Sink) -> Self {
+        Self { sink, results: Mutex::default() }
+    }
+
+    pub fn say(&self, finding: Finding) {
+        self.emit(Event::Finding(finding));
+    }
+
+    pub fn emit(&self, event: Event) {
+        self.sink.emit(&event);
+        let results = || self.results.lock();
+        match event {
+            Event::Stage { .. } | Event::Step => {}
+            Event::Task(task) => results().task = task,
+            Event::Sandbox(tier) => results().sandbox = tier,
+            Event::Shard(shard) => results().shard = Some(shard),
+            Event::Workers(workers) => results().workers = workers,
+            Event::Problem(problem) => results().problems.push(problem),
+            Event::Contestant(contestant) => results().contestants.push(contestant),
+            Event::Result(result) => results().results.push(result),
+            Event::Finding(finding) => results().findings.push(finding),
+        }
+    }
 }

@@ -3,7 +3,9 @@
 mod code;
 mod event;
 mod finding;
+mod kind;
 mod language;
+mod limits;
 mod problem;
 mod program;
 mod results;
@@ -11,12 +13,13 @@ mod scoring;
 mod verdict;
 
 pub use code::Code;
-pub use event::{Event, Sink};
+pub use event::{Event, Recorder, Sink};
 pub use finding::{Finding, Level};
+pub use kind::{Checking, CompareMode, Comparison, Io, Kind, Passes};
 pub use language::{LanguageSpec, Syntax, Words};
+pub use limits::{Limits, TimeLimit, Timing};
 pub use problem::{
-    CompareMode, Comparison, Include, Io, Limits, Probe, ProbeKind, Problem, Recipe, Test,
-    TestSetup, Timing,
+    Answers, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Recipe, Test, TestSetup,
 };
 pub use program::{
     Entry, Expectation, ExpectedScore, JuryProgram, Program, Protocol, ScoreReading, Solution,
@@ -24,7 +27,7 @@ pub use program::{
 };
 pub use results::{
     Contestant, DiffLine, DiffSide, Document, GroupResult, OpenTest, ProblemSummary, Results,
-    Shard, SubmissionResult, TestResult, Worker,
+    Shard, SubmissionResult, TaskKind, TestResult, Worker,
 };
-pub use scoring::{Acceptance, FULL_SCORE, Group, Scoring, Worth};
+pub use scoring::{Acceptance, FULL_SCORE, Group, MaxScore, Scorer, Scoring, Worth};
 pub use verdict::Verdict;

@@ -3,10 +3,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Finding, Group, JuryProgram, Program, Solution, Worth};
+use super::{
+    Checking, Comparison, Finding, Group, JuryProgram, Kind, Limits, Program, Scorer, Solution,
+    Timing, Worth,
+};
 use crate::units::MIB;
+
+/// In bytes. Reports keep less of it.
+pub const LARGEST_STATEMENT: u64 = 8 * MIB;
 
 /// A problem as loaded. Loading runs nothing. Every path in it can be opened as it stands.
 #[derive(Debug, Clone, Default)]
@@ -17,48 +21,26 @@ pub struct Problem {
     /// A label for reports. No behaviour depends on it.
     pub format: &'static str,
     pub root: PathBuf,
-    /// The archive that it was unpacked from, as it would be named again. Nothing can be saved.
-    pub archive: Option<PathBuf>,
-    /// A test `NAME` can be added as `NAME.in` and `NAME.ans` in this folder.
-    pub tests_folder: Option<PathBuf>,
-    /// It is only programs that were named, and can't be loaded again.
-    pub is_bare: bool,
+    pub origin: Origin,
     /// Markdown, unless its extension says otherwise.
     pub statement: Option<PathBuf>,
     pub limits: Limits,
     pub timing: Timing,
-    pub io: Io,
+    pub kind: Kind,
     /// Hand test files over byte for byte.
     pub raw: bool,
-    /// Used where there is no checker.
-    pub comparison: Comparison,
-    pub checker: Option<JuryProgram>,
-    /// Talks to the program. A testlib one's output file then goes to the checker, if any.
-    pub interactor: Option<JuryProgram>,
-    /// For a multi-pass problem, the most times that a program runs on one test.
-    pub passes: Option<usize>,
-    /// The last pass runs without the interactor, and its output goes to the checker.
-    pub last_pass_is_plain: bool,
-    /// A submission is a folder of outputs. The jury's solutions may still be programs.
-    pub output_only: bool,
+
     pub includes: Vec<Include>,
     /// The languages that a submission may use, if not all.
     pub languages: Option<Vec<String>>,
     /// `{{name}}` in the sources of the jury's programs, solutions and includes stands for these.
     pub constants: BTreeMap<String, String>,
-    /// Scores the groups that have `grader_args`, in the Kattis grader protocol.
-    pub grader: Option<Program>,
+
     pub validators: Vec<JuryProgram>,
     pub generators: Vec<Program>,
     /// Makes the expected outputs. It is also one of `solutions`.
     pub reference: Option<Program>,
-    /// A secret answer must be exactly what the reference solver prints. Otherwise any answer is
-    /// current against which the reference solver is accepted.
-    pub exact_answers: bool,
-    /// The answers outrank the reference solver, which may only add those that are missing.
-    pub keeps_answers: bool,
-    /// Missing inputs and answers are no fault, but are made in the cache when needed.
-    pub makes_missing: bool,
+    pub answers: Answers,
     pub solutions: Vec<Solution>,
     /// In test order.
     pub tests: Vec<Test>,
@@ -69,19 +51,60 @@ pub struct Problem {
     pub findings: Vec<Finding>,
 }
 
+#[derive(Debug, Clone, Default)]
+pub enum Origin {
+    /// A test `NAME` can be added as `NAME.in` and `NAME.ans` in the folder `tests`.
+    Folder { tests: PathBuf },
+    /// A folder with a manifest that lists every test.
+    #[default]
+    Listed,
+    /// As it would be named again. Nothing can be saved into it.
+    Archive(PathBuf),
+    /// Only programs that were named, so it can't be loaded again.
+    Bare,
+}
+
+/// How the answer files stand to the reference solver.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Answers {
+    /// A secret answer is exactly what it prints, and a generated input what its generator prints.
+    Exact,
+    /// Any answer is current against which it is accepted.
+    #[default]
+    Given,
+    /// They outrank it, and it may only add those that are missing.
+    Kept,
+    /// As `Given`, and missing inputs and answers are no fault, but are made in the cache.
+    OnDemand,
+}
+
 impl Problem {
     /// While the limit is still to be derived, the most that a solution may take.
     pub fn time_limit(&self) -> Duration {
-        if self.timing.derives { Timing::CEILING } else { self.limits.time }
+        self.limits.time.known().unwrap_or(Timing::CEILING)
     }
 
-    /// Whether an answer file holds a solver's output. In an interaction that no checker follows,
-    /// or over several passes, it is only for the jury to read, and may be missing.
     pub fn has_answers(&self) -> bool {
-        match self.interactor {
-            Some(_) => self.checker.is_some(),
-            None => self.passes.is_none(),
+        self.kind.checking().is_some()
+    }
+
+    /// How a test's output is compared where no checker reads it.
+    pub fn comparison(&self, test: &Test) -> Comparison {
+        match (test.setup.comparison, self.kind.checking()) {
+            (Some(comparison), _) | (None, Some(&Checking::Compare(comparison))) => comparison,
+            _ => Comparison::default(),
         }
+    }
+
+    pub fn grader(&self) -> Option<&Program> {
+        self.groups.iter().find_map(|group| match &group.scorer {
+            Scorer::Grader { program, .. } => Some(&**program),
+            Scorer::Rule(_) => None,
+        })
+    }
+
+    pub fn archive(&self) -> Option<&Path> {
+        if let Origin::Archive(archive) = &self.origin { Some(archive) } else { None }
     }
 
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
@@ -107,82 +130,6 @@ impl Problem {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Limits {
-    /// CPU time. It means nothing while [`Timing::derives`] is set.
-    pub time: Duration,
-    /// Resident bytes.
-    pub memory: u64,
-    pub output: u64,
-    /// CPU time for one run of a checker, validator or generator.
-    pub jury_time: Duration,
-    /// The size of a submission's source.
-    pub code: Option<u64>,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            time: Duration::from_secs(2),
-            memory: 512 * MIB,
-            output: 64 * MIB,
-            jury_time: Duration::from_secs(30),
-            code: None,
-        }
-    }
-}
-
-/// How the time limit relates to the jury's solutions.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Timing {
-    /// The limit is still to be worked out: the slowest time that must pass, times `headroom`,
-    /// rounded up to a multiple of `resolution`.
-    pub derives: bool,
-    pub headroom: f64,
-    pub resolution: Duration,
-    /// A solution that must be too slow should take this many times the limit.
-    pub margin: f64,
-}
-
-impl Timing {
-    pub const CEILING: Duration = Duration::from_secs(60);
-}
-
-impl Default for Timing {
-    fn default() -> Self {
-        Self { derives: false, headroom: 2.0, resolution: Duration::from_secs(1), margin: 1.5 }
-    }
-}
-
-/// The files that a program reads and writes. `None` is the standard stream.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Io {
-    pub input: Option<String>,
-    pub output: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CompareMode {
-    Exact,
-    Lines,
-    #[default]
-    Tokens,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Comparison {
-    pub mode: CompareMode,
-    pub ignore_case: bool,
-    /// In `tokens` mode, the whitespace around the tokens must be the same too.
-    pub space_sensitive: bool,
-    pub absolute_tolerance: Option<f64>,
-    /// Relative to the answer.
-    pub relative_tolerance: Option<f64>,
-    /// A number also passes if it is within the tolerance once all is rounded to doubles.
-    pub allows_rounding: bool,
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct Test {
     /// The path below the tests folder, without extension: `secret/01`.
@@ -190,6 +137,8 @@ pub struct Test {
     /// The innermost group, as an index into [`Problem::groups`].
     pub group: usize,
     pub sample: bool,
+    /// Contestants may see it, as they may a sample.
+    pub revealed: bool,
     /// Where the input lies, or belongs when it has yet to be generated.
     pub input: PathBuf,
     pub recipe: Option<Recipe>,

@@ -11,6 +11,8 @@ use crate::digest::Digest;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Results {
     pub schema: u32,
+    #[serde(default)]
+    pub task: TaskKind,
     /// `none` also when the command ran no program.
     pub sandbox: String,
     pub problems: Vec<ProblemSummary>,
@@ -24,6 +26,23 @@ pub struct Results {
     /// Those that ran its jobs, under `--nats`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub workers: Vec<Worker>,
+}
+
+/// What was asked for. Results that are merged are of the last kind among them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TaskKind {
+    #[default]
+    List,
+    Regen,
+    Check,
+    Run,
+    Verify,
+    Stress,
+    Audit,
+    /// Of `grade`: who handed in what.
+    DryRun,
+    Grade,
 }
 
 /// Which share of a larger run this is, and the order of the whole.
@@ -56,6 +75,7 @@ impl Default for Results {
     fn default() -> Self {
         Self {
             schema: 1,
+            task: TaskKind::default(),
             sandbox: "none".to_owned(),
             problems: Vec::new(),
             contestants: Vec::new(),
@@ -145,6 +165,12 @@ pub struct SubmissionResult {
 }
 
 impl SubmissionResult {
+    /// A failure that a jury's solution is declared to earn is none, and nor is a low grade.
+    pub fn falls_short(&self) -> bool {
+        let is_fine = self.verdict == Verdict::Ac || self.contestant.is_some();
+        self.verdict == Verdict::Je || !self.as_expected.unwrap_or(is_fine)
+    }
+
     /// With no test run yet.
     pub fn new(problem: &str, submission: &str, verdict: Verdict) -> Self {
         Self {

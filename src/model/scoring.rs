@@ -1,9 +1,11 @@
-//! How tests add up to a score. A loader works out every figure, so that scoring is the same
-//! for all formats.
+//! How tests add up to a score, in the same terms for all formats.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use super::Program;
 
 pub const FULL_SCORE: f64 = 100.0;
 
@@ -18,6 +20,34 @@ pub enum Scoring {
     Min,
     Max,
     Mean,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Scorer {
+    Rule(Scoring),
+    /// In the Kattis grader protocol. It decides the group's acceptance too.
+    Grader {
+        program: Arc<Program>,
+        args: Vec<String>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum MaxScore {
+    /// The author gave the group these points.
+    Stated(f64),
+    /// Its share of the group around it, or what its members can reach.
+    Implied(f64),
+    Unbounded,
+}
+
+impl MaxScore {
+    pub fn bound(self) -> Option<f64> {
+        match self {
+            Self::Stated(points) | Self::Implied(points) => Some(points),
+            Self::Unbounded => None,
+        }
+    }
 }
 
 /// When a group counts as accepted in the eyes of its parent, and with which verdict if not.
@@ -38,9 +68,8 @@ pub struct Group {
     pub parent: Option<usize>,
     /// Indices into the problem's tests, those of subgroups included.
     pub tests: Range<usize>,
-    pub scoring: Scoring,
-    /// `None` where a score has no bound.
-    pub max_score: Option<f64>,
+    pub scorer: Scorer,
+    pub max_score: MaxScore,
     /// Whether it is a member of its parent. Samples often aren't.
     pub counts: bool,
     /// Groups, by index, all of whose tests must be `AC` for this one to score. No cycles.
@@ -49,8 +78,7 @@ pub struct Group {
     pub stops_at_rejection: bool,
     pub acceptance: Acceptance,
     pub accepts_if_any_accepted: bool,
-    /// The problem's grader decides, with these arguments, in place of the rules above.
-    pub grader_args: Option<Vec<String>>,
+
     /// A score outside it is a `JE`.
     pub range: Option<RangeInclusive<f64>>,
 }
@@ -62,16 +90,20 @@ impl Group {
             name: name.into(),
             parent,
             tests,
-            scoring: Scoring::All,
-            max_score: Some(FULL_SCORE),
+            scorer: Scorer::Rule(Scoring::All),
+            max_score: MaxScore::Implied(FULL_SCORE),
             counts: true,
             requires: Vec::new(),
             stops_at_rejection: false,
             acceptance: Acceptance::default(),
             accepts_if_any_accepted: false,
-            grader_args: None,
             range: None,
         }
+    }
+
+    /// `None` where a grader scores it.
+    pub fn rule(&self) -> Option<Scoring> {
+        if let Scorer::Rule(rule) = self.scorer { Some(rule) } else { None }
     }
 }
 

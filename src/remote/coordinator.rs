@@ -18,7 +18,7 @@ use super::link::{Link, OUTCOMES, ROLL_CALL};
 use super::queue::{Needs, SILENCE};
 use super::wire::{Order, Reply, Ticket};
 use crate::exec::{ExecError, Executor, Job, JobOutcome};
-use crate::sandbox::{SandboxError, interrupted};
+use crate::sandbox::SandboxError;
 use crate::store::{Cache, Scratch};
 use crate::units::format_duration;
 
@@ -165,7 +165,9 @@ impl Coordinator {
         loop {
             match outcome.recv_timeout(TICK) {
                 Ok(body) => return Ok(body),
-                Err(_) if interrupted() => return Err(SandboxError::Interrupted.into()),
+                Err(_) if self.transfer.link.cancel.is_requested() => {
+                    return Err(SandboxError::Interrupted.into());
+                }
                 Err(_) => self.check_presence(needs, presence)?,
             }
             // A job leaves the stream only after its outcome is stored, unless the server lost both.

@@ -12,7 +12,7 @@ use async_nats::{Client, ConnectErrorKind};
 use tokio::runtime::Runtime;
 
 use super::credentials;
-use crate::sandbox::interrupted;
+use crate::sandbox::Cancel;
 use crate::units::format_duration;
 
 /// Each name carries the version of the messages, so that other versions never read them.
@@ -34,6 +34,7 @@ pub struct Link {
     pub address: String,
     /// How long to wait for a server that has gone, or for a worker.
     pub(super) patience: Duration,
+    pub(super) cancel: Cancel,
     pub(super) runtime: Runtime,
 }
 
@@ -59,7 +60,7 @@ async fn streams(context: &Context) -> Result<(Stream, Stream, ObjectStore), asy
 }
 
 impl Link {
-    pub fn open(url: &str, patience: Duration) -> Result<Self, String> {
+    pub fn open(url: &str, patience: Duration, cancel: Cancel) -> Result<Self, String> {
         let (server, options) = credentials::read(url)?;
         let address = format!("{}:{}", server.host(), server.port());
         let runtime =
@@ -85,7 +86,7 @@ impl Link {
         let (jobs, outcomes, files) = runtime.block_on(streams(&context)).map_err(|error| {
             format!("the NATS server at {address} gives no streams ({error}); start it with -js")
         })?;
-        Ok(Self { client, context, jobs, outcomes, files, address, patience, runtime })
+        Ok(Self { client, context, jobs, outcomes, files, address, patience, cancel, runtime })
     }
 
     /// For a server that came back without its files.
@@ -105,7 +106,7 @@ impl Link {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
-            if interrupted()
+            if self.cancel.is_requested()
                 || failing_since.get_or_insert_with(Instant::now).elapsed() > self.patience
             {
                 let (address, time) = (&self.address, format_duration(self.patience));

@@ -22,7 +22,7 @@ use crate::digest::Digest;
 use crate::exec::{Executor, Toolchain};
 use crate::language::Catalog;
 use crate::model::Worker;
-use crate::sandbox::{Tier, interrupted};
+use crate::sandbox::Tier;
 use crate::store::{BUILD, Bundle, Cache, Files, Scratch};
 
 const PULL_FOR: Duration = Duration::from_secs(1);
@@ -88,7 +88,7 @@ impl Serving<'_> {
         let news = format!("$JS.EVENT.ADVISORY.CONSUMER.CREATED.{}.*", JOBS.replace('.', "-"));
         let mut news = runtime.block_on(client.subscribe(news)).ok();
         let (mut known, mut is_reachable) = (HashSet::new(), false);
-        while !interrupted() {
+        while !self.transfer.link.cancel.is_requested() {
             let queues = runtime.block_on(jobs.consumers().try_collect::<Vec<_>>());
             if queues.is_ok() != is_reachable {
                 is_reachable = queues.is_ok();
@@ -145,7 +145,7 @@ impl Serving<'_> {
         let Link { runtime, jobs, .. } = &self.transfer.link;
         let _present = self.answer_roll_call(format!("{ROLL_CALL}.{}", needs.queue()));
         let mut queue: Option<PullConsumer> = None;
-        while !interrupted() {
+        while !self.transfer.link.cancel.is_requested() {
             self.slots.await_room();
             let pulled = runtime.block_on(async {
                 let queue = match &queue {
@@ -192,7 +192,7 @@ impl Serving<'_> {
             None => Err(format!(
                 "{MOST_TRIES} workers in turn took this job and gave no outcome; it may be what ends them"
             )),
-            Some(Err(_)) if interrupted() => return AckKind::Nak(None),
+            Some(Err(_)) if self.transfer.link.cancel.is_requested() => return AckKind::Nak(None),
             Some(Err(why)) if tries < MOST_TRIES => {
                 (self.setup.log)(&format!("giving a job back: {why}"));
                 return AckKind::Nak(Some(PULL_FOR));

@@ -1,4 +1,6 @@
-//! A heading with a marked row for each thing that was tried, as `doctor` prints them.
+//! Plain output: a text, or a heading with a marked row for each thing that was tried.
+
+use std::io::Write;
 
 use super::console::Stream;
 use super::line::{BOLD, DIM, GREEN, Line, PLAIN, RED, YELLOW};
@@ -36,4 +38,9 @@ pub fn print_row(mark: Mark, name: &str, text: &str, notes: &[String]) {
     let lines: Vec<Line> =
         lines.map(|it| std::mem::take(&mut label).left_aligned(INDENT).then(it)).collect();
     let _ = Stream::Stdout.print(&lines);
+}
+
+/// A reader that has gone, as in `judge … | head`, is no error.
+pub fn print(text: &str) {
+    let _ = writeln!(anstream::stdout(), "{}", text.trim_end());
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::gradebook::{Gradebook, format_mark};
+use crate::marks::{Gradebook, format_mark};
 use crate::model::Results;
 use crate::text::printable;
 use crate::units::format_decimal;
@@ -31,8 +31,7 @@ fn text(value: &str) -> String {
     guarded
 }
 
-fn gradebook(results: &Results, number: impl Fn(String) -> String) -> Vec<Vec<String>> {
-    let book = Gradebook::of(results);
+fn gradebook(book: &Gradebook, number: impl Fn(String) -> String) -> Vec<Vec<String>> {
     let ids = book.id_headings();
     let problems = book.columns.iter().map(|column| column.problem.name.as_str());
     let headings = ["contestant"]
@@ -88,13 +87,13 @@ fn programs(results: &Results, number: impl Fn(String) -> String) -> Vec<Vec<Str
     [headings.map(text).to_vec()].into_iter().chain(rows).collect()
 }
 
-pub fn render(results: &Results, dialect: Dialect) -> io::Result<String> {
+pub fn render(results: &Results, book: &Gradebook, dialect: Dialect) -> io::Result<String> {
     let (separator, point) = if dialect == Dialect::Comma { (b',', ".") } else { (b';', ",") };
     let number = |digits: String| digits.replace('.', point);
     let table = if results.contestants.is_empty() {
         programs(results, number)
     } else {
-        gradebook(results, number)
+        gradebook(book, number)
     };
     // Without the BOM, Excel reads it in the machine's own code page.
     let start = "\u{feff}".as_bytes().to_vec();

@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::console::send;
 use super::{Dialect, csv, gradescope, html, junit, markdown};
+use crate::marks::Gradebook;
 use crate::model::Results;
 use crate::text::printable;
 
@@ -43,17 +44,17 @@ impl Format {
         if self == Self::Feedback { Destination::folder(path) } else { Destination::of(path) }
     }
 
-    fn write(self, results: &Results, path: &Path) -> io::Result<()> {
+    fn write(self, results: &Results, book: &Gradebook, path: &Path) -> io::Result<()> {
         let text = match self {
             Self::Json => serde_json::to_string_pretty(results)? + "\n",
             Self::Junit => junit::render(results).map_err(io::Error::other)?,
-            Self::Markdown => markdown::render(results),
-            Self::Csv(dialect) => csv::render(results, dialect)?,
-            Self::Gradescope => gradescope::render(results)?,
-            Self::Html => html::render(results)?,
+            Self::Markdown => markdown::render(results, book),
+            Self::Csv(dialect) => csv::render(results, book, dialect)?,
+            Self::Gradescope => gradescope::render(book)?,
+            Self::Html => html::render(results, book)?,
             Self::Feedback => {
                 let write = |name: &str, page: &str| replace(&path.join(name), page.as_bytes());
-                return html::feedback::pages(results, write);
+                return html::feedback::pages(book, write);
             }
         };
         Destination::of(path)?.write(text.as_bytes())
@@ -231,8 +232,13 @@ pub fn check(files: &[(Format, PathBuf)]) -> Result<(), WriteError> {
     Ok(())
 }
 
-pub fn write(format: Format, path: &Path, results: &Results) -> Result<(), WriteError> {
-    let written = format.write(results, path);
+pub fn write(
+    format: Format,
+    path: &Path,
+    results: &Results,
+    book: &Gradebook,
+) -> Result<(), WriteError> {
+    let written = format.write(results, book, path);
     written.map_err(|cause| WriteError::File { format, path: path.to_owned(), cause })
 }
 
@@ -263,7 +269,8 @@ mod tests {
         fs::write(&file, "old").unwrap();
         fs::set_permissions(&file, Permissions::from_mode(0o640)).unwrap();
         symlink("file", &link).unwrap();
-        write(Format::Json, &link, &Results::default()).unwrap();
+        let results = Results::default();
+        write(Format::Json, &link, &results, &Gradebook::of(&results)).unwrap();
         assert!(link.is_symlink());
         assert!(fs::read_to_string(&file).unwrap().contains("\"schema\": 1"));
         assert_eq!(fs::metadata(&file).unwrap().mode() & 0o777, 0o640);

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::model::{
     Code, DiffLine, DiffSide, Finding, GroupResult, ProblemSummary, Results, SubmissionResult,
-    TestResult, Verdict,
+    TaskKind, TestResult, Verdict,
 };
 
 pub fn seeded() -> ProptestConfig {
@@ -73,7 +73,12 @@ pub fn verified(name: &str, marks: &str, as_expected: bool) -> SubmissionResult 
 
 pub fn results(results: Vec<SubmissionResult>) -> Results {
     let tests = results.first().map_or(0, |result| result.tests.len());
-    Results { problems: vec![problem("sum", tests)], results, ..Results::default() }
+    Results {
+        task: TaskKind::Run,
+        problems: vec![problem("sum", tests)],
+        results,
+        ..Results::default()
+    }
 }
 
 /// Text that is never blank, made of what means something to a terminal, to XML or to Markdown.

@@ -8,6 +8,7 @@ use super::console::Page;
 use super::evidence::Evidence;
 use super::line::unstyled;
 use super::summary::failures;
+use crate::marks::Gradebook;
 use crate::model::{Level, Results};
 
 const EVIDENCE: Evidence = Evidence { page: Page::LOG, in_full: false };
@@ -105,11 +106,11 @@ impl Actions {
         [format!("::{}::\n", self.token)].into_iter().chain(failed).chain(found).collect()
     }
 
-    pub fn write_summary(&self, results: &Results) -> io::Result<()> {
+    pub fn write_summary(&self, results: &Results, book: &Gradebook) -> io::Result<()> {
         let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|it| !it.is_empty()) else {
             return Ok(());
         };
-        let text = super::markdown::render(results);
+        let text = super::markdown::render(results, book);
         OpenOptions::new().append(true).create(true).open(path)?.write_all(text.as_bytes())
     }
 }

@@ -5,8 +5,8 @@ use std::io;
 
 use serde_json::{Value, json};
 
-use super::gradebook::Gradebook;
-use crate::model::{DiffSide, ProblemSummary, Results, SubmissionResult, TestResult, Verdict};
+use crate::marks::Gradebook;
+use crate::model::{DiffSide, ProblemSummary, SubmissionResult, TestResult, Verdict};
 use crate::text::printable_lines;
 
 fn plain(text: &str) -> String {
@@ -53,8 +53,7 @@ fn overview(result: Option<&SubmissionResult>) -> String {
     }
 }
 
-pub fn render(results: &Results) -> io::Result<String> {
-    let book = Gradebook::of(results);
+pub fn render(book: &Gradebook) -> io::Result<String> {
     let names: HashSet<_> = book.rows.iter().map(|row| &row.contestant.name).collect();
     if names.len() > 1 {
         return Err(io::Error::other(format!(

@@ -8,7 +8,7 @@ use super::console::Page;
 use super::evidence::{Evidence, failed_outside_tests};
 use super::line::{Line, unstyled};
 use super::subtasks;
-use super::summary::{self, falls_short, level_name, place};
+use super::summary::{self, level_name, place};
 use crate::model::{Code, Finding, Level, Results, SubmissionResult, TestResult, Verdict};
 use crate::text::{excerpt, printable};
 
@@ -20,7 +20,7 @@ pub fn render(results: &Results) -> Result<String, SerializeError> {
     let mut failures = failures.into_iter();
     let mut suites = Vec::new();
     for result in &results.results {
-        let failure = falls_short(result).then(|| failures.next()).flatten();
+        let failure = result.falls_short().then(|| failures.next()).flatten();
         suites.push(submission_suite(result, &failure.map(|it| it.reasons).unwrap_or_default()));
     }
     if !findings.is_empty() {

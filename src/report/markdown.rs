@@ -7,10 +7,10 @@ use std::collections::HashMap;
 
 use super::console::Page;
 use super::evidence::Evidence;
-use super::gradebook::{Gradebook, Row, format_mark};
 use super::line::{Line, unstyled};
 use super::subtasks;
-use super::summary::{self, Failure, Standing, falls_short, level_name, place};
+use super::summary::{self, Failure, Standing, level_name, place};
+use crate::marks::{Gradebook, Row, format_mark};
 use crate::model::{Finding, ProblemSummary, Results, SubmissionResult, Verdict};
 use crate::text::excerpt;
 use crate::units::count;
@@ -21,8 +21,8 @@ const SECTION_SIZE: usize = 240_000;
 /// In characters.
 const LONGEST_SPAN: usize = 500;
 
-pub fn render(results: &Results) -> String {
-    let summary = summary::summarise(results, summary::view_of(results));
+pub fn render(results: &Results, book: &Gradebook) -> String {
+    let summary = summary::summarise(results);
     let mut page = format!("## {} judge: {}\n", icon(summary.standing), summary.text);
     if !results.results.is_empty() {
         page += &format!("\nSandbox: {}\n", code(&results.sandbox));
@@ -32,7 +32,7 @@ pub fn render(results: &Results) -> String {
     page += &section("Failures", "failure", failures.iter().map(failure).collect());
     page += &section("Findings", "finding", findings.into_iter().map(finding).collect());
     if !results.contestants.is_empty() {
-        page + &section("Gradebook", "contestant", gradebook_rows(results))
+        page + &section("Gradebook", "contestant", gradebook_rows(book))
     } else if results.results.is_empty() {
         page + &section("Problems", "problem", problem_rows(&results.problems))
     } else {
@@ -65,8 +65,7 @@ fn section(title: &str, noun: &str, items: Vec<String>) -> String {
     text
 }
 
-fn gradebook_rows(results: &Results) -> Vec<String> {
-    let book = Gradebook::of(results);
+fn gradebook_rows(book: &Gradebook) -> Vec<String> {
     let problems: String =
         book.columns.iter().map(|it| format!(" {} |", cell(&it.problem.name))).collect();
     let rules = " ---: |".repeat(book.columns.len() + 1);
@@ -144,7 +143,7 @@ fn result_row(result: &SubmissionResult) -> String {
         _ => "",
     };
     let cells = [
-        icon(if falls_short(result) { Standing::Bad } else { Standing::Good }).to_owned(),
+        icon(if result.falls_short() { Standing::Bad } else { Standing::Good }).to_owned(),
         cell(&result.submission),
         format!("{}{remark}", result.verdict),
         format!("{passed}/{}", result.tests.len()),
@@ -211,7 +210,7 @@ mod tests {
         let long = "李".repeat(400);
         let mut results = results(vec![result(&long, "W"); 1000]);
         results.findings = vec![Finding::error(crate::model::Code::Usage, &long); 1000];
-        let page = render(&results);
+        let page = render(&results, &Gradebook::of(&results));
         assert!(page.len() < 1_000_000, "{}", page.len());
         for words in ["more failures;", "more findings;", "more results;"] {
             assert!(page.contains(words), "{words}");
@@ -223,7 +222,7 @@ mod tests {
 
         #[test]
         fn untrusted_text_never_leaves_its_code(text in hostile()) {
-            let (page, harmless) = (render(&everywhere(&text)), render(&everywhere("x")));
+            let [page, harmless] = [everywhere(&text), everywhere("x")].map(|it| render(&it, &Gradebook::of(&it)));
             prop_assert_eq!(outside_code(&page), outside_code(&harmless));
         }
     }

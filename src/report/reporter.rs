@@ -1,17 +1,18 @@
-//! The one sink that feeds every report.
+//! The sink that shows a run as it goes, and writes its reports at the end.
 
 use std::io;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
 
+use super::Verbosity;
 use super::console::Stream;
 use super::files::{self, Format, WriteError};
 use super::github::Actions;
 use super::progress::Progress;
 use super::terminal::{self, Terminal};
-use super::{Options, Verbosity, View};
-use crate::model::{Event, Finding, Results, Sink};
+use crate::marks::Gradebook;
+use crate::model::{Event, Finding, ProblemSummary, Results, Sink, TaskKind};
 
 pub struct Reporter {
     files: Vec<(Format, PathBuf)>,
@@ -20,87 +21,73 @@ pub struct Reporter {
     /// Outside the lock, since every worker counts its steps.
     progress: Progress,
     state: Mutex<State>,
-    actions: Option<Actions>,
 }
 
 struct State {
-    results: Results,
+    problems: Vec<ProblemSummary>,
+    actions: Option<Actions>,
     terminal: Terminal,
     print_error: Option<io::Error>,
 }
 
 impl Reporter {
-    pub fn new(options: Options) -> Self {
-        let Options { view, verbosity, files } = options;
+    /// The path `-` is standard output; the output for people then goes to standard error.
+    /// Refuses reports that could not be written, before any work is spent on them.
+    pub fn new(verbosity: Verbosity, files: Vec<(Format, PathBuf)>) -> Result<Self, WriteError> {
+        files::check(&files)?;
         let stdout_is_taken = files.iter().any(|(_, path)| files::is_stdout(path));
         let stream = if stdout_is_taken { Stream::Stderr } else { Stream::Stdout };
-        let terminal = Terminal::new(view, verbosity, stream.page());
-        let actions = Actions::detect().filter(|_| view != View::List);
-        if let Some(actions) = &actions {
-            let _ = stream.print_plain(&actions.opening());
-        }
-        Self {
-            actions,
-            files,
-            stream,
-            progress: Progress::new(verbosity != Verbosity::Quiet),
-            state: Mutex::new(State { results: Results::default(), terminal, print_error: None }),
-        }
-    }
-
-    /// Looks at the results so far.
-    pub fn inspect<T>(&self, look: impl FnOnce(&Results) -> T) -> T {
-        look(&self.state.lock().results)
+        let terminal = Terminal::new(verbosity, stream.page());
+        let state = State { problems: Vec::new(), actions: None, terminal, print_error: None };
+        let progress = Progress::new(verbosity != Verbosity::Quiet);
+        Ok(Self { files, stream, progress, state: Mutex::new(state) })
     }
 
     /// Prints the closing part, and writes every file that can be written.
-    pub fn finish(self) -> (Results, Vec<WriteError>) {
+    pub fn finish(self, results: &Results, book: &Gradebook) -> Vec<WriteError> {
         self.progress.clear();
-        let State { results, terminal, print_error } = self.state.into_inner();
-        let closing = terminal.closing(&results);
+        let State { actions, terminal, print_error, .. } = self.state.into_inner();
+        let closing = terminal.closing(results, book);
         let printed = self.stream.print(&closing.report).and(Stream::Stderr.print(&closing.aside));
         let print_error = print_error.or(printed.err()).map(WriteError::Print);
         // A mistyped path must not cost last week's gradebook. JSON and JUnit carry the error.
         let has_news = !results.problems.is_empty();
         let due =
             self.files.iter().filter(|(format, _)| has_news || !matches!(format, Format::Csv(_)));
-        let written = due.map(|(format, path)| files::write(*format, path, &results));
+        let written = due.map(|(format, path)| files::write(*format, path, results, book));
         let mut errors: Vec<_> =
             print_error.into_iter().chain(written.filter_map(Result::err)).collect();
-        if let Some(actions) = &self.actions {
-            let annotated = self.stream.print_plain(&actions.closing(&results));
+        if let Some(actions) = actions {
+            let annotated = self.stream.print_plain(&actions.closing(results));
             errors.extend(annotated.err().map(WriteError::Print));
-            errors.extend(actions.write_summary(&results).err().map(WriteError::Summary));
+            errors.extend(actions.write_summary(results, book).err().map(WriteError::Summary));
         }
-        (results, errors)
+        errors
     }
 }
 
 impl Sink for Reporter {
-    fn emit(&self, event: Event) {
-        // A worker's panic must not cost the results so far.
+    fn emit(&self, event: &Event) {
         let state = || self.state.lock();
         match event {
-            Event::Stage { name, steps } => self.progress.stage(name, steps),
+            &Event::Stage { name, steps } => self.progress.stage(name, steps),
             Event::Step => self.progress.step(),
-            Event::Problem(problem) => state().results.problems.push(problem),
-            Event::Contestant(contestant) => state().results.contestants.push(contestant),
-            Event::Finding(finding) => state().results.findings.push(finding),
-            Event::Shard(shard) => state().results.shard = Some(shard),
-            Event::Workers(workers) => state().results.workers = workers,
-            Event::Sandbox(tier) => {
-                let mut state = state();
-                state.results.sandbox.clone_from(&tier);
-                state.terminal.sandbox = Some(tier);
+            &Event::Task(task) => {
+                let State { actions, terminal, .. } = &mut *state();
+                (terminal.task, *actions) =
+                    (task, Actions::detect().filter(|_| task != TaskKind::List));
+                actions.as_ref().map(|actions| self.stream.print_plain(&actions.opening()));
             }
+            Event::Problem(problem) => state().problems.push(problem.clone()),
+            Event::Sandbox(tier) => state().terminal.sandbox = Some(tier.clone()),
             Event::Result(result) => {
-                let State { results, terminal, print_error } = &mut *state();
-                let lines = terminal.result(&results.problems, &result);
+                let State { problems, terminal, print_error, .. } = &mut *state();
+                let lines = terminal.result(problems, result);
                 if let Err(error) = self.progress.suspend(|| self.stream.print(&lines)) {
                     print_error.get_or_insert(error);
                 }
-                results.results.push(result);
             }
+            Event::Contestant(_) | Event::Finding(_) | Event::Shard(_) | Event::Workers(_) => {}
         }
     }
 }

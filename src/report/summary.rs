@@ -1,14 +1,9 @@
 //! What counts as a failure, and the words for it. Every report asks here, so none can disagree.
 
-use super::View;
-use crate::model::{Code, Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict};
+use crate::model::{
+    Code, Finding, Level, ProblemSummary, Results, SubmissionResult, TaskKind, Verdict,
+};
 use crate::units::{KIB, count, format_decimal, format_millis, format_size};
-
-/// A failure that a jury's solution is declared to earn is none, and nor is a low grade.
-pub fn falls_short(result: &SubmissionResult) -> bool {
-    let is_fine = result.verdict == Verdict::Ac || result.contestant.is_some();
-    result.verdict == Verdict::Je || !result.as_expected.unwrap_or(is_fine)
-}
 
 /// A result that falls short, with the findings that say what was expected of it.
 pub struct Failure<'a> {
@@ -18,7 +13,7 @@ pub struct Failure<'a> {
 
 /// The failures, and the findings that belong to none of them.
 pub fn failures(results: &Results) -> (Vec<Failure<'_>>, Vec<&Finding>) {
-    let short = results.results.iter().filter(|result| falls_short(result));
+    let short = results.results.iter().filter(|result| result.falls_short());
     let mut failures: Vec<_> = short.map(|result| Failure { result, reasons: vec![] }).collect();
     let mut others = Vec::new();
     for finding in &results.findings {
@@ -48,27 +43,7 @@ pub struct Summary {
     pub text: String,
 }
 
-/// The view that saved results most likely came from.
-pub fn view_of(results: &Results) -> View {
-    let has_code = |codes: [Code; 2]| results.findings.iter().any(|it| codes.contains(&it.code));
-    if !results.contestants.is_empty() {
-        View::Grade
-    } else if has_code([Code::Mutants, Code::Unaudited]) {
-        View::Audit
-    } else if has_code([Code::Counterexample, Code::NoCounterexample]) {
-        View::Stress
-    } else if results.results.iter().any(|result| result.as_expected.is_some()) {
-        View::Verify
-    } else if !results.results.is_empty() {
-        View::Run
-    } else if has_code([Code::Written, Code::Drift]) {
-        View::Regen
-    } else {
-        View::List
-    }
-}
-
-pub fn summarise(results: &Results, view: View) -> Summary {
+pub fn summarise(results: &Results) -> Summary {
     let (failures, findings) = failures(results);
     let coded = |code: Code| findings.iter().filter(|it| it.code == code).count();
     let at_level = |level| {
@@ -88,32 +63,32 @@ pub fn summarise(results: &Results, view: View) -> Summary {
         good => format!("{good} of {}", count(total, noun)),
     };
     let people = count(results.contestants.len(), "contestant");
-    let work = match view {
-        View::Run if total == 0 => Some("nothing was judged".to_owned()),
-        View::Run if results.results.iter().all(is_output_file) => {
+    let work = match results.task {
+        TaskKind::Run | TaskKind::Check if total == 0 => Some("nothing was judged".to_owned()),
+        TaskKind::Run | TaskKind::Check if results.results.iter().all(is_output_file) => {
             Some(format!("{} accepted", share("output")))
         }
-        View::Run => Some(format!("{} accepted", share("program"))),
-        View::Verify if total == 0 => Some(format!("{problems}, no solution judged")),
-        View::Verify => Some(format!("{problems}, {} as expected", share("solution"))),
-        View::Grade => Some(format!("{people}, {} graded", share("submission"))),
-        View::Found => {
+        TaskKind::Run | TaskKind::Check => Some(format!("{} accepted", share("program"))),
+        TaskKind::Verify if total == 0 => Some(format!("{problems}, no solution judged")),
+        TaskKind::Verify => Some(format!("{problems}, {} as expected", share("solution"))),
+        TaskKind::Grade => Some(format!("{people}, {} graded", share("submission"))),
+        TaskKind::DryRun => {
             Some(format!("{people}, {} found and none judged", count(total, "submission")))
         }
-        View::Regen => match coded(Code::Written) {
+        TaskKind::Regen => match coded(Code::Written) {
             0 if drifted > 0 => None,
             0 if bad => Some("no file written".to_owned()),
             0 => Some("everything is up to date".to_owned()),
             written => Some(format!("{} written", count(written, "file"))),
         },
-        View::List => Some(problems),
-        View::Stress if coded(Code::Counterexample) > 0 => {
+        TaskKind::List => Some(problems),
+        TaskKind::Stress if coded(Code::Counterexample) > 0 => {
             Some("a failing input was found".to_owned())
         }
-        View::Stress if total > failures.len() => Some("no failing input was found".to_owned()),
-        View::Stress => Some("the program was not tested".to_owned()),
-        View::Audit if coded(Code::Hole) == 0 => Some(format!("{problems}, no hole found")),
-        View::Audit => Some(format!("{problems}, {}", count(coded(Code::Hole), "hole"))),
+        TaskKind::Stress if total > failures.len() => Some("no failing input was found".to_owned()),
+        TaskKind::Stress => Some("the program was not tested".to_owned()),
+        TaskKind::Audit if coded(Code::Hole) == 0 => Some(format!("{problems}, no hole found")),
+        TaskKind::Audit => Some(format!("{problems}, {}", count(coded(Code::Hole), "hole"))),
     };
     let parts = [
         work,
@@ -232,10 +207,11 @@ mod tests {
     #[test]
     fn an_interrupted_run_never_claims_success() {
         let mut results = results(vec![result("a.py", "..")]);
-        assert_eq!(summarise(&results, View::Run).standing, Standing::Good);
+        assert_eq!(summarise(&results).standing, Standing::Good);
         results.findings.push(Finding::note(Code::Interrupted, "stopped"));
-        for view in [View::Run, View::Verify, View::Regen] {
-            let Summary { standing, text } = summarise(&results, view);
+        for task in [TaskKind::Run, TaskKind::Verify, TaskKind::Regen] {
+            results.task = task;
+            let Summary { standing, text } = summarise(&results);
             assert_eq!(standing, Standing::Bad);
             assert!(text.starts_with("interrupted") && !text.contains("up to date"), "{text}");
         }
@@ -243,7 +219,9 @@ mod tests {
 
     #[test]
     fn regen_is_up_to_date_only_without_errors() {
-        let text = |findings| summarise(&Results { findings, ..results(vec![]) }, View::Regen).text;
+        let text = |findings| {
+            summarise(&Results { findings, task: TaskKind::Regen, ..results(vec![]) }).text
+        };
         assert_eq!(text(vec![]), "everything is up to date");
         assert_eq!(text(vec![Finding::note(Code::Written, ""); 2]), "2 files written");
         assert_eq!(text(vec![Finding::error(Code::Drift, "")]), "1 file out of date");

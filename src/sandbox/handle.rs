@@ -12,7 +12,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::fs::{RawDir, SeekFrom};
 
 use super::protocol::{Features, Refusal, Report, Request, Setup, Tier};
-use super::{INIT_ARGUMENT, channel, process, view};
+use super::{Cancel, INIT_ARGUMENT, channel, view};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SandboxError {
@@ -62,11 +62,12 @@ pub struct Sandbox {
     features: Features,
     /// In the `full` tier the working folder has no path outside the sandbox.
     work: OwnedFd,
+    cancel: Cancel,
 }
 
 impl Sandbox {
     /// Sets up a whole tier in `folder`, which it creates, or says why that can't be done.
-    pub fn start(tier: Tier, folder: PathBuf) -> Result<Self, SandboxError> {
+    pub fn start(tier: Tier, folder: PathBuf, cancel: Cancel) -> Result<Self, SandboxError> {
         std::fs::create_dir(&folder)?;
         let newest_landlock = std::env::var("JUDGE_LANDLOCK_ABI")
             .ok()
@@ -89,11 +90,11 @@ impl Sandbox {
             .stderr(Stdio::null())
             .spawn()?;
         let connection = Connection { socket, helper };
-        channel::send(&connection.socket, &setup, &[process::alarm()?])?;
+        channel::send(&connection.socket, &setup, &[cancel.alarm.0.as_fd()])?;
         let (ready, mut fds) = channel::receive::<Result<Features, Refusal>>(&connection.socket)?;
         let features = ready?;
         let work = fds.pop().ok_or_else(|| io::Error::other("too many open files"))?;
-        Ok(Self { connection, setup, features, work })
+        Ok(Self { connection, setup, features, work, cancel })
     }
 
     pub fn features(&self) -> Features {
@@ -138,7 +139,7 @@ impl Sandbox {
     }
 
     pub fn begin(&mut self, request: &Request, streams: Streams) -> Result<(), SandboxError> {
-        if process::interrupted() {
+        if self.cancel.is_requested() {
             return Err(SandboxError::Interrupted);
         }
         let fds: Vec<_> = [streams.stdin, streams.stdout].into_iter().chain(streams.halt).collect();

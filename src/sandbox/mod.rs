@@ -6,6 +6,7 @@
 //! tier stops.
 #![allow(unsafe_code)]
 
+mod cancel;
 mod channel;
 mod handle;
 mod init;
@@ -13,8 +14,9 @@ mod process;
 mod protocol;
 mod view;
 
+pub use cancel::Cancel;
 pub use handle::{Sandbox, SandboxError, Streams};
 pub use init::{INIT_ARGUMENT, run_init};
-pub use process::{clamped_limits, interrupted, prepare_process};
+pub use process::{clamped_limits, prepare_process};
 pub use protocol::{Caps, Ending, Exceeded, Features, Report, Request, Tier, Usage};
 pub use view::is_system_path;

@@ -1,17 +1,13 @@
 //! The judge's own signals and resource limits, which it inherits and its programs must not.
 
-use std::io::{self, PipeReader};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::io;
+use std::sync::Arc;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+use super::Cancel;
 use crate::units::format_size;
-
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static ALARM: OnceLock<PipeReader> = OnceLock::new();
 
 const INHERITED: [Resource; 7] = [
     Resource::Stack,
@@ -23,9 +19,9 @@ const INHERITED: [Resource; 7] = [
     Resource::Nproc,
 ];
 
-/// Call once, before the first sandbox. From then on Ctrl-C and SIGTERM end the running
-/// programs and set [`interrupted`]; a second Ctrl-C ends the judge at once.
-pub fn prepare_process() -> io::Result<()> {
+/// Call once, before the first sandbox. From then on Ctrl-C and SIGTERM set the token, which ends
+/// the running programs; a second Ctrl-C ends the judge at once.
+pub fn prepare_process() -> io::Result<Cancel> {
     // The judge's own stack limit stays: the kernel has laid out its memory by it.
     for resource in INHERITED.into_iter().filter(|&resource| resource != Resource::Stack) {
         let maximum = getrlimit(resource).maximum;
@@ -39,23 +35,14 @@ pub fn prepare_process() -> io::Result<()> {
         libc::signal(SIGHUP, libc::SIG_IGN) == libc::SIG_IGN
     };
     set_signal_mask(&signal_set([]));
-    let (alarm, trigger) = io::pipe()?;
+    let cancel = Cancel::new()?;
     // Not a second SIGTERM or SIGHUP: `timeout` and a closing terminal each send theirs twice.
-    signal_hook::flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&INTERRUPTED))?;
+    signal_hook::flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&cancel.flag))?;
     for signal in [SIGINT, SIGTERM].into_iter().chain((!under_nohup).then_some(SIGHUP)) {
-        signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
-        signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
+        signal_hook::flag::register(signal, Arc::clone(&cancel.flag))?;
+        signal_hook::low_level::pipe::register(signal, cancel.alarm.1.try_clone()?)?;
     }
-    ALARM.set(alarm).map_err(|_| io::Error::other("the process was prepared twice"))
-}
-
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
-
-/// Readable once the judge is interrupted.
-pub(super) fn alarm() -> io::Result<BorrowedFd<'static>> {
-    ALARM.get().map(AsFd::as_fd).ok_or_else(|| io::Error::other("the process was not prepared"))
+    Ok(cancel)
 }
 
 pub(super) fn signal_set(signals: impl IntoIterator<Item = i32>) -> libc::sigset_t {

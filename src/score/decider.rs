@@ -54,10 +54,9 @@ impl Decider {
                 break;
             }
             let group = &problem.groups[index];
-            let by_rule = group.grader_args.is_none();
-            scores_nothing = by_rule
-                && (group.scoring == Scoring::All
-                    || (group.scoring == Scoring::Min && scores_nothing));
+            let by_rule = group.rule().is_some();
+            scores_nothing = group.rule() == Some(Scoring::All)
+                || (group.rule() == Some(Scoring::Min) && scores_nothing);
             // Where the worst error counts, a later test can still change the group's verdict.
             may_worsen |= group.acceptance == Acceptance::WorstError;
             let has_verdict = group.acceptance == Acceptance::Always

@@ -5,7 +5,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::{Decider, Tally, tally};
-use crate::model::{Acceptance, Group, Problem, Scoring, Test, TestResult, Verdict, Worth};
+use crate::model::{Acceptance, Group, Problem, Scorer, Scoring, Test, TestResult, Verdict, Worth};
 
 #[derive(Debug, Clone)]
 enum Step {
@@ -22,7 +22,7 @@ fn group(on_reject: bool) -> impl Strategy<Value = Step> {
     let acceptance = (any::<bool>(), acceptance, prop::bool::weighted(0.2));
     (rules, acceptance, any::<Option<Index>>()).prop_map(move |(rules, acceptance, requires)| {
         let mut group = Group::new("", None, 0..0);
-        (group.scoring, group.counts) = rules;
+        (group.scorer, group.counts) = (Scorer::Rule(rules.0), rules.1);
         if on_reject {
             (group.stops_at_rejection, group.acceptance, group.accepts_if_any_accepted) =
                 acceptance;

@@ -1,7 +1,9 @@
 //! Adding a submission's tests up, group by group.
 
 use super::{deciding, outward, prerequisites};
-use crate::model::{Acceptance, Group, GroupResult, Problem, Scoring, Test, TestResult, Verdict};
+use crate::model::{
+    Acceptance, Group, GroupResult, Problem, Scorer, Scoring, Test, TestResult, Verdict,
+};
 
 const WORST_FIRST: [Verdict; 5] =
     [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
@@ -42,7 +44,7 @@ fn tidy(score: f64) -> f64 {
     if score.abs() < 1e6 { (score * 1e9).round() / 1e9 + 0.0 } else { score }
 }
 
-fn by_rule(group: &Group, members: &[Outcome], flawless: bool) -> Outcome {
+fn by_rule(rule: Scoring, group: &Group, members: &[Outcome], flawless: bool) -> Outcome {
     let verdicts = || members.iter().map(|member| member.verdict);
     let first_error = verdicts().find(|&it| it != Verdict::Ac).unwrap_or(Verdict::Ac);
     let verdict = match group.acceptance {
@@ -55,8 +57,8 @@ fn by_rule(group: &Group, members: &[Outcome], flawless: bool) -> Outcome {
             .unwrap_or(first_error),
     };
     let scores = members.iter().map(|member| member.score);
-    let score = match group.scoring {
-        Scoring::All if flawless => group.max_score.unwrap_or(0.0),
+    let score = match rule {
+        Scoring::All if flawless => group.max_score.bound().unwrap_or(0.0),
         Scoring::All => 0.0,
         Scoring::Sum => scores.sum(),
         Scoring::Mean => scores.sum::<f64>() / members.len().max(1) as f64,
@@ -72,13 +74,15 @@ fn is_subtask(problem: &Problem, index: usize) -> bool {
         let group = &problem.groups[it];
         group.counts
             && group.parent.is_none_or(|parent| {
-                !matches!(problem.groups[parent].scoring, Scoring::All | Scoring::Min)
+                !matches!(problem.groups[parent].rule(), Some(Scoring::All | Scoring::Min))
             })
     };
-    index > 0 && problem.groups[index].max_score != Some(0.0) && outward(problem, index).all(adds)
+    index > 0
+        && problem.groups[index].max_score.bound() != Some(0.0)
+        && outward(problem, index).all(adds)
 }
 
-/// `ask_grader` scores the groups that have arguments for it.
+/// `ask_grader` scores the groups that a grader scores.
 pub fn tally(
     problem: &Problem,
     tests: &[TestResult],
@@ -112,16 +116,16 @@ pub fn tally(
             own.truncate(last + 1);
         }
         let was_run = own.iter().any(|member| member.verdict != Verdict::Skip);
-        let mut outcome = match &group.grader_args {
+        let mut outcome = match &group.scorer {
             _ if is_barred || !was_run || verdict == Verdict::Je => Ok(Outcome {
                 verdict: if verdict == Verdict::Ac { Verdict::Skip } else { verdict },
                 score: 0.0,
             }),
-            Some(args) => {
+            Scorer::Grader { args, .. } => {
                 own.retain(|member| member.verdict != Verdict::Skip);
                 ask_grader(args, &own)
             }
-            None => Ok(by_rule(group, &own, flawless)),
+            Scorer::Rule(rule) => Ok(by_rule(*rule, group, &own, flawless)),
         };
         if let (Ok(Outcome { verdict: Verdict::Ac, score }), Some(range)) = (&outcome, &group.range)
             && !range.contains(&tidy(*score))
@@ -143,7 +147,7 @@ pub fn tally(
             name: group.name.clone(),
             verdict,
             score: (verdict != Verdict::Je).then(|| tidy(outcome.score)),
-            max_score: group.max_score.map(tidy),
+            max_score: group.max_score.bound().map(tidy),
             subtask: is_subtask(problem, index),
             barred_by: barred_by.map(|it| it.name.clone()),
         });

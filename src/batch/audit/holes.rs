@@ -10,7 +10,6 @@ use parking_lot::Mutex;
 
 use super::mutants::{Fate, Original};
 use super::{Audit, Subject};
-use crate::batch::engine::each;
 use crate::batch::search::{
     Deadline, Differential, Example, InputSource, Template, Tried, minimize, search,
 };
@@ -35,8 +34,8 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>, JudgeEr
         subject.skip("the tests' strength was not measured; that needs an accepted solution in C, C++, Rust, Python or Java");
         return Ok(Vec::new());
     };
-    let [judging, deadline] =
-        [JUDGING, 1.0].map(|share| Deadline::after(Some(settings.duration.mul_f64(share))));
+    let [judging, deadline] = [JUDGING, 1.0]
+        .map(|share| Deadline::after(Some(settings.duration.mul_f64(share)), subject.session));
     let (mut survivors, mut untried, mut caught) = (Vec::new(), 0, 0);
     for fate in original.judge_mutants(subject, judging)? {
         match fate {
@@ -145,10 +144,11 @@ fn report_holes(
 ) -> Vec<Example> {
     let proved: Vec<_> =
         survivors.iter().filter_map(|it| Some((it, it.proof.get()?.clone()))).collect();
-    let examples = each(subject.session, "shrinking", &proved, |(survivor, (example, origin))| {
-        minimize(differential, &survivor.executable, example.clone(), origin.clone(), SHRINKING)
-            .example
-    });
+    let examples =
+        subject.session.engine.each("shrinking", &proved, |(survivor, (example, origin))| {
+            minimize(differential, &survivor.executable, example.clone(), origin.clone(), SHRINKING)
+                .example
+        });
     let mut holes: Vec<(&Survivor, Example)> = proved.iter().map(|it| it.0).zip(examples).collect();
     holes.sort_by_key(|(survivor, _)| survivor.mutant.line);
     for (Survivor { mutant, .. }, example) in &holes {

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use super::Subject;
-use crate::batch::engine::each;
 use crate::batch::search::exhibit;
-use crate::judge::{Case, JudgeError};
+use crate::judge::{Case, Cause, JudgeError};
 use crate::model::{Code, Finding, Verdict};
 use crate::mutation::{Damage, damaged, numbers_in, out_of_bounds};
 use crate::store::Blob;
@@ -52,11 +51,11 @@ fn report(
 
 pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
     let problem = subject.problem;
-    if problem.interactor.is_some() || problem.passes.is_some() {
+    if problem.kind.talks() {
         subject.skip("a jury's program that talks to the solution is not fed damaged answers");
         return Ok(());
     }
-    let Some(checker) = &problem.checker else { return Ok(()) };
+    let Some(checker) = problem.kind.checker() else { return Ok(()) };
     let (jury, cases) = (subject.prepared.jury()?, chosen(subject, |case| case.answer.clone()));
     if cases.is_empty() {
         subject.skip("the checker was not tried, since no answer is text of at most 1 MiB");
@@ -68,7 +67,7 @@ pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
             .then(|| Damage { kind: "another test's answer".into(), text: other.clone().into() });
         trials.extend(damaged(answer, true).into_iter().chain(other).map(|damage| (*case, damage)));
     }
-    let findings = each(subject.session, "trying the checker", &trials, |(case, damage)| {
+    let findings = subject.session.engine.each("trying the checker", &trials, |(case, damage)| {
         let (output, kind, test) =
             (Blob::from_bytes(damage.text.clone()), &damage.kind, &case.test.name);
         let finding = match subject.session.judge.check_output(problem, &jury, case, &output) {
@@ -79,8 +78,8 @@ pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
                 Code::CheckerAccepts,
                 format!("it accepts {kind} on {test}; see whether this output is right"),
             ),
-            Err(error) if !error.message.starts_with("the checker") => return Err(error),
-            Err(JudgeError { message, detail }) => {
+            Err(error) if error.cause == Cause::Judge => return Err(error),
+            Err(JudgeError { message, detail, .. }) => {
                 Finding::error(Code::CheckerCrash, format!("given {kind} on {test}, {message}"))
                     .with_detail(detail)
             }
@@ -116,32 +115,31 @@ pub fn validators(subject: &Subject) -> Result<(), JudgeError> {
             damaged(input, false).into_iter().chain(out_of_bounds(input, largest, longest));
         trials.extend(damages.map(|damage| (*case, damage)));
     }
-    let findings = each(subject.session, "trying the validator", &trials, |(case, damage)| {
-        let (input, kind) = (Blob::from_bytes(damage.text.clone()), &damage.kind);
-        let crash = |message, detail| {
-            Finding::error(Code::ValidatorCrash, format!("given {kind}, {message}"))
-                .with_detail(detail)
-        };
-        let finding = match subject
-            .prepared
-            .rejection_by(&subject.session.judge, &Case { input: input.clone(), ..(*case).clone() })
-        {
-            Ok(None) => {
-                let message = format!(
-                    "it accepts {kind} in {}; see whether this input is valid",
-                    case.test.name
-                );
-                Finding::warning(Code::ValidatorAccepts, message)
-            }
-            Ok(Some(fault)) if fault.is_crash => crash(fault.message, fault.detail),
-            Ok(Some(_)) => return Ok(None),
-            Err(error) if error.message.starts_with("the validator") => {
-                crash(error.message, error.detail)
-            }
-            Err(error) => return Err(error),
-        };
-        let finding = Finding { exhibits: vec![exhibit("input", &input)], ..finding };
-        Ok(Some(subject.problem.place(finding, &first.program.path)))
-    });
+    let findings =
+        subject.session.engine.each("trying the validator", &trials, |(case, damage)| {
+            let (input, kind) = (Blob::from_bytes(damage.text.clone()), &damage.kind);
+            let crash = |message, detail| {
+                Finding::error(Code::ValidatorCrash, format!("given {kind}, {message}"))
+                    .with_detail(detail)
+            };
+            let finding = match subject.prepared.rejection_by(
+                &subject.session.judge,
+                &Case { input: input.clone(), ..(*case).clone() },
+            ) {
+                Ok(None) => {
+                    let message = format!(
+                        "it accepts {kind} in {}; see whether this input is valid",
+                        case.test.name
+                    );
+                    Finding::warning(Code::ValidatorAccepts, message)
+                }
+                Ok(Some(fault)) if fault.is_crash => crash(fault.message, fault.detail),
+                Ok(Some(_)) => return Ok(None),
+                Err(error) if error.cause == Cause::Jury => crash(error.message, error.detail),
+                Err(error) => return Err(error),
+            };
+            let finding = Finding { exhibits: vec![exhibit("input", &input)], ..finding };
+            Ok(Some(subject.problem.place(finding, &first.program.path)))
+        });
     report(subject, &trials, findings)
 }

@@ -10,17 +10,20 @@ mod waste;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
-use super::Session;
-use super::engine::run_pieces;
 use super::prepared::Prepared;
 use super::search::Example;
-use super::submission::{Submission, missing_files};
+use super::session::Session;
+use super::submission::{Author, Submission, missing_files};
 use crate::judge::{Case, JudgeError};
-use crate::model::{Code, Event, Finding, Problem, Program, Sink, SubmissionResult, Verdict};
-use crate::sandbox::interrupted;
+use crate::model::{Code, Finding, Problem, Program, SubmissionResult, Verdict};
 
+/// It says what it finds through the subject.
+type Check = fn(&Subject) -> Result<(), JudgeError>;
+
+const CHECKS: &[Check] =
+    &[jury::checker, jury::validators, sanitizing::accepted_solutions, waste::tests];
+
+#[derive(Debug)]
 pub struct Audit {
     pub seed: u64,
     /// The most inputs that the mutants which pass every test are tried on.
@@ -41,7 +44,7 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn say(&self, finding: Finding) {
-        if !interrupted() {
+        if !self.session.engine.cancel.is_requested() {
             self.session.say(finding.of(&self.problem.name));
         }
     }
@@ -55,8 +58,8 @@ impl<'a> Subject<'a> {
         self.say(Finding::note(Code::Unaudited, why));
     }
 
-    fn fail(&self, JudgeError { message, detail }: JudgeError) {
-        self.say(Finding::error(Code::JudgeError, message).with_detail(detail));
+    fn fail(&self, error: JudgeError) {
+        self.say(error.into_finding());
     }
 
     /// The solutions that pass every test and are meant to.
@@ -66,18 +69,6 @@ impl<'a> Subject<'a> {
             result.as_expected == Some(true)
                 && result.tests.iter().all(|it| it.verdict == Verdict::Ac && it.cpu_ms.is_some())
         })
-    }
-}
-
-/// Passes events on, and keeps the results.
-struct Keeping<'a>(&'a dyn Sink, Mutex<Vec<SubmissionResult>>);
-
-impl Sink for Keeping<'_> {
-    fn emit(&self, event: Event) {
-        if let Event::Result(result) = &event {
-            self.1.lock().push(result.clone());
-        }
-        self.0.emit(event);
     }
 }
 
@@ -92,15 +83,20 @@ fn judge_solutions(prepared: &Arc<Prepared>) -> Option<Vec<SubmissionResult>> {
         pieces.push(Box::new(Submission::new(
             prepared,
             &solution.program,
-            Some(&solution.expectations),
+            Author::Jury(&solution.expectations),
         )));
     }
-    let keeping = Keeping(session.sink, Mutex::default());
-    run_pieces("judging solutions", pieces, session.threads, &keeping);
-    let unbuilt: Vec<Finding> = prepared.build_findings().collect();
-    let is_sound = is_whole && unbuilt.is_empty() && !interrupted();
-    unbuilt.into_iter().filter(|_| !interrupted()).for_each(|finding| session.say(finding));
-    is_sound.then(|| std::mem::take(&mut *keeping.1.lock()))
+    session.engine.run("judging solutions", pieces);
+    if session.engine.cancel.is_requested() {
+        return None;
+    }
+    let mut is_sound = is_whole;
+    for unbuilt in prepared.build_findings() {
+        session.say(unbuilt);
+        is_sound = false;
+    }
+    let all = &session.engine.events.results.lock().results;
+    is_sound.then(|| all.iter().filter(|it| it.problem == problem.name).cloned().collect())
 }
 
 /// Gives inputs that close the holes found.
@@ -117,9 +113,8 @@ pub fn audit(session: &Session, problem: &Problem, settings: &Audit) -> Vec<Exam
         }
     }
     let first_outputs = repeating::first_round(&subject);
-    let parts = [jury::checker, jury::validators, sanitizing::accepted_solutions, waste::tests];
-    for part in parts {
-        part(&subject).unwrap_or_else(|error| subject.fail(error));
+    for check in CHECKS {
+        check(&subject).unwrap_or_else(|error| subject.fail(error));
     }
     let closing = holes::find(&subject, settings).map_err(|error| subject.fail(error));
     repeating::second_round(&subject, first_outputs);

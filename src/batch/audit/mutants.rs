@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::Subject;
-use crate::batch::engine::each;
 use crate::batch::search::Deadline;
 use crate::exec::Side;
 use crate::judge::{BuildError, Case, Executable, JudgeError, Jury, Purpose};
@@ -84,7 +83,7 @@ impl<'a> Original<'a> {
                 Err(BuildError::Judge(error)) => Err(error),
             }
         };
-        each(subject.session, "judging mutants", &all, fate).into_iter().collect()
+        subject.session.engine.each("judging mutants", &all, fate).into_iter().collect()
     }
 
     /// `None` if it passes them all. The tests that have caught the most go first.

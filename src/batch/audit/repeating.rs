@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::Subject;
-use crate::batch::engine::each;
 use crate::digest::Digest;
 use crate::judge::{Case, Executable, Purpose};
 use crate::model::{Code, Finding, Level, Program, Recipe};
@@ -28,7 +27,7 @@ pub struct FirstRound<'a> {
 fn outputs(subject: &Subject, runs: &[(&Program, &Case, Work)]) -> Vec<Option<Digest>> {
     let Subject { session, problem, prepared, .. } = subject;
     let judge = session.judge.afresh();
-    each(session, "repeating runs", runs, |(_, case, work)| {
+    session.engine.each("repeating runs", runs, |(_, case, work)| {
         let output = match work {
             Work::Generate(recipe) => {
                 prepared.generated(&judge, recipe, problem.limits.jury_time).ok()?.ok()?

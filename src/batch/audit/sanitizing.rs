@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Subject;
-use crate::batch::engine::each;
 use crate::exec::Side;
 use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose};
 use crate::language::Form;
@@ -22,8 +21,10 @@ pub fn accepted_solutions(subject: &Subject) -> Result<(), JudgeError> {
     };
     let (roomy, jury) = (Problem { limits, ..subject.problem.clone() }, subject.prepared.jury()?);
     let programs: Vec<&Program> = subject.accepted().map(|(program, _)| program).collect();
-    let findings =
-        each(subject.session, "sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it));
+    let findings = subject
+        .session
+        .engine
+        .each("sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it));
     for (program, finding) in programs.into_iter().zip(findings) {
         finding?.into_iter().for_each(|finding| subject.say_of(program, finding));
     }

@@ -108,7 +108,7 @@ impl<'a> Differential<'a> {
     /// The reference solver's output, unchecked. `None` where the problem needs none, or it failed.
     pub fn answer(&self, input: &Blob) -> Result<Option<Blob>, JudgeError> {
         let (problem, case) = (self.prepared.problem, self.case(input, None)?);
-        let output = match (problem.has_answers(), &problem.interactor) {
+        let output = match (problem.has_answers(), &problem.kind.interactor()) {
             (false, _) => None,
             (true, Some(_)) => self.judge.trial(problem, &self.jury, self.reference, &case)?.output,
             (true, None) => {

@@ -90,8 +90,9 @@ pub fn minimize(
     time: Duration,
 ) -> Minimized {
     let edits = differential.has_validator();
-    let deadline = Deadline::after(Some(time));
-    let for_arguments = if edits { Deadline::after(Some(time / 2)) } else { deadline };
+    let after = |time| Deadline::after(Some(time), differential.prepared.session);
+    let deadline = after(time);
+    let for_arguments = if edits { after(time / 2) } else { deadline };
     let mut shrinker = Shrinker { differential, program, best: example };
     let origin = origin.map(|origin| shrinker.by_arguments(origin, for_arguments));
     let was_edited = edits && shrinker.by_editing(deadline);

@@ -12,22 +12,22 @@ pub use differential::{Differential, Example, Tried, exhibit};
 pub use inputs::{Drawn, InputSource, SEED, Template};
 pub use minimize::minimize;
 
-use super::Session;
-use super::engine::{guarded, on_threads};
+use super::engine::on_threads;
+use super::session::Session;
 use crate::model::Event;
-use crate::sandbox::interrupted;
+use crate::sandbox::Cancel;
 
 /// A time by which to stop. An interruption brings it forward.
 #[derive(Debug, Clone, Copy)]
-pub struct Deadline(Option<Instant>);
+pub struct Deadline<'a>(Option<Instant>, &'a Cancel);
 
-impl Deadline {
-    pub fn after(time: Option<Duration>) -> Self {
-        Self(time.and_then(|time| Instant::now().checked_add(time)))
+impl<'a> Deadline<'a> {
+    pub fn after(time: Option<Duration>, session: &Session<'a>) -> Self {
+        Self(time.and_then(|time| Instant::now().checked_add(time)), session.engine.cancel)
     }
 
     pub fn has_passed(self) -> bool {
-        interrupted() || self.0.is_some_and(|time| Instant::now() >= time)
+        self.1.is_requested() || self.0.is_some_and(|time| Instant::now() >= time)
     }
 }
 
@@ -39,15 +39,15 @@ pub fn search<T: Send>(
     (runs, deadline): (Option<u64>, Deadline),
     attempt: impl Fn(u64) -> ControlFlow<T> + Sync,
 ) -> (Option<(u64, T)>, u64) {
-    session.sink.emit(Event::Stage { name: stage, steps: runs.unwrap_or(0) as usize });
+    session.engine.events.emit(Event::Stage { name: stage, steps: runs.unwrap_or(0) as usize });
     let [next, tried, end] = [0, 0, runs.unwrap_or(u64::MAX)].map(AtomicU64::new);
-    let found = on_threads(session.threads, || {
+    let found = on_threads(session.engine.threads, || {
         loop {
             let index = (!deadline.has_passed()).then(|| next.fetch_add(1, Ordering::Relaxed));
             let index = index.filter(|&index| index < end.load(Ordering::Relaxed))?;
-            let outcome = guarded(session.sink, || attempt(index))?;
+            let outcome = session.engine.guarded(|| attempt(index))?;
             tried.fetch_add(1, Ordering::Relaxed);
-            session.sink.emit(Event::Step);
+            session.engine.events.emit(Event::Step);
             if let ControlFlow::Break(found) = outcome {
                 end.fetch_min(index, Ordering::Relaxed);
                 return Some((index, found));

@@ -7,9 +7,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::settings::{Settings, TimeLimit};
+use super::settings::Settings;
 use super::source::Source;
 use crate::diagnostic::Diagnostic;
+use crate::model::TimeLimit;
 
 const EVERY_KEY: &str = r#"title = "Sum"
 time_limit = "2s"

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::lists::{ExpectEntry, GroupEntry, Placed};
-use super::settings::{Compare, Generated, Settings, TimeLimit};
+use super::settings::{Compare, Generated, Settings};
 use super::source::Place;
 use crate::format::package::Package;
 use crate::model::{Code, CompareMode, Comparison, Io, Level, Limits, Protocol, Scoring};
@@ -17,7 +17,7 @@ pub struct Resolved<'a> {
     pub checker_protocol: Protocol,
     pub validator_protocol: Protocol,
     pub interactor_protocol: Protocol,
-    pub derives_time: bool,
+
     /// If more than one.
     pub passes: Option<&'a Placed<usize>>,
     /// Where it is turned on.
@@ -34,12 +34,12 @@ impl<'a> Resolved<'a> {
         let usual = Limits::default();
         let generate = defaults.generate.iter().chain(&own.generate);
         let title = own.title.as_ref().or(defaults.title.as_ref());
-        let time = own.time_limit.or(defaults.time_limit);
+
         let output_only = own.output_only.as_ref().or(defaults.output_only.as_ref());
         Self {
             title: title.filter(|title| !title.is_empty()).cloned(),
             limits: Limits {
-                time: if let Some(TimeLimit::Stated(time)) = time { time } else { usual.time },
+                time: own.time_limit.or(defaults.time_limit).unwrap_or(usual.time),
                 memory: own.memory_limit.or(defaults.memory_limit).unwrap_or(usual.memory),
                 output: own.output_limit.or(defaults.output_limit).unwrap_or(usual.output),
                 jury_time: own
@@ -71,7 +71,7 @@ impl<'a> Resolved<'a> {
                 .protocol
                 .or(defaults.interactor.protocol)
                 .unwrap_or_default(),
-            derives_time: time == Some(TimeLimit::Auto),
+
             passes: own.passes.as_ref().or(defaults.passes.as_ref()).filter(|it| it.0 > 1),
             output_only: output_only.filter(|it| it.0).map(|it| &it.1),
             groups: own.groups.as_deref().or(defaults.groups.as_deref()).unwrap_or_default(),

@@ -11,7 +11,7 @@ use super::reader::{Item, Reader, brief};
 use super::source::{Place, Source};
 use crate::diagnostic::Diagnostic;
 use crate::format::walk::DEEPEST;
-use crate::model::{CompareMode, Protocol, Scoring};
+use crate::model::{CompareMode, Protocol, Scoring, TimeLimit};
 use crate::text::is_litter;
 use crate::units::{parse_duration, parse_size};
 
@@ -50,12 +50,6 @@ pub struct Settings {
     pub output: Option<Stream>,
     /// By test name.
     pub generate: BTreeMap<String, Generated>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum TimeLimit {
-    Stated(Duration),
-    Auto,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -106,7 +100,7 @@ impl Settings {
             match item.key {
                 "title" => self.title = reader.text(item).map(|title| title.trim().to_owned()),
                 "time_limit" if text.eq_ignore_ascii_case("auto") => {
-                    self.time_limit = Some(TimeLimit::Auto);
+                    self.time_limit = Some(TimeLimit::ToDerive);
                 }
                 "time_limit" => {
                     self.time_limit =

@@ -61,7 +61,7 @@ impl Folders {
         let root = &problem.groups[0];
         let range = match self.minimizes {
             true => root.range.as_ref().map(|it| (Bound::Excluded(*it.start()), Bound::Unbounded)),
-            false => root.max_score.map(|most| (Bound::Unbounded, Bound::Excluded(most))),
+            false => root.max_score.bound().map(|most| (Bound::Unbounded, Bound::Excluded(most))),
         };
         Expectation {
             source: folder.to_owned(),

@@ -1,21 +1,22 @@
 //! Legacy scoring: each folder is a group, which the default grader or the package's own scores.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::data::{Data, Use};
 use super::jury::Jury;
 use super::metadata::{Metadata, Version};
 use super::yaml::Node;
 use crate::format::package::Package;
-use crate::model::{Acceptance, Group, Scoring, Test, Worth};
+use crate::model::{Acceptance, Group, MaxScore, Scorer, Scoring, Test, Worth};
 
 type Switch = fn(&mut Group);
 
 const FLAGS: [(&str, Switch); 10] = [
-    ("sum", |it| it.scoring = Scoring::Sum),
-    ("avg", |it| it.scoring = Scoring::Mean),
-    ("min", |it| it.scoring = Scoring::Min),
-    ("max", |it| it.scoring = Scoring::Max),
+    ("sum", |it| it.scorer = Scorer::Rule(Scoring::Sum)),
+    ("avg", |it| it.scorer = Scorer::Rule(Scoring::Mean)),
+    ("min", |it| it.scorer = Scorer::Rule(Scoring::Min)),
+    ("max", |it| it.scorer = Scorer::Rule(Scoring::Max)),
     ("worst_error", |it| it.acceptance = Acceptance::WorstError),
     ("no_errors", |it| it.acceptance = Acceptance::WorstError),
     ("first_error", |it| it.acceptance = Acceptance::FirstError),
@@ -46,18 +47,18 @@ pub fn score(
         let accepted = Some(accepted).filter(|_| !metadata.custom_score);
         worths.push(Worth { accepted, rejected, most: None });
 
-        (group.scoring, group.acceptance) = (Scoring::Sum, Acceptance::WorstError);
+        (group.scorer, group.acceptance) = (Scorer::Rule(Scoring::Sum), Acceptance::WorstError);
         group.stops_at_rejection =
             get("on_reject").and_then(|it| it.choice(package, &ON_REJECT)).unwrap_or(true);
         group.range = get("range").and_then(|it| range(package, it));
         let flags = get("grader_flags").map(|it| (it, it.words(package)));
         let graders = [("default", false), ("custom", true)];
         if let Some(node) = get("grading").filter(|it| it.choice(package, &graders) == Some(true)) {
-            if jury.grader.is_none() {
-                let message = "there is no custom grader; put one in graders/, or remove this";
-                node.refuse::<()>(package, message);
+            let message = "there is no custom grader; put one in graders/, or remove this";
+            if let Some(program) = jury.grader.clone().or_else(|| node.refuse(package, message)) {
+                let args = flags.unzip().1.unwrap_or_default();
+                group.scorer = Scorer::Grader { program: Arc::new(program), args };
             }
-            group.grader_args = Some(flags.unzip().1.unwrap_or_default());
         } else if let Some((node, words)) = flags {
             for word in &words {
                 node.pick(package, word, &FLAGS).inspect(|switch| switch(group));
@@ -90,15 +91,16 @@ fn set_max_scores(groups: &mut [Group], tests: &[Test], validator_scores: bool) 
     }
     for (index, group) in groups.iter_mut().enumerate().rev() {
         let best = members[index].iter().copied();
-        let reach = match group.scoring {
-            _ if group.grader_args.is_some() => f64::INFINITY,
-            Scoring::Min => best.fold(f64::INFINITY, f64::min),
-            Scoring::Max => best.fold(f64::NEG_INFINITY, f64::max),
-            Scoring::Mean => best.sum::<f64>() / members[index].len() as f64,
-            Scoring::Sum | Scoring::All => best.sum(),
+        let reach = match group.rule() {
+            None => f64::INFINITY,
+            Some(Scoring::Min) => best.fold(f64::INFINITY, f64::min),
+            Some(Scoring::Max) => best.fold(f64::NEG_INFINITY, f64::max),
+            Some(Scoring::Mean) => best.sum::<f64>() / members[index].len() as f64,
+            Some(Scoring::Sum | Scoring::All) => best.sum(),
         };
         let most = group.range.as_ref().map_or(reach, |range| reach.min(*range.end()));
-        group.max_score = Some(most).filter(|it| it.is_finite());
+        group.max_score =
+            if most.is_finite() { MaxScore::Implied(most) } else { MaxScore::Unbounded };
         if let Some(parent) = group.parent.filter(|_| group.counts) {
             members[parent].push(most);
         }

@@ -7,7 +7,7 @@ use super::metadata::{Metadata, Version};
 use super::yaml::Node;
 use crate::format::config::Settings;
 use crate::format::package::Package;
-use crate::model::{Code, Level, Limits, Timing};
+use crate::model::{Code, Level, Limits, TimeLimit, Timing};
 use crate::units::{KIB, MIB, format_duration, parse_duration, parse_size};
 
 const DECIDES: [&str; 10] = [
@@ -75,7 +75,7 @@ pub fn load(
         None => size(package, extras.get(ini_key)?, KIB),
     };
     let limits = Limits {
-        time: stated.unwrap_or(Limits::default().time),
+        time: stated.map_or(TimeLimit::ToDerive, TimeLimit::Stated),
         memory: size_of("memory", "memlimit").or(defaults.memory_limit).unwrap_or(2048 * MIB),
         output: size_of("output", "outputlimit").or(defaults.output_limit).unwrap_or(8 * MIB),
         code: get("code").and_then(|it| size(package, it, KIB)),
@@ -93,7 +93,6 @@ pub fn load(
     let (headroom, margin) =
         if metadata.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     let timing = Timing {
-        derives: stated.is_none(),
         headroom: factor_of("ac_to_time_limit", "time_multiplier").unwrap_or(headroom),
         margin: factor_of("time_limit_to_tle", "time_safety_margin").unwrap_or(margin),
         resolution: get("time_resolution")

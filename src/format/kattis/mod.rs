@@ -25,7 +25,7 @@ use self::metadata::{Metadata, Version};
 use self::setup::Setups;
 use super::config::Settings;
 use super::package::{Entry, Package, entries};
-use crate::model::{Code, Comparison, Problem, Test};
+use crate::model::{Checking, Code, Comparison, Io, Kind, Origin, Passes, Problem, Test};
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
@@ -64,28 +64,31 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let statement = statement::find(package, &entries);
     let name = metadata.name().or(extras.get("name").map(|it| it.as_str())).map(str::to_owned);
     let title = name.or_else(|| statement::title(statement.as_deref()?));
-    let (interactor, checker) = match metadata.interactive {
-        true => (jury.output_validator, None),
-        false => (None, jury.output_validator),
+    let io = Io::default();
+    let kind = match (jury.output_validator, passes) {
+        (Some(interactor), _) if metadata.interactive => {
+            Kind::Interactive { interactor, then: None, passes: Passes::UpTo(passes.unwrap_or(1)) }
+        }
+        (Some(checker), Some(passes)) => Kind::MultiPass { io, checker, passes },
+        (checker, _) if metadata.submit_answer => {
+            Kind::OutputOnly { io, checking: Checking::by(checker, comparison) }
+        }
+        (checker, _) => Kind::Batch { io, checking: Checking::by(checker, comparison) },
     };
     let mut problem = Problem {
         name: package.name.clone(),
         title: title.unwrap_or_else(|| package.name.clone()),
         format: "kattis",
         root,
-        tests_folder: Some(data.top.clone()),
+        origin: Origin::Folder { tests: data.top.clone() },
         statement,
         limits,
         timing,
-        comparison,
-        checker,
-        interactor,
-        passes,
-        output_only: metadata.submit_answer,
+        kind,
         includes: languages.includes(package, &entries),
         languages: metadata.get("languages").and_then(|it| languages.allowed(package, it)),
         constants: metadata.constants.clone(),
-        grader: jury.grader.filter(|_| groups.iter().any(|it| it.grader_args.is_some())),
+
         validators: jury.validators,
         tests,
         groups,

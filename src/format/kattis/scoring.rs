@@ -9,7 +9,7 @@ use super::metadata::{Metadata, Version};
 use super::values::quoted;
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
-use crate::model::{Code, FULL_SCORE, Group, Level, Scoring, Test, Worth};
+use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test, Worth};
 
 const AGGREGATIONS: [(&str, Scoring); 3] =
     [("pass-fail", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
@@ -92,11 +92,13 @@ impl Aggregation<'_> {
     }
 
     fn score_all(&mut self) {
-        (self.groups[0].scoring, self.groups[0].max_score) = (Scoring::Sum, Some(0.0));
+        self.groups[0].scorer = Scorer::Rule(Scoring::Sum);
+        self.groups[0].max_score = MaxScore::Implied(0.0);
         for index in self.children(0) {
             if Use::of(&self.groups[index].name) == Some(Use::Secret) {
                 self.score(index, true, false);
-                self.groups[0].max_score = self.groups[index].max_score;
+                let most = self.groups[index].max_score.bound();
+                self.groups[0].max_score = most.map_or(MaxScore::Unbounded, MaxScore::Implied);
             } else {
                 share_out(self.groups, self.tests, index, Scoring::All, 0.0);
                 self.groups[index].counts = false;
@@ -122,11 +124,13 @@ impl Aggregation<'_> {
         let scoring = data.own(&name, "score_aggregation");
         let scoring =
             scoring.and_then(|it| it.choice(self.package, &AGGREGATIONS)).unwrap_or(usual);
-        let most = match data.own(&name, "max_score") {
-            Some(node) if node.as_str().eq_ignore_ascii_case("unbounded") => None,
-            Some(node) => Some(node.number(self.package, 0.0).unwrap_or(0.0)),
-            None => is_secret.then_some(FULL_SCORE),
+        let max_score = match data.own(&name, "max_score") {
+            Some(node) if node.as_str().eq_ignore_ascii_case("unbounded") => MaxScore::Unbounded,
+            Some(node) => MaxScore::Stated(node.number(self.package, 0.0).unwrap_or(0.0)),
+            None if is_secret => MaxScore::Implied(FULL_SCORE),
+            None => MaxScore::Unbounded,
         };
+        let most = max_score.bound();
         self.groups[index].requires = self.requirements(index);
 
         let children = self.children(index);
@@ -155,7 +159,8 @@ impl Aggregation<'_> {
             for &child in &subgroups {
                 self.score(child, false, most.is_some() && scoring != Scoring::All);
             }
-            let total: Option<f64> = subgroups.iter().map(|&it| self.groups[it].max_score).sum();
+            let total: Option<f64> =
+                subgroups.iter().map(|&it| self.groups[it].max_score.bound()).sum();
             if let (Scoring::Sum, Some(total), Some(most)) = (scoring, total, most)
                 && (total - most).abs() > 1e-6
             {
@@ -165,7 +170,7 @@ impl Aggregation<'_> {
             }
         }
         let group = &mut self.groups[index];
-        (group.scoring, group.max_score) = (scoring, most);
+        (group.scorer, group.max_score) = (Scorer::Rule(scoring), max_score);
         group.range = Some(0.0..=most.unwrap_or(f64::INFINITY));
     }
 
@@ -176,7 +181,7 @@ impl Aggregation<'_> {
         let inside =
             self.groups[index + 1..].iter_mut().take_while(|it| it.tests.start < range.end);
         for folder in inside {
-            folder.max_score = most.and(folder.max_score);
+            folder.max_score = most.map_or(MaxScore::Unbounded, |_| folder.max_score);
             for node in CURRENT_SCORING.iter().filter_map(|key| self.data.own(&folder.name, key)) {
                 let message = "the folder around this one is no group; give it a test_group.yaml";
                 node.refuse::<()>(self.package, message);

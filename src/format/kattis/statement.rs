@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::format::package::{Entry, Kind, Package};
+use crate::model::LARGEST_STATEMENT;
 use crate::text::read_text;
-use crate::units::MIB;
 
 /// English before other languages, and Markdown before LaTeX.
 pub fn find(package: &mut Package, entries: &[Entry]) -> Option<PathBuf> {
@@ -23,7 +23,7 @@ pub fn find(package: &mut Package, entries: &[Entry]) -> Option<PathBuf> {
 }
 
 pub fn title(path: &Path) -> Option<String> {
-    let text = read_text(path, 8 * MIB).ok()?;
+    let text = read_text(path, LARGEST_STATEMENT).ok()?;
     let plain = text.lines().find_map(|line| line.trim().strip_prefix("%% plainproblemname:"));
     let typeset = || {
         let mut lines = text.lines().filter(|line| !line.trim_start().starts_with('%'));

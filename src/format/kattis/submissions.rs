@@ -39,7 +39,7 @@ pub fn load(
         program.language = code.map(|code| languages.named(code).unwrap_or(code.to_owned()));
         program.entry = rules.iter().rev().find_map(|rule| rule.entry).map(str::to_owned);
         let runs = languages.can_run(package, &program);
-        let is_outputs = problem.output_only && program.path.is_dir();
+        let is_outputs = problem.kind.is_output_only() && program.path.is_dir();
         if !runs && !is_outputs {
             let message = "this submission is left out, since its language is unknown; to judge \
                            it, define the language in judge.toml";
@@ -105,7 +105,7 @@ fn expectations(
     let by_rules = rules.iter().flat_map(|rule| rule.expectations.iter().cloned());
     let mut all: Vec<_> = by_folder.into_iter().chain(by_rules).collect();
     // Once the interactor has rejected it, a program may spin for ever and still be `WA`.
-    if problem.interactor.is_some() {
+    if problem.kind.interactor().is_some() {
         let wrong = all.iter_mut().filter(|it| it.required.contains(&Verdict::Wa));
         wrong.for_each(|it| it.bounds_time = TimeBound::None);
     }

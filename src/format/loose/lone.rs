@@ -8,7 +8,7 @@ use crate::format::error::listing;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{has_role, program};
 use crate::format::solutions::VerdictFolder;
-use crate::model::{Code, Level, Problem, Protocol, Solution};
+use crate::model::{Answers, Code, JuryProgram, Level, Problem, Protocol, Solution};
 use crate::text::read_text;
 use crate::units::MIB;
 
@@ -106,7 +106,7 @@ pub fn complete(
     problem: &mut Problem,
     entries: &[Entry],
     site: &Site,
-    protocol_is_declared: bool,
+    checker_without_protocol: Option<&mut JuryProgram>,
 ) {
     let has = |name| entries.iter().any(|entry| entry.is_named(name));
     let ends_in = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("in"));
@@ -116,7 +116,7 @@ pub fn complete(
     }
     let is_bare = problem.format == "loose" || !(has("statement.md") || has("solutions"));
 
-    if let Some(checker) = problem.checker.as_mut().filter(|_| !protocol_is_declared) {
+    if let Some(checker) = checker_without_protocol {
         let path = &checker.program.path;
         let shown = protocol_of(&text_of(path));
         let is_renamed = !path
@@ -164,7 +164,7 @@ fn adopt_solution(package: &mut Package, problem: &mut Problem, entries: &[Entry
             problem.solutions.push(Solution { program: program.clone(), expectations });
             problem.reference = Some(program);
             // It may be somebody's wrong attempt.
-            (problem.exact_answers, problem.keeps_answers) = (false, true);
+            problem.answers = Answers::Kept;
             let message = "taken for the problem's solution; it never replaces an answer";
             note(package, Code::LoneSolution, &entry.path, message.into());
         }

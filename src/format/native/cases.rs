@@ -81,14 +81,12 @@ fn assemble(
     };
     Some(Test {
         sample: is_sample(&name),
-        group: 0,
         was_whole,
-        worth: Default::default(),
-        setup: Default::default(),
         recipe: parts.generated.and_then(|generated| recipe(package, generated, generators)),
         answer: answer.or(parts.files.home.clone()).unwrap_or_else(|| input.with_extension("ans")),
         input,
         name,
+        ..Test::default()
     })
 }
 

@@ -13,7 +13,7 @@ use crate::model::{Code, Expectation, ExpectedScore, Level, Problem, TimeBound, 
 use crate::text::{excerpt, nearest};
 
 pub fn apply(package: &mut Package, problem: &mut Problem, entries: &[ExpectEntry]) {
-    let full = problem.groups[0].max_score.map_or(Bound::Unbounded, Bound::Excluded);
+    let full = problem.groups[0].max_score.bound().map_or(Bound::Unbounded, Bound::Excluded);
     let all = problem.solutions.iter_mut().flat_map(|solution| &mut solution.expectations);
     for expectation in all.filter(|it| it.source == PARTIAL) {
         let range = (Bound::Excluded(0.0), full);

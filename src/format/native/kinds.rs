@@ -4,22 +4,22 @@ use crate::format::config::{Resolved, Settings};
 use crate::format::error::listing;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{is_build_folder, walk};
-use crate::model::{Code, Include, Io, Level, Problem, Protocol};
+use crate::model::{self, Checking, Code, Include, JuryProgram, Level, Passes, Protocol};
 use crate::text::nearest;
 
 const DEFAULT: &str = "default";
 
 /// Reports the settings and programs that don't go together.
-pub fn reconcile(
+pub fn kind(
     package: &mut Package,
-    problem: &mut Problem,
+    checker: Option<JuryProgram>,
+    interactor: Option<JuryProgram>,
     own: &Settings,
     settings: &Resolved,
-) {
-    let is_kattis_checked =
-        problem.checker.as_ref().is_some_and(|it| it.protocol == Protocol::Kattis);
-    if let Some(interactor) = &problem.interactor {
-        if let (Protocol::Kattis, Some(checker)) = (interactor.protocol, &problem.checker) {
+) -> model::Kind {
+    let is_kattis_checked = checker.as_ref().is_some_and(|it| it.protocol == Protocol::Kattis);
+    if let Some(interactor) = &interactor {
+        if let (Protocol::Kattis, Some(checker)) = (interactor.protocol, &checker) {
             let message = "a Kattis interactor decides alone, so this would never run; remove it";
             package.error(Code::BadConfig, &checker.program.path, message);
         }
@@ -27,23 +27,38 @@ pub fn reconcile(
             let message = "an interactive program talks on its standard streams; remove this";
             package.report_at(Level::Error, Code::BadConfig, &stream.place, message);
         }
-        problem.io = Io::default();
     } else if let Some((_, place)) = settings.passes.filter(|_| !is_kattis_checked) {
         let message = "nothing writes the next pass's input; add an interactor, or a checker with \
                        protocol = \"kattis\"";
         package.report_at(Level::Error, Code::BadConfig, place, message);
     }
     if let Some(place) = settings.output_only
-        && (problem.interactor.is_some() || problem.passes.is_some())
+        && (interactor.is_some() || settings.passes.is_some())
     {
         let message = "a folder of outputs can't interact or make several passes; remove this";
         package.report_at(Level::Error, Code::BadConfig, place, message);
     }
-    let decider = problem.checker.as_ref().or(problem.interactor.as_ref());
+    let decider = checker.as_ref().or(interactor.as_ref());
     if let (Some(decider), Some(place)) = (decider, &own.compare.declared) {
         let name = &decider.program.name;
         let message = format!("[compare] has no effect, since {name} decides; remove one");
         package.report_at(Level::Warning, Code::UnusedCompare, place, &message);
+    }
+    let (io, passes) = (settings.io.clone(), settings.passes.map(|it| it.0));
+    match (interactor, checker, passes) {
+        (Some(interactor), checker, _) => model::Kind::Interactive {
+            interactor,
+            then: checker.map(Checking::Checker),
+            passes: Passes::UpTo(passes.unwrap_or(1)),
+        },
+        (None, Some(checker), Some(passes)) => model::Kind::MultiPass { io, checker, passes },
+        (None, checker, _) => {
+            let checking = Checking::by(checker, settings.comparison);
+            match settings.output_only {
+                Some(_) => model::Kind::OutputOnly { io, checking },
+                None => model::Kind::Batch { io, checking },
+            }
+        }
     }
 }
 

@@ -13,7 +13,7 @@ pub use layout::recognizes;
 use super::config::{Resolved, Settings};
 use super::loose;
 use super::package::{Kind, Package};
-use crate::model::{Code, Level, Problem, Timing};
+use crate::model::{Answers, Code, Level, Origin, Problem};
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let root = package.root.clone();
@@ -44,17 +44,12 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         title: title.unwrap_or_else(|| package.name.clone()),
         format: "native",
         root,
-        tests_folder: Some(site.top.clone()),
+        origin: Origin::Folder { tests: site.top.clone() },
         statement,
         limits: settings.limits,
-        timing: Timing { derives: settings.derives_time, ..Timing::default() },
-        io: settings.io.clone(),
+
         raw: settings.raw,
-        comparison: settings.comparison,
-        checker: jury.checker,
-        interactor: jury.interactor,
-        passes: settings.passes.map(|it| it.0),
-        output_only: settings.output_only.is_some(),
+
         includes: kinds::includes(package, &entries, &languages),
         validators: jury.validator.into_iter().collect(),
         generators: jury.generators,
@@ -62,12 +57,19 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         solutions: jury.solutions,
         tests,
         groups,
-        exact_answers: true,
+        answers: Answers::Exact,
         ..Problem::default()
     };
     let has_protocol = own.checker.protocol.or(defaults.checker.protocol).is_some();
-    loose::complete(package, &mut problem, &entries, &site, has_protocol);
-    kinds::reconcile(package, &mut problem, &own, &settings);
+    let mut checker = jury.checker;
+    loose::complete(
+        package,
+        &mut problem,
+        &entries,
+        &site,
+        checker.as_mut().filter(|_| !has_protocol),
+    );
+    problem.kind = kinds::kind(package, checker, jury.interactor, &own, &settings);
     expect::apply(package, &mut problem, settings.expect);
     problem
 }

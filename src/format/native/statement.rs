@@ -5,15 +5,12 @@ use std::path::Path;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::format::package::Package;
-use crate::model::Code;
+use crate::model::{Code, LARGEST_STATEMENT};
 use crate::text::read_text;
-use crate::units::MIB;
-
-const LARGEST: u64 = 8 * MIB;
 
 /// The first heading, without its markup.
 pub fn heading(package: &mut Package, path: &Path) -> Option<String> {
-    let text = read_text(path, LARGEST)
+    let text = read_text(path, LARGEST_STATEMENT)
         .map_err(|error| {
             package.warn(Code::Unreadable, path, format!("can't read the statement: {error}"))
         })

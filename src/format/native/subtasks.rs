@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::format::config::{GroupEntry, Placed, Resolved, Settings};
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
-use crate::model::{Code, FULL_SCORE, Group, Level, Scoring, Test};
+use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test};
 use crate::text::{excerpt, nearest};
 
 /// By index into the groups, so parents come first.
@@ -38,13 +38,17 @@ pub fn load(
     for (index, total) in totals.into_iter().enumerate() {
         let entry = declared.get(&index);
         if let Some(total) = total {
-            (groups[index].scoring, groups[index].max_score) = (Scoring::Sum, Some(total));
+            groups[index].scorer = Scorer::Rule(Scoring::Sum);
+            groups[index].max_score = MaxScore::Implied(total);
             entry.inspect(|entry| check_outer(package, entry, total));
         } else if let Some(entry) = entry.filter(|it| it.points.is_some() || it.scoring.is_some()) {
             // With no points of its own, it keeps its share of those around it.
-            let points = entry.points.as_ref().map(|it| it.0).or(groups[index].max_score);
+            let points = entry.points.as_ref().map(|it| it.0).or(groups[index].max_score.bound());
             let scoring = entry.scoring.as_ref().map(|it| it.0).unwrap_or_default();
             share_out(&mut groups, tests, index, scoring, points.unwrap_or_default());
+            if let Some((points, _)) = entry.points {
+                groups[index].max_score = MaxScore::Stated(points);
+            }
         }
     }
     if has_points {
@@ -163,7 +167,9 @@ fn warn_of_unused(
         }
     }
     let has_default_rule = |(&index, entry): (&usize, &&GroupEntry)| {
-        entry.points.is_some() && entry.scoring.is_none() && groups[index].scoring == Scoring::All
+        entry.points.is_some()
+            && entry.scoring.is_none()
+            && groups[index].rule() == Some(Scoring::All)
     };
     if let Some((_, place)) = own.scoring.as_ref().filter(|it| it.0 != Scoring::All)
         && declared.iter().any(has_default_rule)

@@ -13,7 +13,10 @@ use super::cases::Listed;
 use super::manifest::Manifest;
 use super::xml::{attribute, below};
 use crate::format::groups::share_out;
-use crate::model::{Code, FULL_SCORE, Group, Level, Problem, Scoring, Worth};
+use crate::model::{
+    Checking, Code, FULL_SCORE, Group, JuryProgram, Kind, Level, MaxScore, Problem, Scorer,
+    Scoring, Worth,
+};
 
 const MOST_GROUPS: usize = 1000;
 
@@ -41,8 +44,12 @@ pub fn load<'a>(
     let is_scored = listed.iter().any(|it| it.points.is_some())
         || declared.values().any(|it| it.points > Some(0.0));
     let full_points = if in_percent { Some(100.0) } else { (!is_scored).then_some(1.0) };
-    for referee in problem.checker.iter_mut().chain(&mut problem.interactor) {
-        referee.scores.full_points = full_points;
+    let read_scores = |referee: &mut JuryProgram| referee.scores.full_points = full_points;
+    if let Kind::Interactive { interactor, .. } = &mut problem.kind {
+        read_scores(interactor);
+    }
+    if let Some(Checking::Checker(checker)) = problem.kind.checking_mut() {
+        read_scores(checker);
     }
     problem.groups = vec![Group::new("", None, 0..listed.len())];
     if !is_scored {
@@ -97,13 +104,14 @@ pub fn load<'a>(
             let is_last = position + 1 == own.stretches.len();
             group.requires.clone_from(&required);
             if !own.is_complete {
-                (group.scoring, group.max_score) = (Scoring::Sum, Some(sum(group.tests.clone())));
+                group.scorer = Scorer::Rule(Scoring::Sum);
+                group.max_score = MaxScore::Implied(sum(group.tests.clone()));
             } else {
                 tests.iter_mut().for_each(|test| test.worth = worth(points));
                 group.requires.extend(own.stretches[..position].last());
-                (group.scoring, group.max_score) = match is_last {
-                    true => (Scoring::Min, Some(points)),
-                    false => (Scoring::All, Some(0.0)),
+                (group.scorer, group.max_score) = match is_last {
+                    true => (Scorer::Rule(Scoring::Min), MaxScore::Stated(points)),
+                    false => (Scorer::Rule(Scoring::All), MaxScore::Implied(0.0)),
                 };
             }
             if own.stretches.len() > 1 && !(own.is_complete && is_last) {
@@ -111,8 +119,9 @@ pub fn load<'a>(
             }
         }
     }
-    problem.groups[0].scoring = Scoring::Sum;
-    problem.groups[0].max_score = (total > 0.0).then_some(total);
+    problem.groups[0].scorer = Scorer::Rule(Scoring::Sum);
+    problem.groups[0].max_score =
+        if total > 0.0 { MaxScore::Implied(total) } else { MaxScore::Unbounded };
 }
 
 fn declared<'a>(manifest: &mut Manifest, testset: Node<'a, 'a>) -> ByName<'a> {

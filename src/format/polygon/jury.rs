@@ -3,9 +3,12 @@
 use roxmltree::Node;
 
 use super::manifest::Manifest;
+use super::paths;
 use super::sources::program;
 use super::xml::{attribute, below, child, content};
-use crate::model::{Code, JuryProgram, Level, Problem, Protocol};
+use crate::model::{
+    Checking, Code, Comparison, Io, JuryProgram, Kind, Level, Passes, Problem, Protocol,
+};
 
 const MOST_RUNS: usize = 100;
 const KNOWN_ASSETS: [&str; 5] = ["checker", "interactor", "validator", "validators", "solutions"];
@@ -14,8 +17,8 @@ fn testlib(manifest: &mut Manifest, node: Node, level: Level) -> Option<JuryProg
     Some(JuryProgram::new(program(manifest, node, level)?, Protocol::Testlib))
 }
 
-pub fn load(manifest: &mut Manifest, top: Node, judging: Node, problem: &mut Problem) {
-    let Some(assets) = manifest.required(top, "assets") else { return };
+pub fn kind(manifest: &mut Manifest, top: Node, judging: Node) -> Option<Kind> {
+    let assets = manifest.required(top, "assets")?;
     for asset in assets.children().filter(Node::is_element) {
         let name = asset.tag_name().name();
         if !KNOWN_ASSETS.contains(&name) && asset.first_element_child().is_some() {
@@ -23,28 +26,54 @@ pub fn load(manifest: &mut Manifest, top: Node, judging: Node, problem: &mut Pro
             manifest.report(Level::Error, Code::Unsupported, asset, message);
         }
     }
-    if let Some(checker) = manifest.optional(assets, "checker") {
+    let checker = if let Some(checker) = manifest.optional(assets, "checker") {
         if let Some(kind) = attribute(checker, "type").filter(|it| *it != "testlib") {
             let message = format!("a checker of type `{kind}` is not supported; use `testlib`");
             manifest.report(Level::Error, Code::Unsupported, checker, message);
         }
-        problem.checker = testlib(manifest, checker, Level::Error);
+        testlib(manifest, checker, Level::Error)
     } else {
         let message = "there is no <checker>, so outputs are compared token by token";
         manifest.report(Level::Warning, Code::NoChecker, assets, message);
-    }
-    let interactor = manifest.optional(assets, "interactor");
-    problem.interactor = interactor.and_then(|it| testlib(manifest, it, Level::Error));
-    load_passes(manifest, top, judging, interactor, problem);
+        None
+    };
+    let node = manifest.optional(assets, "interactor");
+    let interactor = node.and_then(|it| testlib(manifest, it, Level::Error));
+    let passes = passes(manifest, top, judging, node).unwrap_or(Passes::UpTo(1));
+    Some(match interactor {
+        Some(interactor) => {
+            Kind::Interactive { interactor, then: checker.map(Checking::Checker), passes }
+        }
+        None => Kind::Batch {
+            io: io(manifest, judging),
+            checking: Checking::by(checker, Comparison::default()),
+        },
+    })
 }
 
-fn load_passes(
+fn io(manifest: &mut Manifest, judging: Node) -> Io {
+    let mut file = |key, standard: &str| {
+        let name = attribute(judging, key).filter(|it| !it.eq_ignore_ascii_case(standard))?;
+        if !paths::is_plain_name(name) {
+            manifest.fault(judging, format!("{key} must be a file name with no folder"));
+        }
+        Some(name.to_owned())
+    };
+    let io = Io { input: file("input-file", "stdin"), output: file("output-file", "stdout") };
+    if io.input.is_some() && io.input == io.output {
+        manifest
+            .fault(judging, "input-file and output-file are the same; give them different names");
+    }
+    io
+}
+
+/// `None` for a single run, and after an error.
+fn passes(
     manifest: &mut Manifest,
     top: Node,
     judging: Node,
     interactor: Option<Node>,
-    problem: &mut Problem,
-) {
+) -> Option<Passes> {
     // Packages older than `run-count` say it with a tag.
     let is_tagged =
         below(top, "tags/tag").iter().any(|it| attribute(*it, "value") == Some("run-twice"));
@@ -52,14 +81,15 @@ fn load_passes(
     let count = stated.map_or(Some(1 + usize::from(is_tagged)), |it| it.parse().ok());
     let Some(count) = count.filter(|count| (1..=MOST_RUNS).contains(count)) else {
         manifest.fault(judging, format!("run-count must be a number from 1 to {MOST_RUNS}"));
-        return;
+        return None;
     };
     if count == 1 {
-        return;
+        return None;
     }
     let Some(interactor) = interactor else {
         let message = format!("{count} runs are supported only with an <interactor>");
-        return manifest.report(Level::Error, Code::Unsupported, judging, message);
+        manifest.report(Level::Error, Code::Unsupported, judging, message);
+        return None;
     };
     let listed: Vec<_> = below(interactor, "runs/run").into_iter().map(content).collect();
     let joins = |run: usize| match listed.is_empty() {
@@ -70,7 +100,7 @@ fn load_passes(
         let message = "only the last run may go without the interactor; list the others in <runs>";
         manifest.report(Level::Error, Code::Unsupported, interactor, message);
     }
-    (problem.passes, problem.last_pass_is_plain) = (Some(count), !joins(count));
+    Some(if joins(count) { Passes::UpTo(count) } else { Passes::LastAlone(count) })
 }
 
 /// Loads the validators, and gives the element of each.

@@ -21,7 +21,7 @@ use self::manifest::Manifest;
 use self::xml::{attribute, below, child, is_set};
 use super::config::Settings;
 use super::package::{Entry, Kind, Package};
-use crate::model::{Code, Io, Level, Limits, Problem};
+use crate::model::{Answers, Code, Level, Limits, Problem, TimeLimit};
 use crate::units::{MIB, duration_from_seconds, size_from_mib};
 
 const MANIFEST: &str = "problem.xml";
@@ -65,14 +65,11 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         root,
         statement: statement(manifest, top),
         limits: limits(manifest, testset, defaults),
-        makes_missing: true,
+        answers: Answers::OnDemand,
+        kind: jury::kind(manifest, top, judging).unwrap_or_default(),
         ..Problem::default()
     };
-    jury::load(manifest, top, judging, &mut problem);
-    // An interaction always goes through the standard streams.
-    if problem.interactor.is_none() {
-        problem.io = io(manifest, judging);
-    }
+
     let validators = jury::validators(manifest, top, &mut problem);
     let files = resources::load(manifest, top, &mut problem);
     let listed = cases::load(manifest, top, testset, files, &mut problem)?;
@@ -108,28 +105,12 @@ fn limits(manifest: &mut Manifest, testset: Node, defaults: &Settings) -> Limits
         size_from_mib(bytes / MIB as f64).ok().filter(|&size| size >= MIB)
     });
     Limits {
-        time: time.unwrap_or(usual.time),
+        time: time.map_or(usual.time, TimeLimit::Stated),
         memory: memory.unwrap_or(usual.memory),
         output: defaults.output_limit.unwrap_or(OUTPUT_LIMIT),
         jury_time: defaults.jury_time_limit.unwrap_or(usual.jury_time),
         code: None,
     }
-}
-
-fn io(manifest: &mut Manifest, judging: Node) -> Io {
-    let mut file = |key, standard: &str| {
-        let name = attribute(judging, key).filter(|it| !it.eq_ignore_ascii_case(standard))?;
-        if !paths::is_plain_name(name) {
-            manifest.fault(judging, format!("{key} must be a file name with no folder"));
-        }
-        Some(name.to_owned())
-    };
-    let io = Io { input: file("input-file", "stdin"), output: file("output-file", "stdout") };
-    if io.input.is_some() && io.input == io.output {
-        manifest
-            .fault(judging, "input-file and output-file are the same; give them different names");
-    }
-    io
 }
 
 /// The main language first, then English, then the order of the file.

@@ -79,7 +79,7 @@ proptest! {
         }
         for name in ["a", "b", "c"] {
             let parts = problem.groups.iter().filter(|it| it.name.starts_with(name));
-            prop_assert_eq!(parts.filter_map(|it| it.max_score).sum::<f64>(), points_of(name));
+            prop_assert_eq!(parts.filter_map(|it| it.max_score.bound()).sum::<f64>(), points_of(name));
         }
     }
 }

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::listing::Index;
 use super::{line, lines, problem};
+use crate::marks::format_mark;
 use crate::model::{
     DiffSide, GroupResult, OpenTest, Results, SubmissionResult, TestResult, Verdict,
 };
-use crate::report::gradebook::format_mark;
 use crate::report::summary;
 
 /// What the report's script is given. `report.js` declares the same types.

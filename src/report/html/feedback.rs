@@ -9,8 +9,8 @@ use super::detail::{Submission, open_test, out_of};
 use super::sheet::{Part, Sheet};
 use super::{STYLE, line};
 use crate::digest::Digest;
-use crate::model::{Results, Verdict};
-use crate::report::gradebook::Gradebook;
+use crate::marks::Gradebook;
+use crate::model::Verdict;
 
 #[derive(Template)]
 #[template(path = "feedback.html", config = "src/report/html/askama.toml")]
@@ -31,14 +31,13 @@ struct Section {
 
 /// Hands each page to `write`, with its file's name.
 pub fn pages(
-    results: &Results,
+    book: &Gradebook,
     mut write: impl FnMut(&str, &str) -> io::Result<()>,
 ) -> io::Result<()> {
-    let book = Gradebook::of(results);
     let names =
         file_names(&book.rows.iter().map(|row| row.contestant.name.as_str()).collect::<Vec<_>>());
     let each = book.rows.iter().zip(names).map(|(row, name)| {
-        let page = Page::of(Sheet::of(&book, row)).render().map_err(io::Error::other)?;
+        let page = Page::of(Sheet::of(book, row)).render().map_err(io::Error::other)?;
         write(&name, &page).map_err(|error| io::Error::other(format!("{name}: {error}")))
     });
     // One page that can't be written does not cost the others.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::detail::{out_of, passed};
 use super::line;
+use crate::marks::{self, Gradebook, format_mark};
 use crate::model::{Results, SubmissionResult, Verdict};
-use crate::report::gradebook::{self, Gradebook, format_mark};
 use crate::report::summary;
 
 /// What a row can be filtered by.
@@ -81,12 +81,11 @@ pub fn percent(part: f64, whole: f64) -> u8 {
 }
 
 impl Class {
-    pub fn of(results: &Results, index: &Index) -> Self {
-        let book = Gradebook::of(results);
+    pub fn of(book: &Gradebook, index: &Index) -> Self {
         let most = |most: Option<f64>| {
             most.map(|_| format!("of {}", format_mark(most))).unwrap_or_default()
         };
-        let rows: Vec<Row> = book.rows.iter().map(|row| Row::of(&book, row, index)).collect();
+        let rows: Vec<Row> = book.rows.iter().map(|row| Row::of(book, row, index)).collect();
         let mut totals: Vec<f64> = book.rows.iter().filter_map(|row| row.total).collect();
         totals.sort_by(f64::total_cmp);
         let mut figures = vec![("Contestants", rows.len().to_string())];
@@ -117,7 +116,7 @@ const FULL_MARKS: &str = "full marks";
 const NO_TOTAL: &str = "no total";
 
 impl Row {
-    fn of(book: &Gradebook, row: &gradebook::Row, index: &Index) -> Self {
+    fn of(book: &Gradebook, row: &marks::Row, index: &Index) -> Self {
         let work = |result: &SubmissionResult| Work {
             place: index.places[&std::ptr::from_ref(result)],
             verdict: result.verdict,
@@ -125,7 +124,7 @@ impl Row {
             identical: index.twins(result).is_some(),
         };
         let cell =
-            |it: &gradebook::Cell| Cell { mark: format_mark(it.mark), work: it.result.map(work) };
+            |it: &marks::Cell| Cell { mark: format_mark(it.mark), work: it.result.map(work) };
         let cells: Vec<Cell> = row.cells.iter().map(cell).collect();
         let notes: Vec<String> = book.notes(row).iter().map(|it| line(it)).collect();
         let percent = row.total.zip(book.most()).map_or(0, |(total, most)| percent(total, most));

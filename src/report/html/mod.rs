@@ -15,14 +15,13 @@ use std::io;
 
 use askama::Template;
 
-use super::View;
 use super::console::Page;
 use super::evidence::Evidence;
-use super::gradebook::identical;
 use super::line::unstyled;
 use super::summary::{self, Standing};
 use crate::digest::Digest;
-use crate::model::{Finding, Results};
+use crate::marks::{Gradebook, identical};
+use crate::model::{Finding, Results, TaskKind};
 use crate::text::{printable, printable_lines};
 
 const STYLE: &str = include_str!("page/style.css");
@@ -81,12 +80,11 @@ struct Report {
     nonce: String,
 }
 
-pub fn render(results: &Results) -> io::Result<String> {
-    let view = summary::view_of(results);
-    let summary = summary::summarise(results, view);
+pub fn render(results: &Results, book: &Gradebook) -> io::Result<String> {
+    let summary = summary::summarise(results);
     let twins = identical(results);
     let index = listing::Index::new(results, &twins);
-    let class = (view == View::Grade).then(|| listing::Class::of(results, &index));
+    let class = (!book.rows.is_empty()).then(|| listing::Class::of(book, &index));
     let programs = if class.is_some() { Vec::new() } else { listing::programs(results) };
     let rows = class.iter().flat_map(|class| &class.rows);
     let filters =
@@ -96,11 +94,11 @@ pub fn render(results: &Results) -> io::Result<String> {
     // Without a `<`, nothing can end the element that holds the data.
     let data =
         serde_json::to_string(&detail::Data::of(results, &twins, &index))?.replace('<', "\\u003c");
-    let kind = match view {
-        View::Grade => "Grades",
-        View::Verify => "Verification",
-        View::Audit => "Audit",
-        View::Run => "Results",
+    let kind = match results.task {
+        TaskKind::Grade | TaskKind::DryRun => "Grades",
+        TaskKind::Verify => "Verification",
+        TaskKind::Audit => "Audit",
+        TaskKind::Run | TaskKind::Check => "Results",
         _ => "Report",
     };
     let report = Report {

@@ -2,8 +2,8 @@
 //!
 //! Fields are copied one by one, so that one added to the results stays secret until it is named.
 
+use crate::marks::{Cell, Column, Gradebook, Row};
 use crate::model::{Level, OpenTest, ProblemSummary, SubmissionResult, TestResult, Verdict};
-use crate::report::gradebook::{Cell, Column, Gradebook, Row};
 use crate::report::summary;
 
 pub struct Sheet {

@@ -1,9 +1,9 @@
 //! The gradebook, and what a dry run found.
 
-use crate::model::{Results, Verdict};
+use crate::marks::{Cell, Column, Gradebook, format_mark};
+use crate::model::Verdict;
 use crate::report::console::Page;
 use crate::report::evidence::verdict_style;
-use crate::report::gradebook::{Cell, Column, Gradebook, format_mark};
 use crate::report::line::{BOLD, DIM, Line, PLAIN, YELLOW};
 use crate::report::table::{Align, GAP, align, widths};
 
@@ -29,8 +29,7 @@ fn out_of(most: Option<f64>) -> Line {
 }
 
 /// Problems that don't fit side by side go on in a further table.
-pub fn gradebook(results: &Results, page: Page) -> Vec<Line> {
-    let book = Gradebook::of(results);
+pub fn gradebook(book: &Gradebook, page: Page) -> Vec<Line> {
     let names = book.rows.iter().map(|row| Line::plain(&row.contestant.name).cut_end(WIDEST_NAME));
     let names: Vec<Line> =
         [Line::new(BOLD, "contestant"), Line::default()].into_iter().chain(names).collect();
@@ -63,8 +62,7 @@ pub fn gradebook(results: &Results, page: Page) -> Vec<Line> {
     lines
 }
 
-pub fn found(results: &Results) -> Vec<Line> {
-    let book = Gradebook::of(results);
+pub fn found(book: &Gradebook) -> Vec<Line> {
     let mut rows = vec![["contestant", "problem", "file"].map(|it| Line::new(BOLD, it)).to_vec()];
     for row in &book.rows {
         let name = Line::plain(&row.contestant.name).cut_end(WIDEST_NAME);

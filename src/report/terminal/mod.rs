@@ -16,11 +16,12 @@ use super::console::Page;
 use super::evidence::{Evidence, verdict_style};
 use super::line::{BOLD, DIM, GREEN, Line, PLAIN, RED, YELLOW};
 use super::summary::{self, Failure, Standing};
-use super::{Verbosity, View, subtasks};
-use crate::model::{Code, Finding, ProblemSummary, Results, SubmissionResult, Verdict};
+use super::{Verbosity, subtasks};
+use crate::marks::Gradebook;
+use crate::model::{Code, Finding, ProblemSummary, Results, SubmissionResult, TaskKind, Verdict};
 
 pub struct Terminal {
-    view: View,
+    pub task: TaskKind,
     verbosity: Verbosity,
     page: Page,
     pub sandbox: Option<String>,
@@ -39,15 +40,21 @@ pub struct Closing {
 }
 
 impl Terminal {
-    pub fn new(view: View, verbosity: Verbosity, page: Page) -> Self {
-        Self { view, verbosity, page, sandbox: None, headed: 0, current: None }
+    pub fn new(verbosity: Verbosity, page: Page) -> Self {
+        Self { task: TaskKind::default(), verbosity, page, sandbox: None, headed: 0, current: None }
     }
 
     fn shows_rows(&self) -> bool {
-        match self.view {
-            View::Run | View::Verify => self.verbosity != Verbosity::Quiet,
-            View::Grade => self.verbosity == Verbosity::Verbose,
-            View::List | View::Regen | View::Found | View::Stress | View::Audit => false,
+        match self.task {
+            TaskKind::Run | TaskKind::Check | TaskKind::Verify => {
+                self.verbosity != Verbosity::Quiet
+            }
+            TaskKind::Grade => self.verbosity == Verbosity::Verbose,
+            TaskKind::List
+            | TaskKind::Regen
+            | TaskKind::DryRun
+            | TaskKind::Stress
+            | TaskKind::Audit => false,
         }
     }
 
@@ -73,7 +80,7 @@ impl Terminal {
                 lines.push(Line::new(BOLD, &result.problem));
             }
         }
-        lines.extend(rows::program(result, self.view, self.page));
+        lines.extend(rows::program(result, self.task, self.page));
         if self.verbosity == Verbosity::Verbose {
             lines.extend(rows::tests(result, self.page));
         }
@@ -86,24 +93,24 @@ impl Terminal {
         lines
     }
 
-    pub fn closing(&self, results: &Results) -> Closing {
+    pub fn closing(&self, results: &Results, book: &Gradebook) -> Closing {
         let never_began = self.sandbox.is_none() && results.problems.is_empty();
-        let report = match self.view {
-            View::List => rows::problems(&results.problems, self.page),
+        let report = match self.task {
+            TaskKind::List => rows::problems(&results.problems, self.page),
             _ if never_began => Vec::new(),
-            _ => return Closing { report: self.outcome(results), aside: Vec::new() },
+            _ => return Closing { report: self.outcome(results, book), aside: Vec::new() },
         };
         Closing { report, aside: findings(&results.findings, self.verbosity, self.page) }
     }
 
     /// Failures, findings and the summary, with blank lines between.
-    fn outcome(&self, results: &Results) -> Vec<Line> {
+    fn outcome(&self, results: &Results, book: &Gradebook) -> Vec<Line> {
         let quiet = self.verbosity == Verbosity::Quiet;
         let (mut failures, others) = summary::failures(results);
-        if self.view == View::Grade && self.verbosity == Verbosity::Verbose {
+        if self.task == TaskKind::Grade && self.verbosity == Verbosity::Verbose {
             let failed = results.results.iter().filter(|result| result.verdict != Verdict::Ac);
             failures = failed.map(|result| Failure { result, reasons: Vec::new() }).collect();
-        } else if self.view == View::Grade {
+        } else if self.task == TaskKind::Grade {
             // A missing toolchain fails a whole class alike, and once is enough to read it.
             let mut seen = HashSet::new();
             failures.retain(|it| seen.insert((&it.result.problem, &it.result.message)));
@@ -111,7 +118,7 @@ impl Terminal {
         let (written, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|finding| finding.code == Code::Written);
         let mut blocks = Vec::new();
-        if self.shows_rows() && self.view == View::Verify {
+        if self.shows_rows() && self.task == TaskKind::Verify {
             blocks.extend(results.problems[self.headed..].iter().map(|it| self.unjudged(it)));
         }
         if self.shows_rows() {
@@ -119,16 +126,16 @@ impl Terminal {
                 results.results.chunk_by(|a, b| a.problem == b.problem).map(|it| self.subtasks(it)),
             );
         }
-        if self.view == View::Audit && !quiet {
+        if self.task == TaskKind::Audit && !quiet {
             for own in results.results.chunk_by(|a, b| a.problem == b.problem) {
                 let problem = results.problems.iter().find(|it| it.name == own[0].problem);
                 blocks.extend(problem.map(|problem| plot::margins(problem, own, self.page)));
             }
         }
-        match self.view {
+        match self.task {
             _ if quiet || results.contestants.is_empty() => {}
-            View::Found => blocks.push(class::found(results)),
-            _ => blocks.push(class::gradebook(results, self.page)),
+            TaskKind::DryRun => blocks.push(class::found(book)),
+            _ => blocks.push(class::gradebook(book, self.page)),
         }
         let name_problems = quiet || results.problems.len() > 1;
         blocks.extend(failures.iter().map(|failure| self.failure(failure, name_problems)));
@@ -136,7 +143,7 @@ impl Terminal {
             blocks.push(written.into_iter().map(written_file).collect());
         }
         blocks.push(findings(others, self.verbosity, self.page));
-        let summary = summary::summarise(results, self.view);
+        let summary = summary::summarise(results);
         if !quiet || summary.standing == Standing::Bad {
             let mut line = sign(summary.standing).with(BOLD, summary.text);
             if let Some(tier) = &self.sandbox {

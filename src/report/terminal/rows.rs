@@ -2,12 +2,11 @@
 
 use super::marks::{Marks, marks};
 use super::sign;
-use crate::model::{ProblemSummary, SubmissionResult, Verdict};
-use crate::report::View;
+use crate::model::{ProblemSummary, SubmissionResult, TaskKind, Verdict};
 use crate::report::console::Page;
 use crate::report::evidence::verdict_style;
 use crate::report::line::{BOLD, DIM, Line, PLAIN, RED};
-use crate::report::summary::{self, Standing, falls_short};
+use crate::report::summary::{self, Standing};
 use crate::report::table::{self, Align};
 
 /// The marks share a program's line only if they leave its name this many columns.
@@ -22,11 +21,11 @@ pub fn heading(problem: &ProblemSummary, page: Page) -> Vec<Line> {
 }
 
 /// The name comes last: rows are printed one by one, and only its width is unknown ahead.
-pub fn program(result: &SubmissionResult, view: View, page: Page) -> Vec<Line> {
-    let short = falls_short(result);
+pub fn program(result: &SubmissionResult, task: TaskKind, page: Page) -> Vec<Line> {
+    let short = result.falls_short();
     let style = verdict_style(result.verdict);
-    let lead = match view {
-        View::Verify => sign(if short { Standing::Bad } else { Standing::Good }),
+    let lead = match task {
+        TaskKind::Verify => sign(if short { Standing::Bad } else { Standing::Good }),
         _ => Line::spaces(2),
     };
     let verdict = Line::new(if short { style.bold() } else { style }, result.verdict.code());
@@ -52,8 +51,8 @@ pub fn program(result: &SubmissionResult, view: View, page: Page) -> Vec<Line> {
 
     let remarks = remarks(result);
     let room = page.room(line.width() + remarks.width()).max(NAME_ROOM / 2);
-    let name = match view {
-        View::Verify => result.submission.strip_prefix("solutions/"),
+    let name = match task {
+        TaskKind::Verify => result.submission.strip_prefix("solutions/"),
         _ => None,
     };
     let name = Line::new(if short { BOLD } else { PLAIN }, name.unwrap_or(&result.submission));

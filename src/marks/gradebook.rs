@@ -1,6 +1,6 @@
 //! A class's marks, worked out once for every report that shows them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use crate::model::{
     Code, Contestant, Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict,
@@ -132,69 +132,5 @@ impl<'a> Gradebook<'a> {
             .filter_map(of_cell)
             .chain(warnings.map(of_finding))
             .collect()
-    }
-}
-
-/// The sets of contestants' results on one problem that have the same content.
-pub fn identical(results: &Results) -> Vec<Vec<&SubmissionResult>> {
-    let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    let mut first_seen = HashMap::new();
-    for (index, result) in
-        results.results.iter().enumerate().filter(|(_, it)| it.contestant.is_some())
-    {
-        if let Some(digest) = result.digest {
-            sets.entry(*first_seen.entry((&result.problem, digest)).or_insert(index))
-                .or_default()
-                .push(result);
-        }
-    }
-    sets.into_values().filter(|set| set.len() > 1).collect()
-}
-
-pub fn identical_findings(results: &Results) -> Vec<Finding> {
-    let finding = |set: Vec<&SubmissionResult>| {
-        let names: Vec<&str> = set.iter().filter_map(|it| it.contestant.as_deref()).collect();
-        let message = format!("{} submissions are identical: {}", set.len(), names.join("; "));
-        Finding::note(Code::Identical, message).of(&set[0].problem)
-    };
-    identical(results).into_iter().map(finding).collect()
-}
-
-/// A note for each mark or verdict that is not what it was, or one that says none is.
-pub fn changes(old: &Results, new: &Results) -> Vec<Finding> {
-    fn cells(results: &Results) -> BTreeMap<(&str, &str), String> {
-        let book = Gradebook::of(results);
-        let describe = |cell: &Cell| {
-            let verdict = cell.result.map_or("nothing to judge", |result| result.verdict.code());
-            format!(
-                "{} ({verdict})",
-                cell.mark.map_or("no mark".to_owned(), |it| format_mark(Some(it)))
-            )
-        };
-        let mut cells = BTreeMap::new();
-        for row in &book.rows {
-            for (column, cell) in book.columns.iter().zip(&row.cells) {
-                cells.insert(
-                    (row.contestant.name.as_str(), column.problem.name.as_str()),
-                    describe(cell),
-                );
-            }
-        }
-        cells
-    }
-    let (old, new) = (cells(old), cells(new));
-    let keys: std::collections::BTreeSet<_> = old.keys().chain(new.keys()).collect();
-    let change = |key: &(&str, &str)| {
-        let [was, is] =
-            [&old, &new].map(|cells| cells.get(key).map_or("not listed", String::as_str));
-        (was != is).then(|| {
-            Finding::note(Code::GradeChanged, format!("{}: {was} → {is}", key.0)).of(key.1)
-        })
-    };
-    let found: Vec<Finding> = keys.into_iter().filter_map(change).collect();
-    if found.is_empty() {
-        vec![Finding::note(Code::NoChange, "no grade has changed")]
-    } else {
-        found
     }
 }

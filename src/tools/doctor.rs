@@ -3,17 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::args::SandboxChoice;
-use super::context::{catalog, open_set};
-use super::machine;
-use super::status::{Status, Stop};
-use crate::exec::{Cached, Local, Side};
+use crate::exec::{Local, Side};
 use crate::judge::{BuildError, Case, Executable, Judge, JudgeError, Run};
 use crate::language::{Language, Source};
-use crate::model::{Limits, Problem, Test};
+use crate::model::{Limits, Problem, Test, TimeLimit};
 use crate::report::{Mark, print_heading, print_row};
-use crate::sandbox::{self, Features, Tier, clamped_limits};
-use crate::store::{Blob, Cache, Scratch};
+use crate::sandbox::{Cancel, Features, Tier, clamped_limits, prepare_process};
+use crate::store::{Blob, Scratch};
+use crate::task::{Machine, Status, Stop, catalog, open_cache, open_set, physical_cores};
 use crate::units::{format_duration, format_size};
 
 const FIXED_WORK: &str = "i=0; while ((i < 20000)); do ((i++)); done\n";
@@ -21,56 +18,48 @@ const TIMED_RUNS: usize = 21;
 /// Past this spread, even a run that is repeated alone may fall either side of a limit.
 const NOISY: f64 = 0.1;
 
-#[derive(Debug, clap::Args)]
-pub struct Doctor {
-    /// The tier in which to try the languages
-    #[arg(long, value_name = "TIER", default_value = "auto")]
-    sandbox: SandboxChoice,
-}
+/// The languages are tried in the tier that is `wanted`, or else in the strongest.
+pub fn doctor(wanted: Option<Tier>) -> Result<Status, Stop> {
+    let cancel = &prepare_process().map_err(Stop::judge)?;
+    let languages = catalog(&open_set()?)?;
+    let (_, scratch) = open_cache()?;
 
-impl Doctor {
-    pub fn execute(self) -> Result<Status, Stop> {
-        sandbox::prepare_process().map_err(Stop::judge)?;
-        let languages = catalog(&open_set()?)?;
-        let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
-        let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
-
-        print_heading("Sandbox");
-        for tier in [Tier::Full, Tier::Landlock] {
-            try_tier(tier, &scratch);
-        }
-        let (tier, local, unconfined) = machine::start(self.sandbox, &scratch)?;
-        let mark = if tier == Tier::None { Mark::Weak } else { Mark::Works };
-        print_row(mark, "in use", tier.name(), &[]);
-        let Limits { memory, output, time, .. } = Limits::default();
-        for clamp in clamped_limits(memory, output, time) {
-            print_row(Mark::Weak, "limits", &clamp, &[]);
-        }
-
-        print_heading("Languages");
-        let executor = Box::new(Cached::new(local, tier.name(), Arc::clone(&cache), scratch));
-        let judge = Judge::new(executor, languages, Arc::clone(&cache));
-        let mut all_work = unconfined.is_none();
-        for language in judge.languages.all().iter().take_while(|_| !sandbox::interrupted()) {
-            all_work &= try_language(&judge, language);
-        }
-
-        print_heading("Machine");
-        print_row(Mark::Works, "cores", &machine::physical_cores().to_string(), &[]);
-        print_row(Mark::Works, "cache", &cache.root().to_string_lossy(), &[]);
-        if let Err(error) = try_timing(&judge) {
-            print_row(Mark::Absent, "timing", &format!("not measured: {error}"), &[]);
-        }
-        Ok(match all_work {
-            _ if sandbox::interrupted() => Status::Interrupted,
-            true => Status::Fine,
-            false => Status::FallsShort,
-        })
+    print_heading("Sandbox");
+    for tier in [Tier::Full, Tier::Landlock] {
+        try_tier(tier, &scratch, cancel);
     }
+    let Machine { cache, tier, executor, warning: unconfined, .. } =
+        Machine::start(wanted, cancel)?;
+    let mark = if tier == Tier::None { Mark::Weak } else { Mark::Works };
+    print_row(mark, "in use", tier.name(), &[]);
+    let Limits { memory, output, .. } = Limits::default();
+    for clamp in clamped_limits(memory, output, TimeLimit::USUAL) {
+        print_row(Mark::Weak, "limits", &clamp, &[]);
+    }
+
+    print_heading("Languages");
+
+    let judge = Judge::new(executor, languages, Arc::clone(&cache));
+    let mut all_work = unconfined.is_none();
+    for language in judge.languages.all().iter().take_while(|_| !cancel.is_requested()) {
+        all_work &= try_language(&judge, language);
+    }
+
+    print_heading("Machine");
+    print_row(Mark::Works, "cores", &physical_cores().to_string(), &[]);
+    print_row(Mark::Works, "cache", &cache.root().to_string_lossy(), &[]);
+    if let Err(error) = try_timing(&judge) {
+        print_row(Mark::Absent, "timing", &format!("not measured: {error}"), &[]);
+    }
+    Ok(match all_work {
+        _ if cancel.is_requested() => Status::Interrupted,
+        true => Status::Fine,
+        false => Status::FallsShort,
+    })
 }
 
-fn try_tier(tier: Tier, scratch: &Arc<Scratch>) {
-    match Local::start(tier, Arc::clone(scratch)).map(|local| local.features()) {
+fn try_tier(tier: Tier, scratch: &Arc<Scratch>, cancel: &Cancel) {
+    match Local::start(tier, scratch, cancel).map(|local| local.features()) {
         Ok(features) => {
             let landlock = match features.landlock {
                 0 => "without Landlock".to_owned(),
@@ -152,7 +141,7 @@ fn build(judge: &Judge, source: &Source) -> Result<Executable, JudgeError> {
 }
 
 fn run(judge: &Judge, executable: &Executable) -> Result<Run, JudgeError> {
-    let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
+    let limits = Limits { time: TimeLimit::Stated(Duration::from_secs(10)), ..Limits::default() };
     let problem = Problem { limits, ..Problem::default() };
     let run = judge.run(
         &problem,
@@ -200,7 +189,7 @@ fn try_language(judge: &Judge, language: &Arc<Language>) -> bool {
         Ok(note) => {
             print_row(Mark::Works, &language.name, &installed.version, std::slice::from_ref(note))
         }
-        Err(JudgeError { message, detail }) => {
+        Err(JudgeError { message, detail, .. }) => {
             print_row(
                 Mark::Broken,
                 &language.name,

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use super::args::SandboxChoice;
 use super::status::Stop;
-use crate::exec::Local;
+use crate::exec::{Cached, Executor, Local, Steady, Traced};
 use crate::model::{Code, Finding};
-use crate::sandbox::Tier;
+use crate::sandbox::{Cancel, Tier};
 use crate::store::{Cache, Scratch};
 
 /// Two threads of one core slow each other down, which would show in the times measured.
@@ -35,16 +34,41 @@ pub struct Machine {
     pub cache: Arc<Cache>,
     pub scratch: Arc<Scratch>,
     pub tier: Tier,
-    pub local: Local,
+    pub executor: Box<dyn Executor>,
     /// Nobody asked for so weak a tier.
     pub warning: Option<Finding>,
 }
 
 impl Machine {
-    pub fn start(choice: SandboxChoice) -> Result<Self, Stop> {
+    /// In the tier that is `wanted`, or else in the first that works.
+    pub fn start(wanted: Option<Tier>, cancel: &Cancel) -> Result<Self, Stop> {
         let (cache, scratch) = open_cache()?;
-        let (tier, local, warning) = start(choice, &scratch)?;
-        Ok(Self { cache, scratch, tier, local, warning })
+        let mut refusals = Vec::new();
+        for tier in
+            Tier::STRONGEST_FIRST.into_iter().filter(|&tier| wanted.is_none_or(|it| it == tier))
+        {
+            match Local::start(tier, &scratch, cancel) {
+                Ok(local) => {
+                    let message =
+                        "no sandbox works here, so programs run unconfined; see `judge doctor`";
+                    let warning = (tier == Tier::None && !refusals.is_empty()).then(|| {
+                        Finding::warning(Code::Unconfined, message).with_detail(refusals.join("\n"))
+                    });
+                    let local = Steady::new(Traced::new(local).map_err(Stop::judge)?);
+                    let executor = Box::new(Cached::new(
+                        local,
+                        tier.name(),
+                        Arc::clone(&cache),
+                        Arc::clone(&scratch),
+                    ));
+                    return Ok(Self { cache, scratch, tier, executor, warning });
+                }
+                Err(error) => {
+                    refusals.push(format!("the {} sandbox can't be set up: {error}", tier.name()))
+                }
+            }
+        }
+        Err(Stop::judge(format!("{}; see `judge doctor`", refusals.join("; "))))
     }
 }
 
@@ -53,8 +77,8 @@ impl Machine {
 pub struct Starting(Cell<Option<JoinHandle<Result<Machine, Stop>>>>);
 
 impl Starting {
-    pub fn begin(&self, choice: SandboxChoice) {
-        self.0.set(std::thread::Builder::new().spawn(move || Machine::start(choice)).ok());
+    pub fn begin(&self, wanted: Option<Tier>, cancel: Cancel) {
+        self.0.set(std::thread::Builder::new().spawn(move || Machine::start(wanted, &cancel)).ok());
     }
 
     pub fn take(&self) -> Option<Result<Machine, Stop>> {
@@ -67,28 +91,4 @@ impl Drop for Starting {
     fn drop(&mut self) {
         self.take();
     }
-}
-
-/// The first tier that works, with a warning if nobody asked for so little.
-pub fn start(
-    choice: SandboxChoice,
-    scratch: &Arc<Scratch>,
-) -> Result<(Tier, Local, Option<Finding>), Stop> {
-    let mut refusals = Vec::new();
-    for &tier in choice.tiers() {
-        match Local::start(tier, Arc::clone(scratch)) {
-            Ok(local) => {
-                let message =
-                    "no sandbox works here, so programs run unconfined; see `judge doctor`";
-                let warning = (tier == Tier::None && !refusals.is_empty()).then(|| {
-                    Finding::warning(Code::Unconfined, message).with_detail(refusals.join("\n"))
-                });
-                return Ok((tier, local, warning));
-            }
-            Err(error) => {
-                refusals.push(format!("the {} sandbox can't be set up: {error}", tier.name()))
-            }
-        }
-    }
-    Err(Stop::judge(format!("{}; see `judge doctor`", refusals.join("; "))))
 }

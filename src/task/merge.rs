@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
-use super::gradebook::identical_findings;
 use super::workers::{uneven_workers, weakest_sandbox};
+use crate::marks::identical_findings;
 use crate::model::{Code, Finding, ProblemSummary, Results, Shard, SubmissionResult};
 
 /// Of items with one key the last stands, in the place of the first.
@@ -66,6 +66,7 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
         weakest_sandbox(ran.map(|(_, it)| &*it.sandbox)).or(files.first().map(|it| &*it.1.sandbox));
     let mut all = Results { sandbox: sandbox.unwrap_or("none").to_owned(), ..Results::default() };
     for (_, file) in files {
+        all.task = all.task.max(file.task);
         all.problems.extend(file.problems);
         all.contestants.extend(file.contestants);
         all.results.extend(file.results);

@@ -7,14 +7,15 @@ use std::path::{Component, Path, PathBuf};
 use super::context::{Context, load_one};
 use super::status::Stop;
 use crate::batch::Example;
-use crate::model::{Code, Finding, Problem};
+use crate::model::{Code, Finding, Origin, Problem};
 
 /// The folder that new tests are named from. It is asked for before any work is spent.
 pub fn folder(problem: &Problem) -> Result<&Path, Stop> {
-    let why = match (&problem.tests_folder, &problem.archive) {
-        (Some(folder), None) => return Ok(folder),
-        (_, Some(_)) => "no test can be saved into an archive; unpack it first",
-        (None, _) => {
+    let why = match &problem.origin {
+        Origin::Folder { tests } => return Ok(tests),
+        Origin::Bare => return Ok(&problem.root),
+        Origin::Archive(_) => "no test can be saved into an archive; unpack it first",
+        Origin::Listed => {
             "this package lists its tests itself; leave out --save, and add the input that is shown to it"
         }
     };
@@ -75,7 +76,7 @@ pub fn save(
         write(&paths, example)
             .map_err(|error| Stop::judge(format!("can't write {}: {error}", paths[0].display())))?;
         let holds_it = |loaded: Problem| loaded.tests.iter().any(|test| test.name == name);
-        if problem.is_bare
+        if matches!(problem.origin, Origin::Bare)
             || load_one(&context.set, &problem.root.to_string_lossy()).is_ok_and(holds_it)
         {
             paths.iter().for_each(|path| {

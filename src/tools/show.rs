@@ -1,43 +1,35 @@
+//! A problem's statement, limits and samples in the terminal.
+
 use std::io::Read;
 use std::path::Path;
 
-use super::context::{load_one, open_set};
-use super::status::Stop;
 use crate::batch::summary;
-use crate::model::{Code, Finding, Problem, Test};
+use crate::model::{Code, Finding, LARGEST_STATEMENT, Problem, Test};
 use crate::report::{Sample, Statement, print_findings, show};
+use crate::task::{Stop, load_one, open_set};
 use crate::text::{normalize, read_text};
-use crate::units::{KIB, MIB};
+use crate::units::KIB;
 
-const LONGEST_STATEMENT: u64 = 4 * MIB;
 /// More of a sample than a terminal will show.
 const SAMPLE_START: u64 = 256 * KIB;
 
-#[derive(Debug, clap::Args)]
-pub struct Show {
-    /// A problem's name, or its folder or archive
-    problem: String,
-}
-
-impl Show {
-    pub fn execute(self) -> Result<(), Stop> {
-        let set = open_set()?;
-        let problem = load_one(&set, &self.problem)?;
-        let statement = problem.statement.as_deref().map(|path| statement(&problem, path));
-        let samples = problem.tests.iter().filter(|test| test.sample);
-        let samples: Vec<Sample> =
-            samples.map(|test| sample(&problem, test)).collect::<Result<_, _>>()?;
-        show(&summary(&problem), statement.transpose()?, &samples).map_err(Stop::judge)?;
-        print_findings(&problem.findings);
-        Ok(())
-    }
+pub fn show_problem(selector: &str) -> Result<(), Stop> {
+    let set = open_set()?;
+    let problem = load_one(&set, selector)?;
+    let statement = problem.statement.as_deref().map(|path| statement(&problem, path));
+    let samples = problem.tests.iter().filter(|test| test.sample);
+    let samples: Vec<Sample> =
+        samples.map(|test| sample(&problem, test)).collect::<Result<_, _>>()?;
+    show(&summary(&problem), statement.transpose()?, &samples).map_err(Stop::judge)?;
+    print_findings(&problem.findings);
+    Ok(())
 }
 
 fn statement(problem: &Problem, path: &Path) -> Result<Statement, Stop> {
-    let text = || read_text(path, LONGEST_STATEMENT).map_err(|it| unreadable(problem, path, &it));
+    let text = || read_text(path, LARGEST_STATEMENT).map_err(|it| unreadable(problem, path, &it));
     Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("tex") => Statement::Latex(text()?),
-        Some("pdf" | "html" | "htm") => Statement::Elsewhere(match &problem.archive {
+        Some("pdf" | "html" | "htm") => Statement::Elsewhere(match problem.archive() {
             Some(archive) => {
                 format!("{}, inside {}", problem.relative(path).display(), archive.display())
             }

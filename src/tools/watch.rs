@@ -13,10 +13,9 @@ use std::time::{Duration, Instant};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::context::open_set;
-use super::status::{self, Status, Stop};
-use crate::sandbox::{self, interrupted};
+use crate::sandbox::Cancel;
 use crate::store::Stamp;
+use crate::task::{Status, Stop, open_set};
 use crate::text::{is_litter, printable};
 
 const PAUSE: Duration = Duration::from_millis(60);
@@ -26,24 +25,25 @@ const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
 type Snapshot = BTreeMap<PathBuf, Stamp>;
 
-pub struct Watch<'a> {
-    pub problems: &'a [String],
-    pub programs: &'a [PathBuf],
+pub struct Watch {
+    pub problems: Vec<String>,
+    pub programs: Vec<PathBuf>,
     /// What the command itself writes.
     pub outputs: Vec<PathBuf>,
+    /// The arguments that run the command once.
+    pub round: Vec<OsString>,
+    pub cancel: Cancel,
 }
 
-impl Watch<'_> {
-    pub fn run(&self) -> Status {
-        match sandbox::prepare_process().and_then(|()| self.rounds()) {
-            Ok(()) => Status::Interrupted,
-            Err(error) => status::plain(Err(Stop::judge(format!("can't watch: {error}")))),
-        }
+impl Watch {
+    pub fn run(&self) -> Result<Status, Stop> {
+        self.rounds().map_err(|error| Stop::judge(format!("can't watch: {error}")))?;
+        Ok(Status::Interrupted)
     }
 
     fn rounds(&self) -> io::Result<()> {
         let mut changed = None;
-        while !interrupted() {
+        while !self.cancel.is_requested() {
             let places = self.places();
             // An editor saves in several steps, and a checkout touches many files.
             let mut seen = self.snapshot(&places);
@@ -51,8 +51,9 @@ impl Watch<'_> {
                 seen = now;
             }
             announce(changed.as_deref());
-            let mut round = Some(start_round()?);
-            while !interrupted() {
+            let mut round =
+                Some(Command::new("/proc/self/exe").arg0("judge").args(&self.round).spawn()?);
+            while !self.cancel.is_requested() {
                 if round.as_mut().map(Child::try_wait).transpose()?.flatten().is_some() {
                     round = None;
                     let _ = writeln!(io::stderr(), "\nwatching for changes; Ctrl-C ends");
@@ -76,7 +77,7 @@ impl Watch<'_> {
         let here = std::env::current_dir().unwrap_or_default();
         let mut trees: Vec<PathBuf> = self.problems.iter().map(PathBuf::from).collect();
         trees.extend(self.programs.iter().cloned());
-        let found = open_set().map(|set| set.find(self.problems)).unwrap_or_default();
+        let found = open_set().map(|set| set.find(&self.problems)).unwrap_or_default();
         let roots: Vec<PathBuf> = found.iter().flatten().map(|it| it.source().to_owned()).collect();
         let configs = (roots.iter().flat_map(|root| root.canonicalize()).chain([here]))
             .flat_map(|folder| Vec::from_iter(folder.ancestors().map(|it| it.join("judge.toml"))));
@@ -125,7 +126,7 @@ impl Watch<'_> {
         let now = self.snapshot(places);
         // A report that is replaced during one look can pass for a user's file.
         if now != *seen && self.snapshot(places) != *seen {
-            return Some(now).filter(|_| !interrupted());
+            return Some(now).filter(|_| !self.cancel.is_requested());
         }
         std::thread::sleep((began.elapsed() * PAUSES_PER_LOOK).min(Duration::from_secs(1)));
         None
@@ -150,12 +151,4 @@ fn announce(changed: Option<&Path>) {
     let Some(changed) = changed else { return };
     let lead = if io::stderr().is_terminal() { CLEAR_SCREEN } else { "\n" };
     let _ = writeln!(io::stderr(), "{lead}{} changed\n", printable(&changed.to_string_lossy()));
-}
-
-fn start_round() -> io::Result<Child> {
-    let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
-    if let Some(flag) = words.iter().position(|word| word == "--watch") {
-        words.remove(flag);
-    }
-    Command::new("/proc/self/exe").arg0("judge").args(words).spawn()
 }

@@ -1,10 +1,40 @@
-//! `--points`: what each problem is worth in the gradebook.
+//! The rules by which a class is marked.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use crate::model::{Problem, Results};
 use crate::text::nearest;
 
+#[derive(Debug)]
+pub struct Scheme {
+    pub points: Option<Points>,
+}
+
+impl Scheme {
+    /// Refuses rules that don't fit the problems, before anything is judged. What it returns
+    /// writes them into the results, so that saved results give the same marks.
+    pub fn fit(
+        &self,
+        columns: &[String],
+        problems: &[Problem],
+    ) -> Result<impl FnOnce(&mut Results) + use<>, String> {
+        let points = self.points.as_ref().map(|it| it.by_problem(columns)).transpose()?;
+        let points = points.unwrap_or_default();
+        let is_unbounded =
+            |it: &&Problem| it.groups[0].max_score.bound().is_none_or(|most| most <= 0.0);
+        if let Some(Problem { name, .. }) =
+            problems.iter().filter(is_unbounded).find(|it| points.contains_key(&it.name))
+        {
+            return Err(format!("--points can't weight `{name}`, whose score has no maximum"));
+        }
+        Ok(move |results: &mut Results| {
+            results.problems.iter_mut().for_each(|it| it.points = points.get(&it.name).copied());
+        })
+    }
+}
+
+/// What full marks on each problem are worth.
 #[derive(Debug, Clone)]
 pub enum Points {
     Each(f64),
@@ -37,7 +67,7 @@ impl FromStr for Points {
 
 impl Points {
     /// A list must name every problem once: one left at 100 beside others at 10 would go unseen.
-    pub fn by_problem(&self, problems: &[String]) -> Result<BTreeMap<String, f64>, String> {
+    fn by_problem(&self, problems: &[String]) -> Result<BTreeMap<String, f64>, String> {
         let named = match self {
             Self::Each(points) => {
                 return Ok(problems.iter().map(|name| (name.clone(), *points)).collect());

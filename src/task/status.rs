@@ -2,7 +2,6 @@
 
 use crate::format::LoadError;
 use crate::model::{Code, Finding, Level, Results, Verdict};
-use crate::report::{falls_short, print_findings};
 
 /// Each outranks those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,17 +37,6 @@ impl From<LoadError> for Stop {
     }
 }
 
-/// Ends a command that writes no report.
-pub fn plain(outcome: Result<(), Stop>) -> Status {
-    outcome.map_or_else(
-        |stop| {
-            print_findings(&stop.0);
-            stop.status()
-        },
-        |()| Status::Fine,
-    )
-}
-
 fn of_finding(finding: &Finding) -> Status {
     match finding.level {
         Level::Error if finding.code == Code::JudgeError => Status::CouldNotJudge,
@@ -60,7 +48,7 @@ fn of_finding(finding: &Finding) -> Status {
 pub fn of_results(results: &Results) -> Status {
     let of_submissions = results.results.iter().map(|result| match result.verdict {
         Verdict::Je => Status::CouldNotJudge,
-        _ if falls_short(result) => Status::FallsShort,
+        _ if result.falls_short() => Status::FallsShort,
         _ => Status::Fine,
     });
     let of_findings = results.findings.iter().map(of_finding);

@@ -1,0 +1,73 @@
+//! What a jury's solution shows of the problem, beyond its own verdict.
+
+use super::prepared::Prepared;
+use super::timing::thin_margin;
+use crate::compare::compare;
+use crate::judge::{JudgeError, Trial};
+use crate::model::{
+    Code, Comparison, Expectation, Finding, Level, SubmissionResult, Test, Verdict,
+};
+use crate::score::{Shortfall, Tally, shortfalls};
+use crate::store::Blob;
+
+/// A finding if `regen` would change this answer, given the reference solver's run.
+pub fn stale_answer(
+    prepared: &Prepared,
+    test: &Test,
+    answer: &Blob,
+    trial: &Trial,
+) -> Result<Option<Finding>, JudgeError> {
+    let Some(output) = trial.output.clone().filter(|_| !test.sample) else {
+        return Ok(None);
+    };
+    let output = prepared.as_test_file(output)?.content;
+    if output.same_content(answer)? {
+        return Ok(None);
+    }
+    // A checker may never read the answer, so its acceptance doesn't show that one to be sound.
+    let harmless = trial.result.verdict == Verdict::Ac
+        && (prepared.problem.kind.checker().is_none()
+            || compare(&Comparison::default(), output.reader()?, answer.reader()?)?.is_none());
+    let (level, how) = match harmless {
+        true => (Level::Warning, "byte for byte what"),
+        false => (Level::Error, "what"),
+    };
+    let message = format!(
+        "this is not {how} the reference solver prints; if that is right, run `judge regen`"
+    );
+    Ok(Some(prepared.problem.place(Finding::new(level, Code::StaleAnswer, message), &test.answer)))
+}
+
+/// Sets `as_expected`, and says why not. Unless `complete`, some tests were not there to run.
+pub fn hold_to_expectations(
+    prepared: &Prepared,
+    expectations: &[Expectation],
+    tally: &Tally,
+    time_factor: f64,
+    complete: bool,
+    result: &mut SubmissionResult,
+) -> Vec<Finding> {
+    let found: Vec<Shortfall> = match result.verdict {
+        Verdict::Je => Vec::new(),
+        Verdict::Ce if expectations.iter().any(|it| it.overall.contains(&Verdict::Ce)) => {
+            Vec::new()
+        }
+        Verdict::Ce => vec![Shortfall::Unmet("does not compile".to_owned())],
+        _ => expectations
+            .iter()
+            .flat_map(|it| shortfalls(it, &result.tests, tally, complete))
+            .collect(),
+    };
+    let fits =
+        result.verdict != Verdict::Je && !found.iter().any(|it| matches!(it, Shortfall::Unmet(_)));
+    result.as_expected = Some(fits);
+    let findings = found.into_iter().map(|shortfall| match shortfall {
+        Shortfall::Unmet(why) => Finding::error(Code::UnexpectedVerdict, why),
+        Shortfall::Untidy(why) => Finding::warning(Code::MixedVerdicts, why),
+    });
+    let margins = expectations.iter().filter(|_| fits && complete);
+    let margin = margins
+        .filter_map(|it| thin_margin(prepared.problem, it, &result.tests, time_factor))
+        .next();
+    findings.chain(margin).map(|it| it.of(&result.problem).at(&result.submission)).collect()
+}

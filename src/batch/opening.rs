@@ -1,0 +1,76 @@
+//! What comes before a problem's results.
+
+use std::sync::Arc;
+
+use super::documents::{shortened, statement};
+use super::engine::{Piece, Pieces, WarmUp};
+use super::prepared::{Prepared, Role};
+use super::reading::TestFile;
+use super::summary::summary;
+use crate::model::{Answers, Event, OpenTest, ProblemSummary};
+use crate::units::KIB;
+
+const LONGEST_TEST: usize = 4 * KIB as usize;
+const MOST_OPEN_TEXTS: usize = 200;
+
+impl<'a> Prepared<'a> {
+    /// The problem's announcement, then a head start on building the programs that are `wanted`.
+    pub fn opening(self: &Arc<Self>, wanted: impl Fn(Role) -> bool) -> Pieces<'a> {
+        let mut pieces: Pieces = vec![Box::new(Announcement(Arc::clone(self)))];
+        let makes = |index| {
+            self.problem
+                .tests
+                .iter()
+                .filter(|it| self.problem.answers == Answers::Exact || !it.input.exists())
+                .flat_map(|it| &it.recipe)
+                .any(|it| it.generator == index)
+        };
+        let is_used = |role| if let Role::Generator(index) = role { makes(index) } else { true };
+        for role in self.roles().filter(|&role| wanted(role) && is_used(role)) {
+            let prepared = Arc::clone(self);
+            pieces.push(Box::new(WarmUp(move || {
+                prepared.built(role);
+            })));
+        }
+        pieces
+    }
+}
+
+/// A problem's own events. A sample may have to be made first, which is work for a worker.
+struct Announcement<'a>(Arc<Prepared<'a>>);
+
+impl Piece for Announcement<'_> {
+    fn finish(self: Box<Self>) -> Vec<Event> {
+        let problem = self.0.problem;
+        let summary = ProblemSummary {
+            statement: problem.statement.as_deref().map(statement),
+            open_tests: open_tests(&self.0),
+            ..summary(problem)
+        };
+        [Event::Problem(summary)]
+            .into_iter()
+            .chain(problem.findings.iter().cloned().map(Event::Finding))
+            .collect()
+    }
+}
+
+fn open_tests(prepared: &Prepared) -> Vec<OpenTest> {
+    let start = |file: &Option<TestFile>| {
+        let bytes = file.as_ref().and_then(|it| it.content.head(LONGEST_TEST as u64 + 1).ok());
+        shortened(&bytes.unwrap_or_default(), LONGEST_TEST)
+    };
+
+    let tests = prepared.problem.tests.iter().enumerate();
+    let open = tests.filter(|(_, test)| test.sample || test.revealed);
+    open.enumerate()
+        .map(|(shown, (index, test))| {
+            // An interaction's input is the interactor's secret, even in a sample.
+            let is_shown = shown < MOST_OPEN_TEXTS
+                && (prepared.problem.kind.interactor().is_none() || test.revealed);
+            let files = is_shown.then(|| prepared.files(index).ok()).flatten();
+            let (input, answer) =
+                files.map(|it| (start(&it.input), start(&it.answer))).unwrap_or_default();
+            OpenTest { name: test.name.clone(), input, answer }
+        })
+        .collect()
+}

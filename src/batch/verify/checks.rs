@@ -1,0 +1,55 @@
+//! What `verify` asks of each test and of each problem. A check is a function in one of two lists.
+
+use crate::batch::prepared::Prepared;
+use crate::batch::reading::TestFiles;
+use crate::judge::JudgeError;
+use crate::model::{Answers, Code, Expectation, Finding, Problem, Test, Verdict};
+
+type Found = Result<Vec<Finding>, JudgeError>;
+
+pub const OF_TESTS: &[fn(&Prepared, &Test, &TestFiles) -> Found] =
+    &[is_plain_text, input_is_current, input_is_valid];
+pub const OF_PROBLEMS: &[fn(&Problem) -> Option<Finding>] = &[has_solution, has_validator];
+
+fn is_plain_text(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
+    let both = [(&files.input, &test.input), (&files.answer, &test.answer)].into_iter();
+    let found = both.filter_map(|(file, path)| {
+        let quirks = &file.as_ref().filter(|file| !file.quirks.is_clean())?.quirks;
+        let message = format!(
+            "this file has {quirks}; it is read as plain UTF-8 with LF, so save it that way"
+        );
+        Some(prepared.problem.place(Finding::warning(Code::TestEncoding, message), path))
+    });
+    Ok(found.collect())
+}
+
+fn input_is_current(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
+    // Elsewhere a generator is only a note of where an input once came from.
+    let recipe = test.recipe.as_ref().filter(|_| prepared.problem.answers == Answers::Exact);
+    let (Some(recipe), Some(input)) = (recipe, &files.input) else { return Ok(Vec::new()) };
+    Ok(match prepared.generate(test, recipe) {
+        Ok(made) if made.same_content(&input.content)? => Vec::new(),
+        Ok(_) => {
+            let message = "its generator now makes another input; run `judge regen`";
+            vec![prepared.problem.place(Finding::error(Code::StaleInput, message), &test.input)]
+        }
+        Err(setback) => Vec::from_iter(setback.into_finding()),
+    })
+}
+
+fn input_is_valid(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
+    let setback = files.input.as_ref().and_then(|it| prepared.validate(test, &it.content).err());
+    Ok(Vec::from_iter(setback.and_then(|it| it.into_finding())))
+}
+
+fn has_solution(problem: &Problem) -> Option<Finding> {
+    let must_pass = |it: &Expectation| it.permitted == [Verdict::Ac] || it.overall == [Verdict::Ac];
+    let has_one = problem.solutions.iter().flat_map(|it| &it.expectations).any(must_pass);
+    let message = "no accepted solution confirms the answers; add one";
+    (!has_one).then(|| Finding::warning(Code::NoSolution, message))
+}
+
+fn has_validator(problem: &Problem) -> Option<Finding> {
+    let message = "the inputs were not checked, since there is no validator";
+    problem.validators.is_empty().then(|| Finding::note(Code::NoValidator, message))
+}

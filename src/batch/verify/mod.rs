@@ -1,0 +1,88 @@
+//! CI for a problem set: valid inputs, current answers, and solutions that earn their verdicts.
+
+mod checks;
+mod probes;
+
+use std::sync::{Arc, OnceLock};
+
+use super::engine::{Piece, Pieces};
+use super::prepared::{Prepared, Role};
+use super::session::Session;
+use super::shard::Own;
+use super::submission::{Author, Submission};
+use super::test_data::missing_file;
+use crate::judge::JudgeError;
+use crate::model::{Event, Finding, Problem, Solution};
+
+/// With `own`, only those parts of the problems.
+pub fn verify(session: &Session, problems: &[Problem], own: Option<&Own>) {
+    let mut pieces = Pieces::new();
+    for problem in problems {
+        let prepared = Prepared::new(session, problem);
+        let has_tests = own.is_none_or(|own| own.has(&problem.name));
+        pieces.extend(
+            prepared.opening(|role| role.decides() || (has_tests && role != Role::Reference)),
+        );
+        if has_tests {
+            let findings =
+                (0..problem.tests.len() + problem.probes.len()).map(|_| OnceLock::new()).collect();
+            pieces.push(Box::new(TestData { prepared: Arc::clone(&prepared), findings }));
+        }
+        let is_own = |it: &&Solution| own.is_none_or(|own| own.has_solution(problem, &it.program));
+        for solution in problem.solutions.iter().filter(is_own) {
+            let author = Author::Jury(&solution.expectations);
+            pieces.push(Box::new(Submission::new(&prepared, &solution.program, author)));
+        }
+    }
+    session.engine.run("verifying", pieces);
+}
+
+/// All that can be said of a problem's tests without running a solution.
+struct TestData<'a> {
+    prepared: Arc<Prepared<'a>>,
+    findings: Vec<OnceLock<Vec<Finding>>>,
+}
+
+impl TestData<'_> {
+    fn inspect(&self, index: usize, findings: &mut Vec<Finding>) -> Result<(), JudgeError> {
+        let (prepared, test) = (&self.prepared, &self.prepared.problem.tests[index]);
+        findings.extend(missing_file(prepared.problem, test));
+        for check in checks::OF_TESTS {
+            findings.extend(check(prepared, test, prepared.files(index)?)?);
+        }
+        Ok(())
+    }
+}
+
+impl Piece for TestData<'_> {
+    fn steps(&self) -> usize {
+        self.findings.len()
+    }
+
+    fn step(&self, index: usize) {
+        let mut findings = Vec::new();
+        let problem = self.prepared.problem;
+        let (test, outcome) =
+            match index.checked_sub(problem.tests.len()).map(|it| &problem.probes[it]) {
+                Some(probe) => (
+                    &probe.test,
+                    probes::run(&self.prepared, probe).map(|found| findings.extend(found)),
+                ),
+                None => (&problem.tests[index], self.inspect(index, &mut findings)),
+            };
+        findings.extend(outcome.err().map(|error| self.prepared.judge_error(error, &test.input)));
+        let _ = self.findings[index].set(findings);
+    }
+
+    fn finish(self: Box<Self>) -> Vec<Event> {
+        let problem = self.prepared.problem;
+        for role in [Role::Checker, Role::Interactor, Role::Grader] {
+            self.prepared.built(role);
+        }
+        let mut findings: Vec<Finding> = self.prepared.build_findings().collect();
+        findings.extend(self.findings.into_iter().filter_map(OnceLock::into_inner).flatten());
+        let of_problem = checks::OF_PROBLEMS.iter().filter_map(|check| check(problem));
+        findings.extend(of_problem.map(|finding| finding.of(&problem.name)));
+        findings.into_iter().map(Event::Finding).collect()
+    }
+}

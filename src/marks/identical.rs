@@ -1,0 +1,30 @@
+//! Hand-ins that are the same.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::model::{Code, Finding, Results, SubmissionResult};
+
+/// The sets of contestants' results on one problem that have the same content.
+pub fn identical(results: &Results) -> Vec<Vec<&SubmissionResult>> {
+    let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut first_seen = HashMap::new();
+    for (index, result) in
+        results.results.iter().enumerate().filter(|(_, it)| it.contestant.is_some())
+    {
+        if let Some(digest) = result.digest {
+            sets.entry(*first_seen.entry((&result.problem, digest)).or_insert(index))
+                .or_default()
+                .push(result);
+        }
+    }
+    sets.into_values().filter(|set| set.len() > 1).collect()
+}
+
+pub fn identical_findings(results: &Results) -> Vec<Finding> {
+    let finding = |set: Vec<&SubmissionResult>| {
+        let names: Vec<&str> = set.iter().filter_map(|it| it.contestant.as_deref()).collect();
+        let message = format!("{} submissions are identical: {}", set.len(), names.join("; "));
+        Finding::note(Code::Identical, message).of(&set[0].problem)
+    };
+    identical(results).into_iter().map(finding).collect()
+}

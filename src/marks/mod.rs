@@ -1,0 +1,11 @@
+//! From scores to marks. Nothing here runs a program or draws a report.
+
+mod changes;
+mod gradebook;
+mod identical;
+mod scheme;
+
+pub use changes::changes;
+pub use gradebook::{Cell, Column, Gradebook, Row, format_mark};
+pub use identical::{identical, identical_findings};
+pub use scheme::{Points, Scheme};

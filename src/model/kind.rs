@@ -1,0 +1,132 @@
+//! How a program is run on a test, and what decides whether it passed.
+
+use serde::{Deserialize, Serialize};
+
+use super::JuryProgram;
+
+#[derive(Debug, Clone)]
+pub enum Kind {
+    /// The program runs once, and its output is checked.
+    Batch { io: Io, checking: Checking },
+    /// A submission is a folder of outputs. The jury's solutions may still be programs.
+    OutputOnly { io: Io, checking: Checking },
+    /// The checker writes the next pass's input, for at most this many passes.
+    MultiPass { io: Io, checker: JuryProgram, passes: usize },
+    /// The interactor decides alone, unless its output file is `then` checked.
+    Interactive { interactor: JuryProgram, then: Option<Checking>, passes: Passes },
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        Self::Batch { io: Io::default(), checking: Checking::Compare(Comparison::default()) }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum Checking {
+    /// A test may have a comparison of its own.
+    Compare(Comparison),
+    Checker(JuryProgram),
+}
+
+impl Checking {
+    pub fn by(checker: Option<JuryProgram>, otherwise: Comparison) -> Self {
+        checker.map_or(Self::Compare(otherwise), Self::Checker)
+    }
+}
+
+/// How often an interactive program may run on one test.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Passes {
+    UpTo(usize),
+    /// The last runs without the interactor, and its output is checked.
+    LastAlone(usize),
+}
+
+impl Kind {
+    /// `None` where an answer file holds no solver's output: it is then only for the jury to
+    /// read, and may be missing.
+    pub fn checking(&self) -> Option<&Checking> {
+        match self {
+            Self::Batch { checking, .. } | Self::OutputOnly { checking, .. } => Some(checking),
+            Self::Interactive { then, .. } => then.as_ref(),
+            Self::MultiPass { .. } => None,
+        }
+    }
+
+    pub fn checking_mut(&mut self) -> Option<&mut Checking> {
+        match self {
+            Self::Batch { checking, .. } | Self::OutputOnly { checking, .. } => Some(checking),
+            Self::Interactive { then, .. } => then.as_mut(),
+            Self::MultiPass { .. } => None,
+        }
+    }
+
+    pub fn checker(&self) -> Option<&JuryProgram> {
+        match (self, self.checking()) {
+            (Self::MultiPass { checker, .. }, _) | (_, Some(Checking::Checker(checker))) => {
+                Some(checker)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&JuryProgram> {
+        if let Self::Interactive { interactor, .. } = self { Some(interactor) } else { None }
+    }
+
+    pub fn io(&self) -> &Io {
+        match self {
+            Self::Batch { io, .. } | Self::OutputOnly { io, .. } | Self::MultiPass { io, .. } => io,
+            Self::Interactive { .. } => &Io { input: None, output: None },
+        }
+    }
+
+    pub fn most_passes(&self) -> usize {
+        match *self {
+            Self::Batch { .. } | Self::OutputOnly { .. } => 1,
+            Self::MultiPass { passes, .. }
+            | Self::Interactive {
+                passes: Passes::UpTo(passes) | Passes::LastAlone(passes), ..
+            } => passes,
+        }
+    }
+
+    pub fn is_output_only(&self) -> bool {
+        matches!(self, Self::OutputOnly { .. })
+    }
+
+    /// Whether the jury must answer a running program, so that no output file can be judged.
+    pub fn talks(&self) -> bool {
+        matches!(self, Self::MultiPass { .. } | Self::Interactive { .. })
+    }
+}
+
+/// The files that a program reads and writes. `None` is the standard stream.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Io {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CompareMode {
+    Exact,
+    Lines,
+    #[default]
+    Tokens,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Comparison {
+    pub mode: CompareMode,
+    pub ignore_case: bool,
+    /// In `tokens` mode, the whitespace around the tokens must be the same too.
+    pub space_sensitive: bool,
+    pub absolute_tolerance: Option<f64>,
+    /// Relative to the answer.
+    pub relative_tolerance: Option<f64>,
+    /// A number also passes if it is within the tolerance once all is rounded to doubles.
+    pub allows_rounding: bool,
+}

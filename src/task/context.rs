@@ -1,0 +1,110 @@
+//! What every action has at hand: the set of problems, and somewhere to say what it finds.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::machine::Starting;
+use super::overrides::Overrides;
+use super::placement::Runtime;
+use super::selection::Selection;
+use super::status::{Status, Stop};
+use crate::format::{LoadError, Located, ProblemSet};
+use crate::language::Catalog;
+use crate::model::{Code, Finding, Problem, Recorder};
+use crate::sandbox::Cancel;
+
+pub fn open_set() -> Result<ProblemSet, Stop> {
+    Ok(ProblemSet::open(Path::new("."))?)
+}
+
+pub fn catalog(set: &ProblemSet) -> Result<Catalog, Stop> {
+    Catalog::new(&set.languages)
+        .map_err(|fault| Stop(vec![Finding::error(Code::BadConfig, fault).at("judge.toml")]))
+}
+
+/// The problem that `selector` names, which must be one.
+pub fn load_one(set: &ProblemSet, selector: &str) -> Result<Problem, Stop> {
+    let found: Vec<_> = set.find(&[selector.to_owned()]).into_iter().collect::<Result<_, _>>()?;
+    match &found[..] {
+        [located] => Ok(set.load(located)?),
+        _ => {
+            let names: Vec<&str> = found.iter().take(5).map(|it| it.name.as_str()).collect();
+            let (count, names) = (found.len(), names.join(", "));
+            Err(Stop::usage(format!(
+                "`{selector}` holds {count} problems; name one, such as {names}"
+            )))
+        }
+    }
+}
+
+/// How programs are judged, whatever the action.
+#[derive(Debug)]
+pub struct Terms {
+    pub overrides: Overrides,
+    pub tests: Selection,
+    /// Go on after a program's result is decided.
+    pub all_tests: bool,
+}
+
+pub struct Context<'a> {
+    pub terms: &'a Terms,
+    pub runtime: &'a Runtime,
+    pub events: &'a Recorder<'a>,
+    pub cancel: &'a Cancel,
+    pub set: ProblemSet,
+    /// The least that the exit status can be, whatever is judged.
+    pub floor: Cell<Status>,
+    pub machine: Starting,
+}
+
+impl<'a> Context<'a> {
+    pub fn open(
+        terms: &'a Terms,
+        runtime: &'a Runtime,
+        events: &'a Recorder<'a>,
+        cancel: &'a Cancel,
+    ) -> Result<Self, Stop> {
+        let (floor, machine) = (Cell::new(Status::Fine), Starting::default());
+        Ok(Self { terms, runtime, events, cancel, set: open_set()?, floor, machine })
+    }
+
+    pub fn say(&self, finding: Finding) {
+        self.events.say(finding);
+    }
+
+    /// The problems that load. The others are reported.
+    pub fn load(&self, selectors: &[String]) -> Vec<Problem> {
+        self.load_columns(selectors).0
+    }
+
+    /// Also the names of all that were found, whether or not they load.
+    pub fn load_columns(&self, selectors: &[String]) -> (Vec<Problem>, Vec<String>) {
+        let found = self.search(selectors);
+        let names = found.iter().flatten().map(|located| located.name.clone()).collect();
+        (self.load_found(found), names)
+    }
+
+    pub fn search(&self, selectors: &[String]) -> Vec<Result<Located, LoadError>> {
+        let (found, remarks) = self.set.search(selectors);
+        remarks.into_iter().for_each(|remark| self.say(remark));
+        found
+    }
+
+    pub fn load_found(&self, found: Vec<Result<Located, LoadError>>) -> Vec<Problem> {
+        let report = |error| self.report(Stop::from(error));
+        self.set.load_all(found).into_iter().filter_map(|it| it.map_err(report).ok()).collect()
+    }
+
+    /// Starts on a sandbox, so that it is there when the problems have loaded.
+    pub fn get_ready(&self) {
+        if self.runtime.workers.is_none() {
+            self.machine.begin(self.runtime.sandbox, self.cancel.clone());
+        }
+    }
+
+    /// Reports what would stop an action that had nothing else to do.
+    pub fn report(&self, stop: Stop) {
+        self.floor.set(self.floor.get().max(stop.status()));
+        stop.0.into_iter().for_each(|finding| self.say(finding));
+    }
+}

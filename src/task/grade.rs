@@ -1,0 +1,130 @@
+//! Grading a class: who handed in what, their results, and their marks.
+
+use std::path::{Path, PathBuf};
+
+use super::context::{Context, catalog};
+use super::judging::Needs;
+use super::saved::read_results;
+use super::selection::Selection;
+use super::status::Stop;
+use crate::batch::{self, Share};
+use crate::intake::{self, Intake, Layout, Wanted};
+use crate::marks::{self, Scheme};
+use crate::model::{Code, Event, Finding, ProblemSummary, Results, Verdict};
+use crate::store::Cache;
+use crate::text::nearest;
+
+const MANY_ENTRIES: usize = 10;
+
+#[derive(Debug)]
+pub struct Grade {
+    pub submissions: PathBuf,
+    pub problems: Vec<String>,
+    pub layout: Option<Layout>,
+    pub roster: Option<PathBuf>,
+    /// With none, everyone.
+    pub contestants: Vec<String>,
+    pub scheme: Scheme,
+    pub reveal: Selection,
+    /// Earlier results, to list the grades that differ.
+    pub since: Option<PathBuf>,
+    pub shard: Option<Share>,
+    pub dry_run: bool,
+}
+
+impl Grade {
+    pub(super) fn perform(&self, context: &Context) -> Result<(), Stop> {
+        let events = context.events;
+        let old = self.since.as_deref().map(read_grades).transpose()?;
+        let (mut problems, columns) = context.load_columns(&self.problems);
+        if problems.is_empty() {
+            return Ok(());
+        }
+        self.reveal.check(&problems)?;
+        let is_revealed = self.reveal.matcher();
+        problems
+            .iter_mut()
+            .flat_map(|it| &mut it.tests)
+            .for_each(|it| it.revealed = is_revealed(it));
+        let record_scheme = self.scheme.fit(&columns, &problems).map_err(Stop::usage)?;
+
+        let scratch = Cache::open().and_then(|cache| cache.scratch()).map_err(Stop::judge)?;
+        let loaded = |name: &str| problems.iter().find(|problem| problem.name == name);
+        let wanted: Vec<_> = columns.iter().map(|name| Wanted::new(name, loaded(name))).collect();
+        let request = intake::Request {
+            path: &self.submissions,
+            problems: &wanted,
+            layout: self.layout,
+            roster: self.roster.as_deref(),
+            languages: &catalog(&context.set)?,
+            scratch: &scratch,
+        };
+        let mut found = intake::find(&request).map_err(Stop)?;
+        self.keep_chosen(&mut found)?;
+        if let Some(share) = self.shard {
+            let (shard, own) =
+                share.of_class(&columns, &problems, &found.contestants, &found.entries);
+            events.emit(Event::Shard(shard));
+            keep(&mut found, |name| own.has(name));
+        }
+        let Intake { contestants, entries, findings, .. } = found;
+        findings.into_iter().for_each(|finding| context.say(finding));
+        let announce = || contestants.into_iter().for_each(|it| events.emit(Event::Contestant(it)));
+
+        if self.dry_run {
+            announce();
+            for name in columns {
+                let summary = loaded(&name).map(batch::summary);
+                events.emit(Event::Problem(
+                    summary.unwrap_or(ProblemSummary { name, ..Default::default() }),
+                ));
+            }
+            entries.iter().for_each(|it| events.emit(batch::unjudged(it, Verdict::Skip, "")));
+            return Ok(());
+        }
+        let needs =
+            Needs { builds_many: entries.len() >= MANY_ENTRIES, class: true, ..Needs::TIMED };
+        context.judge(problems, needs, |session, problems| {
+            announce();
+            if !batch::grade(session, &columns, problems, &entries) {
+                context.report(Stop(Vec::new()));
+            }
+            Ok(())
+        })?;
+
+        let mut results = events.results.lock();
+        record_scheme(&mut results);
+        let mut findings = marks::identical_findings(&results);
+        if let Some(old) = old.filter(|_| !context.cancel.is_requested()) {
+            findings.extend(marks::changes(&old, &results));
+        }
+        drop(results);
+        findings.into_iter().for_each(|finding| context.say(finding));
+        Ok(())
+    }
+
+    fn keep_chosen(&self, found: &mut Intake) -> Result<(), Stop> {
+        let names = || found.contestants.iter().map(|it| it.name.as_str());
+        if let Some(unknown) = self.contestants.iter().find(|name| !names().any(|it| it == *name)) {
+            let advice = nearest(unknown, names())
+                .map_or("see --dry-run".to_owned(), |it| format!("did you mean `{it}`?"));
+            return Err(Stop::usage(format!("there is no contestant `{unknown}`; {advice}")));
+        }
+        keep(found, |name| {
+            self.contestants.is_empty() || self.contestants.iter().any(|it| it == name)
+        });
+        Ok(())
+    }
+}
+
+fn read_grades(path: &Path) -> Result<Results, Stop> {
+    let message = "this holds no grades; give one from `judge grade --json`";
+    let grades = Some(read_results(path)?).filter(|it| !it.contestants.is_empty());
+    grades.ok_or_else(|| Stop(vec![Finding::error(Code::Usage, message).at(path)]))
+}
+
+fn keep(found: &mut Intake, is_kept: impl Fn(&str) -> bool) {
+    found.contestants.retain(|it| is_kept(&it.name));
+    found.entries.retain(|it| is_kept(&it.contestant));
+    found.findings.retain(|it| it.contestant.as_deref().is_none_or(&is_kept));
+}

@@ -1,0 +1,143 @@
+//! From loaded problems to a session that judges them, and what is said of the machine.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::context::{Context, Terms, catalog};
+use super::placement::Placement;
+use super::status::Stop;
+use super::workers::{uneven_workers, weakest_sandbox};
+use crate::batch::{Engine, Measured, Session, Transcripts, derive_time_limits};
+use crate::judge::Judge;
+use crate::language::Catalog;
+use crate::model::{Code, Event, Finding, Problem, TimeLimit};
+use crate::sandbox::{Tier, clamped_limits, is_system_path};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Needs {
+    /// Programs are held to a time limit, which may first have to be derived.
+    pub time_limits: bool,
+    /// A header is then precompiled as soon as one build wants it.
+    pub builds_many: bool,
+    /// Its programs must be confined, and it gets its rows even with no problem left to judge.
+    pub class: bool,
+}
+
+impl Needs {
+    pub const UNTIMED: Self = Self { time_limits: false, builds_many: false, class: false };
+    pub const TIMED: Self = Self { time_limits: true, ..Self::UNTIMED };
+}
+
+impl Context<'_> {
+    /// Applies the terms to the problems, and runs `work` on them with a sandbox and the cache.
+    pub fn judge(
+        &self,
+        mut problems: Vec<Problem>,
+        needs: Needs,
+        work: impl FnOnce(&Session, &[Problem]) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let Terms { overrides, tests, all_tests } = self.terms;
+        if problems.is_empty() {
+            return Ok(());
+        }
+        tests.check(&problems)?;
+        problems.iter_mut().for_each(|problem| overrides.apply(problem));
+
+        let languages = catalog(&self.set)?;
+        let Placement { executor, cache, scratch, threads, tier, warning, attendance } =
+            Placement::new(self.runtime, &self.machine, self.cancel)?;
+        if let Some(Finding { detail, .. }) = warning.clone().filter(|_| needs.class) {
+            let message = "no sandbox works here, and contestants' programs would run unconfined; \
+                           see `judge doctor`, or accept that with --sandbox none";
+            return Err(Stop(vec![Finding {
+                detail,
+                ..Finding::error(Code::JudgeError, message)
+            }]));
+        }
+        if let Some(tier) = tier {
+            self.events.emit(Event::Sandbox(tier.name().to_owned()));
+            self.warn_of_clamps(&problems);
+        }
+        warning.into_iter().for_each(|warning| self.say(warning));
+        let mut judge = Judge::new(executor, languages, Arc::clone(&cache));
+        judge.builds_many = needs.builds_many;
+        if self.runtime.reuses_results {
+            judge.reuse_all();
+        }
+        let create = |path: &PathBuf| {
+            File::create(path)
+                .map_err(|error| Stop::usage(format!("can't write {}: {error}", path.display())))
+        };
+        let session = Session {
+            judge,
+            scratch,
+            engine: Engine { threads, events: self.events, cancel: self.cancel },
+            reproducer: &*self.runtime.reproducer,
+            all_tests: *all_tests,
+            selective: !tests.0.is_empty(),
+            transcript: self
+                .runtime
+                .transcript
+                .as_ref()
+                .map(create)
+                .transpose()?
+                .map(Transcripts::new),
+            measured: Measured::default(),
+        };
+        // On all tests, so that the limit is the same whichever are selected.
+        if needs.time_limits && !derive_time_limits(&session, &mut problems) {
+            self.report(Stop(Vec::new()));
+        }
+        if session.selective {
+            let wanted = tests.matcher();
+            problems.iter_mut().for_each(|problem| problem.keep_tests(&wanted));
+        }
+        problems.retain(|problem| !problem.tests.is_empty());
+        let has_work = !problems.is_empty() || needs.class;
+        let outcome = if has_work { work(&session, &problems) } else { Ok(()) };
+        if let Some(error) = session.transcript.and_then(Transcripts::failure) {
+            self.report(Stop::judge(format!("can't write the transcript: {error}")));
+        }
+        let workers = attendance.workers();
+        if let Some(weakest) = weakest_sandbox(workers.iter().map(|it| &*it.sandbox)) {
+            self.events.emit(Event::Sandbox(weakest.to_owned()));
+            uneven_workers(&workers).into_iter().for_each(|warning| self.say(warning));
+            self.events.emit(Event::Workers(workers));
+        }
+        if tier.is_some_and(|tier| tier != Tier::None) {
+            let secrets = problems.iter().map(|problem| problem.root.as_path());
+            self.warn_of_exposure(secrets.chain([cache.root()]), &session.judge.languages);
+        }
+        if let Err(error) = cache.trim() {
+            let message = format!("can't keep the cache to its size: {error}");
+            self.say(Finding::warning(Code::Cache, message));
+        }
+        outcome
+    }
+
+    fn warn_of_clamps(&self, problems: &[Problem]) {
+        let limits = || problems.iter().map(|problem| problem.limits);
+        let memory = limits().map(|it| it.memory).max().unwrap_or_default();
+        let output = limits().map(|it| it.output).max().unwrap_or_default();
+        let time = limits()
+            .map(|it| it.time.known().unwrap_or(TimeLimit::USUAL))
+            .max()
+            .unwrap_or_default();
+        for clamp in clamped_limits(memory, output, time) {
+            let message = format!("{clamp}, so a program may fail within its limits; raise that");
+            self.say(Finding::warning(Code::ClampedLimit, message));
+        }
+    }
+
+    fn warn_of_exposure<'p>(&self, secrets: impl Iterator<Item = &'p Path>, languages: &Catalog) {
+        for secret in secrets.filter_map(|path| path.canonicalize().ok()) {
+            let mut roots = languages.in_use().flat_map(|(_, it)| &it.toolchain.roots);
+            if is_system_path(&secret) || roots.any(|root| secret.starts_with(root)) {
+                let message = "programs can read this, as it lies inside a toolchain or a system \
+                               folder; move it elsewhere";
+                self.say(Finding::warning(Code::Exposed, message).at(secret));
+            }
+        }
+    }
+}

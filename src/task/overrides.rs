@@ -1,0 +1,33 @@
+//! What a run puts in place of the problems' own settings.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::model::{Checking, CompareMode, Comparison, Problem, Scoring, TimeLimit};
+
+#[derive(Debug)]
+pub struct Overrides {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub output_limit: Option<u64>,
+    pub compare: Option<CompareMode>,
+    pub scoring: Option<Scoring>,
+}
+
+impl Overrides {
+    pub fn apply(&self, problem: &mut Problem) {
+        let limits = &mut problem.limits;
+        limits.time = self.time_limit.map_or(limits.time, TimeLimit::Stated);
+        limits.memory = self.memory_limit.unwrap_or(limits.memory);
+        limits.output = self.output_limit.unwrap_or(limits.output);
+        if let Some(scoring) = self.scoring {
+            crate::format::rescore(problem, scoring);
+        }
+        if let (Some(mode), Some(checking)) = (self.compare, problem.kind.checking_mut()) {
+            *checking = Checking::Compare(Comparison { mode, ..Comparison::default() });
+            for test in problem.tests.iter_mut().filter(|test| test.setup.comparison.is_some()) {
+                Arc::make_mut(&mut test.setup).comparison = None;
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A small working problem to start from.
+
+use std::fs;
+use std::path::Path;
+
+use crate::model::{Code, Finding};
+use crate::report::{Verbosity, print};
+use crate::task::{Stop, open_set};
+use crate::text::{is_litter, printable, shell_word};
+
+macro_rules! template {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("template/", $name)))),*] };
+}
+
+const TEMPLATE: &[(&str, &str)] = template![
+    "problem.toml",
+    "statement.md",
+    "validator.rs",
+    "generators/random.rs",
+    "solutions/reference.rs",
+    "solutions/wrong_answer/overflow.rs",
+    "tests/sample/1.in",
+    "tests/sample/1.ans",
+    "tests/secret/single.in",
+    "tests/secret/single.ans",
+    "tests/secret/overflow.in",
+    "tests/secret/overflow.ans",
+    "tests/secret/random-small.in",
+    "tests/secret/random-small.ans",
+    "tests/secret/random-large.in",
+    "tests/secret/random-large.ans",
+];
+
+pub fn new_problem(given: &Path, verbosity: Verbosity) -> Result<(), Stop> {
+    let name = given.file_name().unwrap_or_default().to_string_lossy();
+    if name.is_empty() || is_litter(&name) {
+        return Err(Stop::usage("a problem of that name would be passed over; choose another"));
+    }
+    let is_bare = given.as_os_str() == &*name;
+    let parent = if is_bare { open_set()?.place_for_new() } else { None };
+    let folder = parent.unwrap_or_default().join(given);
+    let refused = |message| Stop(vec![Finding::error(Code::Usage, message).at(&folder)]);
+    if fs::read_dir(&folder).map_or(folder.exists(), |mut entries| entries.next().is_some()) {
+        return Err(refused("this exists already; choose another name".to_owned()));
+    }
+    write(&folder, &title(&name)).map_err(|error| refused(format!("can't write this: {error}")))?;
+    if verbosity != Verbosity::Quiet {
+        let path = folder.to_string_lossy();
+        let files: String =
+            TEMPLATE.iter().take(6).map(|(name, _)| format!("  {name}\n")).collect();
+        print(&format!(
+            "created {}\n{files}  tests/\nEdit them, then: judge regen {word} && judge verify {word}",
+            printable(&path),
+            word = shell_word(&path),
+        ));
+    }
+    Ok(())
+}
+
+/// Letters and digits alone, which need no escaping in TOML or Markdown.
+fn title(name: &str) -> String {
+    let words: Vec<&str> =
+        name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let text = if words.is_empty() { "problem".to_owned() } else { words.join(" ") };
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
+fn write(folder: &Path, title: &str) -> std::io::Result<()> {
+    for (name, content) in TEMPLATE {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, content.replace("{{title}}", title))?;
+    }
+    Ok(())
+}
