@@ -1,6 +1,5 @@
 //! Errors with a place in a file.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -71,23 +70,9 @@ fn underline(before: &str, rest: &str, length: usize, line: usize) -> String {
     Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)])
 }
 
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", printable(&self.path.to_string_lossy()))?;
-        if let Some(line) = self.line {
-            write!(out, ":{line}")?;
-        }
-        write!(out, ": {}", self.summary())?;
-        self.snippet.iter().try_for_each(|snippet| write!(out, "\n{snippet}"))
-    }
-}
-
-impl std::error::Error for Diagnostic {}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -95,11 +80,12 @@ mod tests {
     fn underlines_the_fault_past_escaped_text() {
         let fault =
             Diagnostic::new("a.toml", "bad").at("one\n\x1b = two\n", 8..11).with_help("fix");
-        assert_eq!(fault.to_string(), "a.toml:2: bad; fix\n  |\n2 | \\x1b = two\n  |        ^^^");
+        assert_eq!((fault.line, &*fault.summary()), (Some(2), "bad; fix"));
+        assert_eq!(fault.snippet.unwrap(), "  |\n2 | \\x1b = two\n  |        ^^^");
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn any_span_gives_a_short_printable_snippet(

@@ -27,6 +27,7 @@ mod score;
 mod store;
 mod task;
 mod text;
+mod threads;
 mod tools;
 mod units;
 
@@ -35,4 +36,11 @@ fn main() -> std::process::ExitCode {
         return sandbox::run_init();
     }
     cli::main()
+}
+
+/// For every property test, so that each run tries the same cases.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, ..Default::default() }
 }

@@ -52,12 +52,11 @@ mod tests {
     use std::path::{Component, Path};
 
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn a_confined_path_only_descends(name in r"(a|é|\.|\.\.|/|\\|C:| ){0,8}") {

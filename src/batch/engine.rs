@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::model::{Code, Event, Finding, Recorder};
 use crate::sandbox::Cancel;
+use crate::threads::on_threads;
 
 pub trait Piece: Send + Sync {
     /// Slow work that the steps will wait for, such as a build. It starts some pieces ahead.
@@ -178,15 +179,6 @@ impl Engine<'_> {
         self.run(stage, vec![Box::new(steps)]);
         results.into_iter().map_while(OnceLock::into_inner).collect()
     }
-}
-
-/// With fewer threads than asked for, the results are the same.
-pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let start = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
-        let others: Vec<_> = (1..threads).filter_map(start).collect();
-        [work()].into_iter().chain(others.into_iter().filter_map(|it| it.join().ok())).collect()
-    })
 }
 
 struct Steps<F>(usize, F);

@@ -26,7 +26,7 @@ pub use audit::{Audit, audit};
 pub use check::check;
 pub use engine::Engine;
 pub use grade::{grade, unjudged};
-pub use regen::{regen, replace};
+pub use regen::regen;
 pub use search::{Example, SEED, Template};
 pub use session::{Measured, Reproducer, Rerun, Session};
 pub use shard::Share;

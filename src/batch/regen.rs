@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -163,7 +163,7 @@ impl Regen<'_> {
                 Code::Drift,
                 "this is missing or out of date; unpack the archive to regenerate it",
             ),
-            (false, _) => match replace(path, content) {
+            (false, _) => match content.save_as(path) {
                 Ok(()) => Finding::note(Code::Written, if existed { "updated" } else { "created" }),
                 Err(error) => {
                     let error = JudgeError::new(format!("can't write this file: {error}"));
@@ -177,23 +177,6 @@ impl Regen<'_> {
 
 fn inodes(test: &Test) -> [Option<u64>; 2] {
     [&test.input, &test.answer].map(|path| fs::metadata(path).ok().map(|file| file.ino()))
-}
-
-/// At every moment `path` holds the old content or the new. A link is replaced, not written
-/// through: its target is another test's.
-pub fn replace(path: &Path, content: &Blob) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".judge-").suffix(".tmp").permissions(fs::Permissions::from_mode(0o666));
-    let mut file = builder.tempfile_in(folder)?;
-    content.copy_to(file.as_file_mut())?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 impl Piece for Regen<'_> {

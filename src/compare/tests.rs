@@ -1,7 +1,6 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::model::{CompareMode, DiffSide};
@@ -218,9 +217,7 @@ fn similar_texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        cases: 1500,
-        ..Default::default()
+        cases: 1500, ..crate::seeded()
     })]
 
     #[test]

@@ -1,30 +1,15 @@
 //! Outcomes remembered by everything that went into them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::{Condvar, Mutex};
-use serde::{Deserialize, Serialize};
 
 use super::precompiled::Headers;
-use super::{ExecError, Executor, Job, JobOutcome, PeerOutcome, Reuse};
+use super::{ExecError, Executor, Job, JobOutcome, Reuse};
 use crate::digest::Digest;
-use crate::model::Worker;
-use crate::sandbox::Report;
-use crate::store::{Blob, Bundle, Cache, Files, Log, Scratch, StoredBlob};
-
-type StoredFiles = BTreeMap<String, StoredBlob>;
-
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    report: Report,
-    stdout: StoredBlob,
-    files: StoredFiles,
-    peer: Option<(Report, StoredFiles, bool)>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    worker: Option<Arc<Worker>>,
-}
+use crate::store::{Bundle, Cache, Log, Scratch, StoredBlob};
 
 /// A time measured on one kind of processor says little of another.
 static CPU_MODEL: LazyLock<String> = LazyLock::new(|| {
@@ -81,48 +66,16 @@ impl<E> Cached<E> {
     }
 
     pub(super) fn load(&self, log: &Log, key: Digest) -> Option<JobOutcome> {
-        let Entry { report, stdout, files, peer, worker } = log.get(key)?;
-        let blob = |stored| self.cache.get_blob(stored, &self.scratch);
-        let blobs = |files: StoredFiles| -> Option<Files> {
-            files.into_iter().map(|(name, stored)| Some((name, blob(stored)?))).collect()
+        let entry: JobOutcome<StoredBlob> = log.get(key)?;
+        let blob = |stored| {
+            self.cache.get_blob(stored, &self.scratch).ok_or(io::ErrorKind::NotFound.into())
         };
-        let peer = match peer {
-            Some((report, files, ended_first)) => {
-                Some(PeerOutcome { report, files: blobs(files)?, ended_first })
-            }
-            None => None,
-        };
-        Some(JobOutcome {
-            report,
-            stdout: blob(stdout)?,
-            files: blobs(files)?,
-            peer,
-            cached: true,
-            worker,
-        })
+        Some(JobOutcome { cached: true, ..entry.map(blob).ok()? })
     }
 
     fn save(&self, log: &Log, key: Digest, job: &Job, outcome: &JobOutcome) -> io::Result<()> {
-        let store = |blob: &Blob| self.cache.put_blob(blob, &self.scratch);
-        let store_all = |files: &Files| -> io::Result<StoredFiles> {
-            files.iter().map(|(name, blob)| Ok((name.clone(), store(blob)?))).collect()
-        };
-        let peer = outcome
-            .peer
-            .as_ref()
-            .map(|it| io::Result::Ok((it.report.clone(), store_all(&it.files)?, it.ended_first)));
-        let entry = Entry {
-            report: outcome.report.clone(),
-            stdout: store(&if outcome.is_read(job) {
-                outcome.stdout.clone()
-            } else {
-                Blob::empty()
-            })?,
-            files: store_all(&outcome.files)?,
-            peer: peer.transpose()?,
-            worker: outcome.worker.clone(),
-        };
-        log.put(key, &entry)
+        let store = |blob| self.cache.put_blob(&blob, &self.scratch);
+        log.put(key, &outcome.clone().without_unread(job).map(store)?)
     }
 }
 

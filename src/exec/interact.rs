@@ -110,14 +110,7 @@ impl Local {
                 (ended, self.finish(peer, peer_box)?)
             };
             let peer = Some(PeerOutcome { report: peer_report, files: peer_files, ended_first });
-            Ok::<_, ExecError>(JobOutcome {
-                report,
-                stdout: Blob::empty(),
-                files,
-                peer,
-                cached: false,
-                worker: None,
-            })
+            Ok::<_, ExecError>(JobOutcome { peer, ..JobOutcome::new(report, Blob::empty(), files) })
         })?;
         let text = transcript.map(|it| it.into_inner().text);
         Ok(JobOutcome { stdout: Blob::from_bytes(text.unwrap_or_default()), ..outcome })

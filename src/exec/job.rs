@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -128,30 +129,54 @@ impl Job {
     }
 }
 
-/// Facts, with no verdict.
-#[derive(Debug, Clone)]
-pub struct JobOutcome {
+/// Facts, with no verdict. `C` is content, or what stands for it in the cache or in a message.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct JobOutcome<C = Blob> {
     pub report: Report,
-    pub stdout: Blob,
-    pub files: Files,
-    pub peer: Option<PeerOutcome>,
+    pub stdout: C,
+    pub files: BTreeMap<String, C>,
+    pub peer: Option<PeerOutcome<C>>,
+    #[serde(skip)]
     pub cached: bool,
     /// Where it ran, if not here.
     pub worker: Option<Arc<Worker>>,
 }
 
-#[derive(Debug, Clone)]
-pub struct PeerOutcome {
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PeerOutcome<C = Blob> {
     pub report: Report,
-    pub files: Files,
+    pub files: BTreeMap<String, C>,
     /// It ended without having seen the end of the job's output.
     pub ended_first: bool,
 }
 
+pub fn map_files<C, D>(
+    files: BTreeMap<String, C>,
+    convert: impl Fn(C) -> io::Result<D>,
+) -> io::Result<BTreeMap<String, D>> {
+    files.into_iter().map(|(name, content)| Ok((name, convert(content)?))).collect()
+}
+
+impl<C> JobOutcome<C> {
+    pub fn map<D>(self, convert: impl Fn(C) -> io::Result<D>) -> io::Result<JobOutcome<D>> {
+        let Self { report, stdout, files, peer, cached, worker } = self;
+        let peer = peer.map(|PeerOutcome { report, files, ended_first }| {
+            map_files(files, &convert).map(|files| PeerOutcome { report, files, ended_first })
+        });
+        let (stdout, files) = (convert(stdout)?, map_files(files, &convert)?);
+        Ok(JobOutcome { report, stdout, files, peer: peer.transpose()?, cached, worker })
+    }
+}
+
 impl JobOutcome {
+    pub fn new(report: Report, stdout: Blob, files: Files) -> Self {
+        Self { report, stdout, files, peer: None, cached: false, worker: None }
+    }
+
     /// Nobody reads what a program printed before it was stopped, and it can be huge.
-    pub fn is_read(&self, job: &Job) -> bool {
-        self.report.exceeded.is_none() || job.records
+    pub fn without_unread(self, job: &Job) -> Self {
+        let is_read = self.report.exceeded.is_none() || job.records;
+        if is_read { self } else { Self { stdout: Blob::empty(), ..self } }
     }
 
     pub fn status(&self) -> Option<i32> {

@@ -129,14 +129,7 @@ impl Executor for Local {
         let streams = Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), halt: None };
         let sandbox = self.begin(job, streams)?;
         let (report, files) = self.finish(job, sandbox)?;
-        Ok(JobOutcome {
-            report,
-            stdout: Blob::from_file(stdout)?,
-            files,
-            peer: None,
-            cached: false,
-            worker: None,
-        })
+        Ok(JobOutcome::new(report, Blob::from_file(stdout)?, files))
     }
 }
 

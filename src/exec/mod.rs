@@ -16,6 +16,7 @@ pub use attendance::Attendance;
 pub use cached::Cached;
 pub use job::{
     Collect, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain, WORK_FOLDER,
+    map_files,
 };
 pub use local::Local;
 pub use precompiled::Precompiled;

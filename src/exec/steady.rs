@@ -57,9 +57,11 @@ impl<E: Executor> Executor for Steady<E> {
 
 #[cfg(test)]
 mod tests {
-    use parking_lot::Mutex;
+
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
     use std::time::Duration;
+
+    use parking_lot::Mutex;
 
     use super::*;
     use crate::exec::Side;
@@ -70,15 +72,7 @@ mod tests {
 
     impl<F: Fn(&Job) -> Report + Send + Sync> Executor for Fake<F> {
         fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
-            let (stdout, files) = (Blob::from_bytes([]), Files::new());
-            Ok(JobOutcome {
-                report: self.0(job),
-                stdout,
-                files,
-                peer: None,
-                cached: false,
-                worker: None,
-            })
+            Ok(JobOutcome::new(self.0(job), Blob::empty(), Files::new()))
         }
     }
 

@@ -1,8 +1,5 @@
-use std::fmt;
-
 use crate::diagnostic::Diagnostic;
 use crate::model::{Code, Finding, Level};
-use crate::text::printable;
 
 /// Why a set or a problem can't be used. Every finding is an error, and there is at least one.
 #[derive(Debug, Clone)]
@@ -15,23 +12,6 @@ impl From<Finding> for LoadError {
         Self { findings: vec![finding] }
     }
 }
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = Vec::new();
-        for finding in &self.findings {
-            let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
-            let place = finding.path.as_ref().map(|path| format!("{path}{line}"));
-            let parts = [finding.problem.clone(), place, Some(finding.message.clone())];
-            let parts: Vec<_> = parts.into_iter().flatten().collect();
-            lines.push(printable(&parts.join(": ")).into_owned());
-            lines.extend(finding.detail.clone());
-        }
-        out.write_str(&lines.join("\n"))
-    }
-}
-
-impl std::error::Error for LoadError {}
 
 pub(super) fn finding_from(level: Level, code: Code, diagnostic: Diagnostic) -> Finding {
     let finding = Finding::new(level, code, diagnostic.summary()).at(&diagnostic.path);

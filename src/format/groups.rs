@@ -77,13 +77,12 @@ pub fn rescore(problem: &mut Problem, scoring: Scoring) {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::text::natural_order;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn a_group_holds_exactly_the_tests_below_its_folder(

@@ -83,7 +83,7 @@ impl Selection {
         });
         name_uniquely(&mut self.problems);
         let mut seen = HashSet::new();
-        self.errors.retain(|error| seen.insert(error.to_string()));
+        self.errors.retain(|error| seen.insert(format!("{error:?}")));
         let mut seen = HashSet::new();
         self.remarks.retain(|remark| seen.insert(remark.path.clone()));
         self

@@ -14,6 +14,7 @@ use super::packed::Unpacked;
 use super::select::Located;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Code, Finding, LanguageSpec, Level, Origin, Problem};
+use crate::threads::on_threads;
 
 #[derive(Debug)]
 pub struct ProblemSet {
@@ -80,24 +81,14 @@ impl ProblemSet {
     ) -> Vec<Result<Problem, LoadError>> {
         const FEW: usize = 16;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let (share, mut found) = (found.len().div_ceil(cores).max(FEW), found.into_iter());
-        let next_share =
-            || Some(Vec::from_iter(found.by_ref().take(share))).filter(|it| !it.is_empty());
-        let shares: Vec<_> = std::iter::from_fn(next_share).collect();
-        let load = |share: &[Result<Located, LoadError>]| -> Vec<_> {
-            share.iter().map(|it| self.load(it.as_ref().map_err(LoadError::clone)?)).collect()
-        };
-        std::thread::scope(|scope| {
-            let start =
-                |share| std::thread::Builder::new().spawn_scoped(scope, move || load(share));
-            let others: Vec<_> = shares.iter().skip(1).map(|share| start(share).ok()).collect();
-            let threads = [None].into_iter().chain(others);
-            // One that has no thread, or whose thread panicked, is loaded here.
-            let collect = |(share, thread): (&Vec<_>, Option<std::thread::ScopedJoinHandle<_>>)| {
-                thread.and_then(|it| it.join().ok()).unwrap_or_else(|| load(share))
-            };
-            shares.iter().zip(threads).flat_map(collect).collect()
-        })
+        let (threads, queue) =
+            (cores.min(found.len().div_ceil(FEW)), Mutex::new(found.into_iter().enumerate()));
+        let load =
+            |(index, found): (usize, Result<_, _>)| (index, found.and_then(|it| self.load(&it)));
+        let shares = on_threads(threads, || {
+            Vec::from_iter(std::iter::from_fn(|| queue.lock().next()).map(load))
+        });
+        BTreeMap::from_iter(shares.into_iter().flatten()).into_values().collect()
     }
 
     fn load_folder(&self, located: &Located) -> Result<Problem, LoadError> {

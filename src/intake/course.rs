@@ -90,12 +90,11 @@ pub fn assignment<'a>(folders: &[&'a str], titles: &[&str]) -> Option<(&'a str, 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn each_sites_name_is_read_back(

@@ -160,12 +160,11 @@ pub fn main_class(built: &Files, stem: &str, wanted: Option<&str>) -> Result<Str
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn the_public_type_is_found_whatever_surrounds_it(

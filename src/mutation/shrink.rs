@@ -246,12 +246,11 @@ fn numbers_alone(sheet: &Sheet) -> Vec<Edit<'_>> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded() })]
 
         #[test]
         fn any_text_shrinks_to_one_that_held(text in "([0-4]|-7|é|ab| |\n){0,24}", salt: u8) {

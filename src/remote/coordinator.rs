@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use super::files::FileTransfer;
 use super::link::{Link, OUTCOMES, ROLL_CALL};
 use super::queue::{Needs, SILENCE};
-use super::wire::{Order, Reply, Ticket};
+use super::wire::{Order, Reply, Ticket, receive_outcome};
 use crate::exec::{ExecError, Executor, Job, JobOutcome};
 use crate::sandbox::SandboxError;
 use crate::store::{Cache, Scratch};
@@ -200,7 +200,7 @@ impl Coordinator {
                 drop(tokio::time::timeout(4 * TICK, link.jobs.delete_message(place)).await)
             });
         })?;
-        Ok(transfer.unpack::<Reply>(&body)?.map_err(io::Error::other)?.into_outcome(transfer)?)
+        Ok(receive_outcome(transfer.unpack::<Reply>(&body)?.map_err(io::Error::other)?, transfer)?)
     }
 }
 

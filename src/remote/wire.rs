@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{FileTransfer, Parcel};
 use crate::digest::Digest;
-use crate::exec::{Collect, Job, JobOutcome, PeerOutcome, Precompiled, Reuse, Side, Toolchain};
-use crate::model::Worker;
-use crate::sandbox::{Caps, Report};
-use crate::store::{Blob, Bundle, Files};
+use crate::exec::{Collect, Job, JobOutcome, Precompiled, Reuse, Side, Toolchain, map_files};
+use crate::sandbox::Caps;
+use crate::store::{Bundle, Files};
 
 type Parcels = BTreeMap<String, Parcel>;
 
@@ -52,17 +51,8 @@ pub struct Order {
     precompiled: Option<(Box<Order>, String, bool)>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Delivery {
-    report: Report,
-    stdout: Parcel,
-    files: Parcels,
-    peer: Option<(Report, Parcels, bool)>,
-    worker: Worker,
-}
-
 /// The outcome, or why there is none.
-pub type Reply = Result<Delivery, String>;
+pub type Reply = Result<JobOutcome<Parcel>, String>;
 
 /// What a worker has that an order names.
 pub trait WorkerStore {
@@ -79,145 +69,79 @@ fn check_name(name: &str) -> io::Result<()> {
     }
 }
 
-fn send_all(files: &Files, transfer: &FileTransfer) -> io::Result<Parcels> {
-    files.iter().map(|(name, blob)| Ok((name.clone(), transfer.send(blob)?))).collect()
+fn receive_all(parcels: Parcels, transfer: &FileTransfer) -> io::Result<Files> {
+    parcels.keys().try_for_each(|name| check_name(name))?;
+    map_files(parcels, |parcel| transfer.receive(&parcel))
 }
 
-fn receive_all(parcels: &Parcels, transfer: &FileTransfer) -> io::Result<Files> {
-    let receive = |(name, parcel): (&String, _)| {
-        Ok((check_name(name).map(|()| name.clone())?, transfer.receive(parcel)?))
-    };
-    parcels.iter().map(receive).collect()
+pub fn receive_outcome(
+    sent: JobOutcome<Parcel>,
+    transfer: &FileTransfer,
+) -> io::Result<JobOutcome> {
+    let of_peer = sent.peer.iter().flat_map(|peer| peer.files.keys());
+    sent.files.keys().chain(of_peer).try_for_each(|name| check_name(name))?;
+    sent.map(|parcel| transfer.receive(&parcel))
 }
 
 impl Order {
     pub fn of(job: &Job, transfer: &FileTransfer) -> io::Result<Self> {
-        let Job {
-            side,
-            toolchain,
-            program,
-            argv,
-            env,
-            files,
-            stdin,
-            collect,
-            caps,
-            time_limit,
-            peer,
-            halted_by,
-            records,
-            reuse: _,
-            precompiled,
-        } = job.clone();
+        let job = job.clone();
         let inner = |job: &Job| Self::of(job, transfer).map(Box::new);
+        let send_all = |files| map_files(files, |blob| transfer.send(&blob));
         let program =
-            program.map(|it| io::Result::Ok((it.digest()?, send_all(it.files(), transfer)?)));
-        let precompiled =
-            precompiled.map(|it| io::Result::Ok((inner(&it.maker)?, it.variable, it.is_in_demand)));
+            job.program.map(|it| io::Result::Ok((it.digest()?, send_all(it.files().clone())?)));
+        let precompiled = job
+            .precompiled
+            .map(|it| io::Result::Ok((inner(&it.maker)?, it.variable, it.is_in_demand)));
         Ok(Self {
-            side,
-            toolchain: toolchain.map(|it| it.identity),
+            side: job.side,
+            toolchain: job.toolchain.map(|it| it.identity),
             program: program.transpose()?,
-            argv,
-            env,
-            files: send_all(&files, transfer)?,
-            stdin: stdin.map(|it| transfer.send(&it)).transpose()?,
-            collect,
-            caps,
-            time_limit,
-            peer: peer.as_deref().map(inner).transpose()?,
-            halted_by,
-            records,
+            argv: job.argv,
+            env: job.env,
+            files: send_all(job.files)?,
+            stdin: job.stdin.map(|it| transfer.send(&it)).transpose()?,
+            collect: job.collect,
+            caps: job.caps,
+            time_limit: job.time_limit,
+            peer: job.peer.as_deref().map(inner).transpose()?,
+            halted_by: job.halted_by,
+            records: job.records,
             precompiled: precompiled.transpose()?,
         })
     }
 
     /// The coordinator keeps the outcome, so the worker does not.
     pub fn into_job(self, transfer: &FileTransfer, store: &impl WorkerStore) -> io::Result<Job> {
-        let Self {
-            side,
-            toolchain,
-            program,
-            argv,
-            env,
-            files,
-            stdin,
-            collect,
-            caps,
-            time_limit,
-            peer,
-            halted_by,
-            records,
-            precompiled,
-        } = self;
-        if let Collect::Only(name) = &collect {
+        if let Collect::Only(name) = &self.collect {
             check_name(name)?;
         }
         let found = |identity| {
             store.toolchain(identity).ok_or_else(|| io::Error::other("its toolchain is not here"))
         };
-        let program = program
-            .map(|(digest, parcels)| store.bundle(digest, &|| receive_all(&parcels, transfer)));
-        let precompiled = precompiled.map(|(maker, variable, is_in_demand)| {
+        let program = self.program.map(|(digest, parcels)| {
+            store.bundle(digest, &|| receive_all(parcels.clone(), transfer))
+        });
+        let precompiled = self.precompiled.map(|(maker, variable, is_in_demand)| {
             let maker = Job { reuse: Reuse::AnyExit, ..maker.into_job(transfer, store)? };
             io::Result::Ok(Box::new(Precompiled { maker, variable, is_in_demand }))
         });
         Ok(Job {
-            side,
-            toolchain: toolchain.map(found).transpose()?,
+            side: self.side,
+            toolchain: self.toolchain.map(found).transpose()?,
             program: program.transpose()?,
-            argv,
-            env,
-            files: receive_all(&files, transfer)?,
-            stdin: stdin.map(|it| transfer.receive(&it)).transpose()?,
-            collect,
-            caps,
-            time_limit,
-            peer: peer.map(|it| it.into_job(transfer, store).map(Box::new)).transpose()?,
-            halted_by,
-            records,
+            argv: self.argv,
+            env: self.env,
+            files: receive_all(self.files, transfer)?,
+            stdin: self.stdin.map(|it| transfer.receive(&it)).transpose()?,
+            collect: self.collect,
+            caps: self.caps,
+            time_limit: self.time_limit,
+            peer: self.peer.map(|it| it.into_job(transfer, store).map(Box::new)).transpose()?,
+            halted_by: self.halted_by,
+            records: self.records,
             reuse: Reuse::Never,
             precompiled: precompiled.transpose()?,
-        })
-    }
-}
-
-impl Delivery {
-    pub fn of(
-        job: &Job,
-        outcome: JobOutcome,
-        worker: &Worker,
-        transfer: &FileTransfer,
-    ) -> io::Result<Self> {
-        let stdout = if outcome.is_read(job) { outcome.stdout } else { Blob::empty() };
-        outcome.files.values().chain([&stdout]).for_each(|blob| transfer.keep(blob));
-        let peer = outcome
-            .peer
-            .map(|it| io::Result::Ok((it.report, send_all(&it.files, transfer)?, it.ended_first)));
-        Ok(Self {
-            report: outcome.report,
-            stdout: transfer.send(&stdout)?,
-            files: send_all(&outcome.files, transfer)?,
-            peer: peer.transpose()?,
-            worker: worker.clone(),
-        })
-    }
-
-    pub fn into_outcome(self, transfer: &FileTransfer) -> io::Result<JobOutcome> {
-        let peer = self.peer.map(|(report, files, ended_first)| {
-            io::Result::Ok(PeerOutcome {
-                report,
-                files: receive_all(&files, transfer)?,
-                ended_first,
-            })
-        });
-        Ok(JobOutcome {
-            report: self.report,
-            stdout: transfer.receive(&self.stdout)?,
-            files: receive_all(&self.files, transfer)?,
-            peer: peer.transpose()?,
-            cached: false,
-            worker: Some(Arc::new(self.worker)),
         })
     }
 }

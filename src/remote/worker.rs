@@ -13,13 +13,13 @@ use futures_util::{StreamExt, TryStreamExt};
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
-use super::files::FileTransfer;
+use super::files::{FileTransfer, Parcel};
 use super::link::{JOBS, Link, OUTCOMES, ROLL_CALL};
 use super::queue::{MOST_TRIES, Needs, SILENCE};
 use super::slots::Slots;
-use super::wire::{Delivery, Order, Reply, Ticket, WorkerStore};
+use super::wire::{Order, Reply, Ticket, WorkerStore};
 use crate::digest::Digest;
-use crate::exec::{Executor, Toolchain};
+use crate::exec::{ExecError, Executor, JobOutcome, Toolchain};
 use crate::language::Catalog;
 use crate::model::Worker;
 use crate::sandbox::Tier;
@@ -213,10 +213,12 @@ impl Serving<'_> {
         }
     }
 
-    fn run(&self, body: &[u8]) -> Result<Delivery, crate::exec::ExecError> {
+    fn run(&self, body: &[u8]) -> Result<JobOutcome<Parcel>, ExecError> {
         let job = self.transfer.unpack::<Order>(body)?.into_job(&self.transfer, self)?;
-        let outcome = self.setup.executor.execute(&job)?;
-        Ok(Delivery::of(&job, outcome, &self.setup.identity, &self.transfer)?)
+        let outcome = self.setup.executor.execute(&job)?.without_unread(&job);
+        outcome.files.values().chain([&outcome.stdout]).for_each(|blob| self.transfer.keep(blob));
+        let worker = Some(Arc::new(self.setup.identity.clone()));
+        Ok(JobOutcome { worker, ..outcome }.map(|blob| self.transfer.send(&blob))?)
     }
 }
 

@@ -110,7 +110,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::report::fixtures::seeded;
 
     #[test]
     fn an_ordinary_name_is_left_alone() {
@@ -120,7 +119,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn no_cell_starts_a_formula_however_it_is_split(name in "[-=+@a,;\" \t\r\n]{0,12}") {

@@ -7,12 +7,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::Access;
-use tempfile::NamedTempFile;
 
 use super::console::send;
 use super::{Dialect, csv, gradescope, html, junit, markdown};
 use crate::marks::Gradebook;
 use crate::model::Results;
+use crate::store::{replace, temporary_in};
 use crate::text::printable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,7 +53,9 @@ impl Format {
             Self::Gradescope => gradescope::render(book)?,
             Self::Html => html::render(results, book)?,
             Self::Feedback => {
-                let write = |name: &str, page: &str| replace(&path.join(name), page.as_bytes());
+                let write = |name: &str, page: &str| {
+                    replace(&path.join(name), |file| file.write_all(page.as_bytes()))
+                };
                 return html::feedback::pages(book, write);
             }
         };
@@ -156,7 +158,7 @@ impl Destination {
             Self::Stdout => send(io::stdout().lock(), bytes),
             Self::Stderr => send(io::stderr().lock(), bytes),
             Self::Stream(path) => send(OpenOptions::new().append(true).open(path)?, bytes),
-            Self::File(path) => match replace(path, bytes) {
+            Self::File(path) => match replace(path, |file| file.write_all(bytes)) {
                 // A file that is mounted into a container, or lies in a folder that is not ours.
                 Err(error) if CANNOT_REPLACE.contains(&error.kind()) => fs::write(path, bytes),
                 outcome => outcome,
@@ -191,27 +193,9 @@ fn resolve(path: &Path, links_left: usize) -> PathBuf {
     resolved
 }
 
-fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
-    // Opened here, so that an error does not name a file that the user never heard of.
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    tempfile::Builder::new().prefix(".judge-").make_in(folder, create)
-}
-
 fn probe_folder_of(path: &Path) -> io::Result<()> {
     let folder = path.ancestors().find(|folder| folder.exists());
     temporary_in(folder.unwrap_or(path)).map(drop)
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut temporary = temporary_in(folder)?;
-    if let Ok(old) = fs::metadata(path) {
-        // Some file systems have no modes.
-        let _ = temporary.as_file().set_permissions(old.permissions());
-    }
-    temporary.as_file_mut().write_all(bytes)?;
-    temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 pub fn is_stdout(path: &Path) -> bool {

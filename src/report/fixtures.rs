@@ -1,16 +1,11 @@
 //! Results for the reports' tests.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::model::{
     Code, DiffLine, DiffSide, Finding, GroupResult, ProblemSummary, Results, SubmissionResult,
     TaskKind, TestResult, Verdict,
 };
-
-pub fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() }
-}
 
 pub fn problem(name: &str, tests: usize) -> ProblemSummary {
     ProblemSummary {

@@ -147,7 +147,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::report::fixtures::{everywhere, hostile, result, results, seeded, verified};
+    use crate::report::fixtures::{everywhere, hostile, result, results, verified};
 
     /// Each case's name, and the element that says how it went.
     fn outcomes(results: &Results) -> Vec<String> {
@@ -178,7 +178,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn any_text_gives_valid_xml_of_the_same_shape(text in hostile()) {

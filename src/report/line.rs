@@ -195,7 +195,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::report::fixtures::seeded;
 
     #[test]
     fn a_wide_character_takes_two_columns() {
@@ -214,7 +213,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn breaking_loses_nothing_and_fits(text in "[a李é \x1b]{0,40}", width in 2..12_usize) {

@@ -189,7 +189,7 @@ mod tests {
     use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
     use super::*;
-    use crate::report::fixtures::{everywhere, hostile, result, results, seeded};
+    use crate::report::fixtures::{everywhere, hostile, result, results};
 
     /// All that a parser sees outside code.
     fn outside_code(markdown: &str) -> Vec<Event<'_>> {
@@ -218,7 +218,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn untrusted_text_never_leaves_its_code(text in hostile()) {

@@ -6,7 +6,7 @@ use super::console::Page;
 use super::evidence::verdict_style;
 use super::line::{BOLD, CYAN, DIM, GREEN, Line, PLAIN};
 use super::summary::{self, out_of};
-use super::table::{self, Align, GAP};
+use super::table::{self, Align};
 use crate::model::{GroupResult, SubmissionResult, Verdict};
 use crate::units::format_decimal;
 
@@ -115,31 +115,11 @@ fn grid(results: &[SubmissionResult], page: Page) -> Vec<Line> {
     }
     columns.push(totals);
 
-    let mut lines = bands(&names, columns, page.width);
+    let mut lines = table::bands(&names, columns, page.width);
     if !notes.is_empty() {
         let failed = Vec::from_iter(notes).join(" or ");
         let note = Line::new(DIM, format!("* requires {failed}, which failed"));
         lines.extend(page.paragraph(&note, 0, 2));
-    }
-    lines
-}
-
-/// Columns that don't fit go on in another table below, with the names again.
-fn bands(names: &[Line], columns: Vec<Vec<Line>>, room: usize) -> Vec<Line> {
-    let width = |column: &[Line]| column.iter().map(Line::width).max().unwrap_or(0);
-    let (mut lines, mut columns) = (Vec::new(), columns.into_iter().peekable());
-    while columns.peek().is_some() {
-        let mut rows: Vec<_> = names.iter().map(|name| vec![name.clone()]).collect();
-        let (mut used, mut aligns) = (width(names), vec![Align::Left]);
-        while let Some(column) =
-            columns.next_if(|it| aligns.len() == 1 || used + GAP + width(it) <= room)
-        {
-            used += GAP + width(&column);
-            aligns.push(Align::Right);
-            rows.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell));
-        }
-        lines.extend((!lines.is_empty()).then(Line::default));
-        lines.extend(table::align(rows, &aligns));
     }
     lines
 }

@@ -55,3 +55,23 @@ pub fn fitted(rows: &[Vec<Line>], columns: &[Align], room: usize) -> Vec<Line> {
     }
     align(lines, columns)
 }
+
+/// Columns that don't fit go on in another table below, with the names again.
+pub fn bands(names: &[Line], columns: Vec<Vec<Line>>, room: usize) -> Vec<Line> {
+    let width = |column: &[Line]| column.iter().map(Line::width).max().unwrap_or(0);
+    let (mut lines, mut columns) = (Vec::new(), columns.into_iter().peekable());
+    while columns.peek().is_some() {
+        let mut rows: Vec<_> = names.iter().map(|name| vec![name.clone()]).collect();
+        let (mut used, mut aligns) = (width(names), vec![Align::Left]);
+        while let Some(column) =
+            columns.next_if(|it| aligns.len() == 1 || used + GAP + width(it) <= room)
+        {
+            used += GAP + width(&column);
+            aligns.push(Align::Right);
+            rows.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell));
+        }
+        lines.extend((!lines.is_empty()).then(Line::default));
+        lines.extend(align(rows, &aligns));
+    }
+    lines
+}

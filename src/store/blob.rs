@@ -133,6 +133,11 @@ impl Blob {
         })
     }
 
+    /// Replaces the file at `path`, and waits for the disk.
+    pub fn save_as(&self, path: &Path) -> io::Result<()> {
+        super::replace(path, |file| self.copy_to(file).and_then(|()| file.sync_data()))
+    }
+
     pub fn copy_to(&self, target: &mut File) -> io::Result<()> {
         match self.open()? {
             Opened::File(mut file) => io::copy(&mut file, target).map(drop),

@@ -52,11 +52,10 @@ pub fn in_last_group(problem: &Problem, name: &str) -> String {
 }
 
 fn write(paths: &[PathBuf; 2], example: &Example) -> io::Result<()> {
-    fs::create_dir_all(paths[0].parent().unwrap_or(Path::new(".")))?;
     let answer = example.answer.clone().unwrap_or_else(crate::store::Blob::empty);
     // The answer first: an input alone would be an error, and an answer alone only a warning.
-    crate::batch::replace(&paths[1], &answer)?;
-    crate::batch::replace(&paths[0], &example.input)
+    answer.save_as(&paths[1])?;
+    example.input.save_as(&paths[0])
 }
 
 /// Where tests may lie differs by format and scoring, so the problem is loaded again to see.

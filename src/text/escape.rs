@@ -85,7 +85,6 @@ pub fn path_argument(path: &std::path::Path) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -106,7 +105,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn an_excerpt_is_printable_and_bounded(bytes: Vec<u8>, most in 0..20_usize) {

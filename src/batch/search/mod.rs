@@ -12,10 +12,10 @@ pub use differential::{Differential, Example, Tried, exhibit};
 pub use inputs::{Drawn, InputSource, SEED, Template};
 pub use minimize::minimize;
 
-use super::engine::on_threads;
 use super::session::Session;
 use crate::model::Event;
 use crate::sandbox::Cancel;
+use crate::threads::on_threads;
 
 /// A time by which to stop. An interruption brings it forward.
 #[derive(Debug, Clone, Copy)]

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::settings::Settings;
 use super::source::Source;
@@ -65,7 +64,7 @@ fn every_key_is_read() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_time_reads_the_same_in_every_spelling(millis in 1..1_000_000_u64) {
@@ -108,8 +107,9 @@ proptest! {
         let (_, faults) = parse(&text);
         prop_assert!(text.parse::<toml::Table>().is_ok() || !faults.is_empty());
         for fault in faults {
-            prop_assert!(fault.line.is_some_and(|line| line <= text.lines().count()), "{fault}");
-            prop_assert!(!fault.to_string().contains(|it: char| it.is_control() && it != '\n'));
+            prop_assert!(fault.line.is_some_and(|line| line <= text.lines().count()), "{fault:?}");
+            let shown = fault.summary() + &fault.snippet.unwrap_or_default();
+            prop_assert!(!shown.contains(|it: char| it.is_control() && it != '\n'));
         }
     }
 

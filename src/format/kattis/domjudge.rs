@@ -152,12 +152,11 @@ pub fn tagged(package: &mut Package, source: &Path) -> Option<Expectation> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn an_ini_value_is_found_after_any_lines(

@@ -56,12 +56,11 @@ pub fn comparison(args: &[String], may_repeat: bool) -> Result<Comparison, Strin
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn flags_mean_the_same_in_any_order(

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Component;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Package, Problem, Settings, load, paths};
 use crate::format::LoadError;
@@ -31,7 +30,7 @@ fn loaded(text: &str) -> Result<Problem, LoadError> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_damaged_file_loads_whole_or_says_where_it_is_wrong(

@@ -180,7 +180,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::report::fixtures::seeded;
 
     #[test]
     fn formulas_keep_their_meaning() {
@@ -208,7 +207,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn no_character_of_a_broken_formula_is_lost(

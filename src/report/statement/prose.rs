@@ -257,7 +257,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::report::fixtures::seeded;
     use crate::report::line::unstyled;
 
     const STATEMENT: &str = "# Sum\n\nAdd *two* integers, where it is known that $1 \\le a_i \\le 10^9$.\n\n\
@@ -303,7 +302,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn any_markdown_is_inert(text in "([-#>|*`$a\n\x1b李 ]|&#27;|1\\. |<br>){0,60}") {

@@ -256,7 +256,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::report::fixtures::seeded;
     use crate::report::statement::prose;
 
     fn shown(source: &str) -> String {
@@ -299,7 +298,7 @@ Add. \InputFile Two. \Examples \begin{example}\exmp{1 2}{3}\end{example}\end{pro
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn broken_latex_is_shown_without_control_characters(

@@ -5,7 +5,7 @@ use crate::model::Verdict;
 use crate::report::console::Page;
 use crate::report::evidence::verdict_style;
 use crate::report::line::{BOLD, DIM, Line, PLAIN, YELLOW};
-use crate::report::table::{Align, GAP, align, widths};
+use crate::report::table::{Align, align, bands};
 
 const WIDEST_NAME: usize = 32;
 const WIDEST_HEADING: usize = 18;
@@ -28,7 +28,6 @@ fn out_of(most: Option<f64>) -> Line {
     Line::new(DIM, most.map(|it| format!("of {}", format_mark(Some(it)))).unwrap_or_default())
 }
 
-/// Problems that don't fit side by side go on in a further table.
 pub fn gradebook(book: &Gradebook, page: Page) -> Vec<Line> {
     let names = book.rows.iter().map(|row| Line::plain(&row.contestant.name).cut_end(WIDEST_NAME));
     let names: Vec<Line> =
@@ -43,23 +42,8 @@ pub fn gradebook(book: &Gradebook, page: Page) -> Vec<Line> {
     let totals = book.rows.iter().map(|row| Line::new(BOLD, format_mark(row.total)));
     let totals =
         [Line::new(BOLD, "total"), out_of(book.most())].into_iter().chain(totals).collect();
-    let mut waiting = book.columns.iter().enumerate().map(of_problem).chain([totals]).peekable();
-
-    let mut lines = Vec::new();
-    while waiting.peek().is_some() {
-        let mut rows: Vec<Vec<Line>> = names.iter().map(|name| vec![name.clone()]).collect();
-        let fits = |rows: &[Vec<Line>], column: &Vec<Line>| {
-            let used: usize = widths(rows, rows[0].len()).iter().map(|width| width + GAP).sum();
-            rows[0].len() == 1 || column.iter().all(|cell| used + cell.width() <= page.width)
-        };
-        while let Some(column) = waiting.next_if(|column| fits(&rows, column)) {
-            rows.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell));
-        }
-        let sides = [vec![Align::Left], vec![Align::Right; rows[0].len() - 1]].concat();
-        lines.extend((!lines.is_empty()).then(Line::default));
-        lines.extend(align(rows, &sides));
-    }
-    lines
+    let columns = book.columns.iter().enumerate().map(of_problem).chain([totals]);
+    bands(&names, columns.collect(), page.width)
 }
 
 pub fn found(book: &Gradebook) -> Vec<Line> {

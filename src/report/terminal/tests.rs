@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::model::{Code, DiffLine, DiffSide, Verdict};
-use crate::report::fixtures::{everywhere, hostile, problem, result, results, seeded, verified};
+use crate::report::fixtures::{everywhere, hostile, problem, result, results, verified};
 use crate::report::line::unstyled;
 
 fn lines(task: TaskKind, verbosity: Verbosity, results: &Results) -> Vec<Line> {
@@ -127,7 +127,7 @@ fn the_list_lines_up_wide_names() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn no_text_controls_the_terminal(text in hostile()) {
