@@ -17,6 +17,7 @@ mod format;
 mod intake;
 mod judge;
 mod language;
+mod marks;
 mod model;
 mod mutation;
 #[cfg(feature = "nats")]
@@ -25,7 +26,10 @@ mod report;
 mod sandbox;
 mod score;
 mod store;
+mod task;
 mod text;
+mod threads;
+mod tools;
 mod units;
 
 fn main() -> std::process::ExitCode {
@@ -33,4 +37,11 @@ fn main() -> std::process::ExitCode {
         return sandbox::run_init();
     }
     cli::main()
+}
+
+/// For every property test, so that each run tries the same cases.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, ..Default::default() }
 }

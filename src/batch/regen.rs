@@ -2,16 +2,16 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Session;
-use super::engine::{Piece, Pieces, run_pieces};
+use super::engine::{Piece, Pieces};
 use super::prepared::{Prepared, Role, Setback};
+use super::session::Session;
 use super::test_data::missing_file;
 use crate::judge::{JudgeError, Trial};
-use crate::model::{Code, Event, Finding, Problem, Test, Verdict};
+use crate::model::{Answers, Code, Event, Finding, Problem, Test, Verdict};
 use crate::store::Blob;
 
 /// With `only_check`, what would be written is reported as drift.
@@ -23,7 +23,7 @@ pub fn regen(session: &Session, problems: &[Problem], only_check: bool) {
         let outcomes = problem.tests.iter().map(|_| OnceLock::new()).collect();
         pieces.push(Box::new(Regen { prepared, only_check, outcomes }));
     }
-    run_pieces("regenerating", pieces, session.threads, session.sink);
+    session.engine.run("regenerating", pieces);
 }
 
 /// The new content of each of a test's files that changes.
@@ -61,17 +61,18 @@ impl Regen<'_> {
             return self.without_reference(test, new_input);
         }
         let problem = prepared.problem;
-        let old_answer = if test.sample || !problem.exact_answers {
+        let old_answer = if test.sample || problem.answers != Answers::Exact {
             old_answer.map_err(failed)?
         } else {
             old_answer.unwrap_or(None)
         };
         // A sample's answer belongs to the statement, and one that no solver prints to the jury.
-        let is_fixed =
-            test.sample || !problem.has_answers() || (problem.keeps_answers && new_input.is_none());
+        let is_fixed = test.sample
+            || !problem.has_answers()
+            || (problem.answers == Answers::Kept && new_input.is_none());
         let answer = match &old_answer {
             Some(_) if is_fixed => self.solve(test, &input, old_answer.clone())?,
-            Some(_) if !problem.exact_answers && new_input.is_none() => self
+            Some(_) if problem.answers != Answers::Exact && new_input.is_none() => self
                 .solve(test, &input, old_answer.clone())
                 .or_else(|_| self.solve(test, &input, None))?,
             _ => self.solve(test, &input, None)?,
@@ -144,7 +145,8 @@ impl Regen<'_> {
                 .into_iter()
                 // What is made on demand can't drift.
                 .filter(|(path, _)| {
-                    !(self.only_check && self.prepared.problem.makes_missing) || path.exists()
+                    !(self.only_check && self.prepared.problem.answers == Answers::OnDemand)
+                        || path.exists()
                 })
                 .filter_map(|(path, content)| Some(self.apply(path, &content?)))
                 .collect(),
@@ -157,11 +159,11 @@ impl Regen<'_> {
         let finding = match (self.only_check, existed) {
             (true, true) => Finding::error(Code::Drift, "this is out of date; run `judge regen`"),
             (true, false) => Finding::error(Code::Drift, "this is missing; run `judge regen`"),
-            (false, _) if self.prepared.problem.archive.is_some() => Finding::error(
+            (false, _) if self.prepared.problem.archive().is_some() => Finding::error(
                 Code::Drift,
                 "this is missing or out of date; unpack the archive to regenerate it",
             ),
-            (false, _) => match replace(path, content) {
+            (false, _) => match content.save_as(path) {
                 Ok(()) => Finding::note(Code::Written, if existed { "updated" } else { "created" }),
                 Err(error) => {
                     let error = JudgeError::new(format!("can't write this file: {error}"));
@@ -175,23 +177,6 @@ impl Regen<'_> {
 
 fn inodes(test: &Test) -> [Option<u64>; 2] {
     [&test.input, &test.answer].map(|path| fs::metadata(path).ok().map(|file| file.ino()))
-}
-
-/// At every moment `path` holds the old content or the new. A link is replaced, not written
-/// through: its target is another test's.
-pub fn replace(path: &Path, content: &Blob) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".judge-").suffix(".tmp").permissions(fs::Permissions::from_mode(0o666));
-    let mut file = builder.tempfile_in(folder)?;
-    content.copy_to(file.as_file_mut())?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 impl Piece for Regen<'_> {

@@ -16,9 +16,9 @@ use parking_lot::Mutex;
 use super::files::FileTransfer;
 use super::link::{Link, OUTCOMES, ROLL_CALL};
 use super::queue::{Needs, SILENCE};
-use super::wire::{Order, Reply, Ticket};
+use super::wire::{Order, Reply, Ticket, receive_outcome};
 use crate::exec::{ExecError, Executor, Job, JobOutcome};
-use crate::sandbox::{SandboxError, interrupted};
+use crate::sandbox::SandboxError;
 use crate::store::{Cache, Scratch};
 use crate::units::format_duration;
 
@@ -165,7 +165,9 @@ impl Coordinator {
         loop {
             match outcome.recv_timeout(TICK) {
                 Ok(body) => return Ok(body),
-                Err(_) if interrupted() => return Err(SandboxError::Interrupted.into()),
+                Err(_) if self.transfer.link.cancel.is_requested() => {
+                    return Err(SandboxError::Interrupted.into());
+                }
                 Err(_) => self.check_presence(needs, presence)?,
             }
             // A job leaves the stream only after its outcome is stored, unless the server lost both.
@@ -198,7 +200,7 @@ impl Coordinator {
                 drop(tokio::time::timeout(4 * TICK, link.jobs.delete_message(place)).await)
             });
         })?;
-        Ok(transfer.unpack::<Reply>(&body)?.map_err(io::Error::other)?.into_outcome(transfer)?)
+        Ok(receive_outcome(transfer.unpack::<Reply>(&body)?.map_err(io::Error::other)?, transfer)?)
     }
 }
 

@@ -7,11 +7,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::Access;
-use tempfile::NamedTempFile;
 
 use super::console::send;
 use super::{Dialect, csv, gradescope, html, junit, markdown};
+use crate::marks::Gradebook;
 use crate::model::Results;
+use crate::store::{replace, temporary_in};
 use crate::text::printable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,17 +44,19 @@ impl Format {
         if self == Self::Feedback { Destination::folder(path) } else { Destination::of(path) }
     }
 
-    fn write(self, results: &Results, path: &Path) -> io::Result<()> {
+    fn write(self, results: &Results, book: &Gradebook, path: &Path) -> io::Result<()> {
         let text = match self {
             Self::Json => serde_json::to_string_pretty(results)? + "\n",
             Self::Junit => junit::render(results).map_err(io::Error::other)?,
-            Self::Markdown => markdown::render(results),
-            Self::Csv(dialect) => csv::render(results, dialect)?,
-            Self::Gradescope => gradescope::render(results)?,
-            Self::Html => html::render(results)?,
+            Self::Markdown => markdown::render(results, book),
+            Self::Csv(dialect) => csv::render(results, book, dialect)?,
+            Self::Gradescope => gradescope::render(book)?,
+            Self::Html => html::render(results, book)?,
             Self::Feedback => {
-                let write = |name: &str, page: &str| replace(&path.join(name), page.as_bytes());
-                return html::feedback::pages(results, write);
+                let write = |name: &str, page: &str| {
+                    replace(&path.join(name), |file| file.write_all(page.as_bytes()))
+                };
+                return html::feedback::pages(book, write);
             }
         };
         Destination::of(path)?.write(text.as_bytes())
@@ -155,7 +158,7 @@ impl Destination {
             Self::Stdout => send(io::stdout().lock(), bytes),
             Self::Stderr => send(io::stderr().lock(), bytes),
             Self::Stream(path) => send(OpenOptions::new().append(true).open(path)?, bytes),
-            Self::File(path) => match replace(path, bytes) {
+            Self::File(path) => match replace(path, |file| file.write_all(bytes)) {
                 // A file that is mounted into a container, or lies in a folder that is not ours.
                 Err(error) if CANNOT_REPLACE.contains(&error.kind()) => fs::write(path, bytes),
                 outcome => outcome,
@@ -190,27 +193,9 @@ fn resolve(path: &Path, links_left: usize) -> PathBuf {
     resolved
 }
 
-fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
-    // Opened here, so that an error does not name a file that the user never heard of.
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    tempfile::Builder::new().prefix(".judge-").make_in(folder, create)
-}
-
 fn probe_folder_of(path: &Path) -> io::Result<()> {
     let folder = path.ancestors().find(|folder| folder.exists());
     temporary_in(folder.unwrap_or(path)).map(drop)
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut temporary = temporary_in(folder)?;
-    if let Ok(old) = fs::metadata(path) {
-        // Some file systems have no modes.
-        let _ = temporary.as_file().set_permissions(old.permissions());
-    }
-    temporary.as_file_mut().write_all(bytes)?;
-    temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 pub fn is_stdout(path: &Path) -> bool {
@@ -231,8 +216,13 @@ pub fn check(files: &[(Format, PathBuf)]) -> Result<(), WriteError> {
     Ok(())
 }
 
-pub fn write(format: Format, path: &Path, results: &Results) -> Result<(), WriteError> {
-    let written = format.write(results, path);
+pub fn write(
+    format: Format,
+    path: &Path,
+    results: &Results,
+    book: &Gradebook,
+) -> Result<(), WriteError> {
+    let written = format.write(results, book, path);
     written.map_err(|cause| WriteError::File { format, path: path.to_owned(), cause })
 }
 
@@ -263,7 +253,8 @@ mod tests {
         fs::write(&file, "old").unwrap();
         fs::set_permissions(&file, Permissions::from_mode(0o640)).unwrap();
         symlink("file", &link).unwrap();
-        write(Format::Json, &link, &Results::default()).unwrap();
+        let results = Results::default();
+        write(Format::Json, &link, &results, &Gradebook::of(&results)).unwrap();
         assert!(link.is_symlink());
         assert!(fs::read_to_string(&file).unwrap().contains("\"schema\": 1"));
         assert_eq!(fs::metadata(&file).unwrap().mode() & 0o777, 0o640);

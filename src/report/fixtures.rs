@@ -1,16 +1,11 @@
 //! Results for the reports' tests.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::model::{
     Code, DiffLine, DiffSide, Finding, GroupResult, ProblemSummary, Results, SubmissionResult,
-    TestResult, Verdict,
+    TaskKind, TestResult, Verdict,
 };
-
-pub fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() }
-}
 
 pub fn problem(name: &str, tests: usize) -> ProblemSummary {
     ProblemSummary {
@@ -73,7 +68,12 @@ pub fn verified(name: &str, marks: &str, as_expected: bool) -> SubmissionResult 
 
 pub fn results(results: Vec<SubmissionResult>) -> Results {
     let tests = results.first().map_or(0, |result| result.tests.len());
-    Results { problems: vec![problem("sum", tests)], results, ..Results::default() }
+    Results {
+        task: TaskKind::Run,
+        problems: vec![problem("sum", tests)],
+        results,
+        ..Results::default()
+    }
 }
 
 /// Text that is never blank, made of what means something to a terminal, to XML or to Markdown.

@@ -176,7 +176,6 @@ fn is_wide_text<const WIDTH: usize>(head: &[u8], value: impl Fn([u8; WIDTH]) -> 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -246,7 +245,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn every_way_of_saving_reads_the_same(

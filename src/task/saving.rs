@@ -7,14 +7,15 @@ use std::path::{Component, Path, PathBuf};
 use super::context::{Context, load_one};
 use super::status::Stop;
 use crate::batch::Example;
-use crate::model::{Code, Finding, Problem};
+use crate::model::{Code, Finding, Origin, Problem};
 
 /// The folder that new tests are named from. It is asked for before any work is spent.
 pub fn folder(problem: &Problem) -> Result<&Path, Stop> {
-    let why = match (&problem.tests_folder, &problem.archive) {
-        (Some(folder), None) => return Ok(folder),
-        (_, Some(_)) => "no test can be saved into an archive; unpack it first",
-        (None, _) => {
+    let why = match &problem.origin {
+        Origin::Folder { tests } => return Ok(tests),
+        Origin::Bare => return Ok(&problem.root),
+        Origin::Archive(_) => "no test can be saved into an archive; unpack it first",
+        Origin::Listed => {
             "this package lists its tests itself; leave out --save, and add the input that is shown to it"
         }
     };
@@ -51,11 +52,10 @@ pub fn in_last_group(problem: &Problem, name: &str) -> String {
 }
 
 fn write(paths: &[PathBuf; 2], example: &Example) -> io::Result<()> {
-    fs::create_dir_all(paths[0].parent().unwrap_or(Path::new(".")))?;
     let answer = example.answer.clone().unwrap_or_else(crate::store::Blob::empty);
     // The answer first: an input alone would be an error, and an answer alone only a warning.
-    crate::batch::replace(&paths[1], &answer)?;
-    crate::batch::replace(&paths[0], &example.input)
+    answer.save_as(&paths[1])?;
+    example.input.save_as(&paths[0])
 }
 
 /// Where tests may lie differs by format and scoring, so the problem is loaded again to see.
@@ -75,7 +75,7 @@ pub fn save(
         write(&paths, example)
             .map_err(|error| Stop::judge(format!("can't write {}: {error}", paths[0].display())))?;
         let holds_it = |loaded: Problem| loaded.tests.iter().any(|test| test.name == name);
-        if problem.is_bare
+        if matches!(problem.origin, Origin::Bare)
             || load_one(&context.set, &problem.root.to_string_lossy()).is_ok_and(holds_it)
         {
             paths.iter().for_each(|path| {
