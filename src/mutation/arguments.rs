@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::grid::integer;
 use super::shrink::lower;
+use super::table::integer;
 
 /// What comes before the number in `20` or `--n=20`, and that number.
 fn number_in(argument: &str) -> Option<(&str, i128)> {

@@ -1,7 +1,7 @@
 //! Right answers and valid inputs, spoiled in the ways that checkers and validators overlook.
 
-use super::grid::{Grid, Place, integer};
 use super::lists::counts;
+use super::table::{Place, Table, integer};
 
 /// Each passes a type that a program may read a number into.
 const HUGE: [i128; 3] = [i32::MAX as i128, i64::MAX as i128, 10_i128.pow(29)];
@@ -21,9 +21,9 @@ fn damage(kind: impl Into<String>, text: impl Into<Vec<u8>>) -> Damage {
 }
 
 /// The first tokens of the first lines, which is where different things stand, and the last.
-fn telling_places(grid: &Grid, is_wanted: impl Fn(&str) -> bool) -> Vec<Place> {
-    let all: Vec<Place> = grid.tokens().filter(|it| is_wanted(it.1)).map(|it| it.0).collect();
-    let early = all.iter().filter(|(row, column)| *column < 2 || grid.lines[*row].len() <= 5);
+fn telling_places(table: &Table, is_wanted: impl Fn(&str) -> bool) -> Vec<Place> {
+    let all: Vec<Place> = table.tokens().filter(|it| is_wanted(it.1)).map(|it| it.0).collect();
+    let early = all.iter().filter(|(row, column)| *column < 2 || table.lines[*row].len() <= 5);
     let mut places: Vec<Place> = early.take(MOST_PLACES).chain(all.last()).copied().collect();
     places.dedup();
     places
@@ -48,7 +48,7 @@ fn changed(token: &str) -> String {
 
 /// What no checker or validator should take. In an input, another number is no damage.
 pub fn damaged(text: &str, is_answer: bool) -> Vec<Damage> {
-    let (grid, whole) = (Grid::new(text), text.trim_end());
+    let (table, whole) = (Table::new(text), text.trim_end());
     let last_token = whole.rfind(char::is_whitespace).unwrap_or(0);
     let mut all = vec![
         damage("nothing at all", ""),
@@ -58,17 +58,18 @@ pub fn damaged(text: &str, is_answer: bool) -> Vec<Damage> {
         damage("binary bytes", &b"\0\xff\xfe\x01\x80\n"[..]),
     ];
     let mut replace = |kind: &str, places: &[Place], new: &dyn Fn(&str) -> String| {
-        let with = |&place: &Place| grid.clone().with(place, new(&grid.lines[place.0][place.1]));
+        let with = |&place: &Place| table.clone().with(place, new(&table.lines[place.0][place.1]));
         all.extend(places.iter().map(|place| damage(kind, with(place).text())));
     };
-    let numbers = telling_places(&grid, is_number);
+    let numbers = telling_places(&table, is_number);
     replace("`nan` for a number", &numbers, &|_| "nan".to_owned());
     replace("a word for a number", &numbers, &|_| "x".to_owned());
     if is_answer {
-        replace("a changed token", &telling_places(&grid, |it| !it.is_empty()), &changed);
+        replace("a changed token", &telling_places(&table, |it| !it.is_empty()), &changed);
         replace("a huge number", &numbers, &|_| HUGE[2].to_string());
         // The same in the last 32 or 64 bits.
-        let integers = telling_places(&grid, |it| integer(it).is_some_and(|it| it.abs() < 1 << 31));
+        let integers =
+            telling_places(&table, |it| integer(it).is_some_and(|it| it.abs() < 1 << 31));
         for bits in [32, 64] {
             let wrapped = |token: &str| (integer(token).unwrap_or(0) + (1 << bits)).to_string();
             replace("a huge number", &integers, &wrapped);
@@ -83,18 +84,18 @@ pub fn damaged(text: &str, is_answer: bool) -> Vec<Damage> {
 
 /// Numbers far beyond the `largest` in any test, and lists far longer than the `longest` test.
 pub fn out_of_bounds(text: &str, largest: i128, longest: u64) -> Vec<Damage> {
-    let grid = Grid::new(text);
+    let table = Table::new(text);
     let mut all = Vec::new();
     let beyond = HUGE.into_iter().filter(|huge| huge / 2 > largest);
-    for place in telling_places(&grid, |it| integer(it).is_some()) {
+    for place in telling_places(&table, |it| integer(it).is_some()) {
         for (sign, kind) in [(1, "a huge number"), (-1, "a huge negative number")] {
             all.extend(
-                beyond.clone().map(|it| damage(kind, grid.clone().with(place, it * sign).text())),
+                beyond.clone().map(|it| damage(kind, table.clone().with(place, it * sign).text())),
             );
         }
     }
-    if let Some(count) = counts(&grid).first().filter(|_| longest < TOO_MANY as u64) {
-        let grown = count.readings().into_iter().find_map(|it| count.grown(&grid, &it, TOO_MANY));
+    if let Some(count) = counts(&table).first().filter(|_| longest < TOO_MANY as u64) {
+        let grown = count.readings().into_iter().find_map(|it| count.grown(&table, &it, TOO_MANY));
         all.extend(grown.map(|it| damage(format!("a list of {TOO_MANY} items"), it.text())));
     }
     all

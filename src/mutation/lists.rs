@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::grid::{Grid, Place};
+use super::table::{Place, Table};
 
 /// A count stands among this many tokens at the start of its line.
 const HEADER: usize = 5;
@@ -40,8 +40,8 @@ fn runs<K: PartialEq>(rows: Range<usize>, key: impl Fn(usize) -> K) -> Vec<(Rang
     runs
 }
 
-fn lists(grid: &Grid, (row, column): Place, value: usize) -> Vec<List> {
-    let lines = &grid.lines;
+fn lists(table: &Table, (row, column): Place, value: usize) -> Vec<List> {
+    let lines = &table.lines;
     let fits = |length: usize| length == value || (length + 1 == value && length > 0);
     let mut lists = Vec::new();
     if lines[row].len() == column + 1 + value {
@@ -77,12 +77,12 @@ fn lists(grid: &Grid, (row, column): Place, value: usize) -> Vec<List> {
 }
 
 /// The numbers that may be counts, the first ones first.
-pub fn counts(grid: &Grid) -> Vec<Count> {
-    let is_header = |(row, column): Place| column == 0 || grid.lines[row].len() <= HEADER;
-    let numbers = grid.integers().filter(|(place, _)| is_header(*place)).take(MOST_COUNTS);
+pub fn counts(table: &Table) -> Vec<Count> {
+    let is_header = |(row, column): Place| column == 0 || table.lines[row].len() <= HEADER;
+    let numbers = table.integers().filter(|(place, _)| is_header(*place)).take(MOST_COUNTS);
     let count = |(place, value): (Place, i128)| {
         let value = usize::try_from(value).ok().filter(|it| (1..1 << 30).contains(it))?;
-        Some(Count { place, value, lists: lists(grid, place, value) })
+        Some(Count { place, value, lists: lists(table, place, value) })
     };
     numbers.filter_map(count).filter(|count| !count.lists.is_empty()).collect()
 }
@@ -109,8 +109,8 @@ impl Count {
     }
 
     /// Without these items of each list, and with the count lowered to match.
-    pub fn without(&self, grid: &Grid, lists: &[List], items: Range<usize>) -> Grid {
-        let mut grid = grid.clone().with(self.place, self.value - items.len());
+    pub fn without(&self, table: &Table, lists: &[List], items: Range<usize>) -> Table {
+        let mut table = table.clone().with(self.place, self.value - items.len());
         // A list that is one short lacks the first item.
         let within = |length: usize| {
             let start = items.start.min(length.saturating_sub(items.len()));
@@ -118,48 +118,48 @@ impl Count {
         };
         for list in lists {
             match list.clone() {
-                List::Tokens(rows, from) => grid.lines[rows].iter_mut().for_each(|line| {
+                List::Tokens(rows, from) => table.lines[rows].iter_mut().for_each(|line| {
                     let gone = within(line.len() - from);
                     line.drain(gone.start + from..gone.end + from);
                 }),
                 List::Letters(rows) => {
-                    let words = grid.lines[rows].iter_mut().filter_map(|line| line.last_mut());
+                    let words = table.lines[rows].iter_mut().filter_map(|line| line.last_mut());
                     words
                         .filter(|it| it.is_ascii())
                         .for_each(|it| drop(it.drain(within(it.len()))));
                 }
                 List::Lines(rows) => {
                     let gone = within(rows.len());
-                    grid.lines.drain(gone.start + rows.start..gone.end + rows.start);
+                    table.lines.drain(gone.start + rows.start..gone.end + rows.start);
                 }
             }
         }
-        grid
+        table
     }
 
     /// With each list's items repeated until the count is `value`. Not for a grid, which would
     /// grow both ways.
-    pub fn grown(&self, grid: &Grid, lists: &[List], value: usize) -> Option<Grid> {
+    pub fn grown(&self, table: &Table, lists: &[List], value: usize) -> Option<Table> {
         let more = value.checked_sub(self.value)?;
-        let mut grid = grid.clone().with(self.place, value);
+        let mut table = table.clone().with(self.place, value);
         for list in lists {
             match list.clone() {
                 List::Tokens(rows, _) | List::Letters(rows) if rows.len() > NEAR => return None,
-                List::Tokens(rows, from) => grid.lines[rows].iter_mut().for_each(|line| {
+                List::Tokens(rows, from) => table.lines[rows].iter_mut().for_each(|line| {
                     line.extend(Vec::from_iter(line[from..].iter().cycle().take(more).cloned()));
                 }),
                 List::Letters(rows) => {
-                    for word in grid.lines[rows].iter_mut().filter_map(|line| line.last_mut()) {
+                    for word in table.lines[rows].iter_mut().filter_map(|line| line.last_mut()) {
                         word.extend(word.clone().chars().cycle().take(more));
                     }
                 }
                 List::Lines(_) if lists.len() > 1 => return None,
                 List::Lines(rows) => {
-                    let added = grid.lines[rows.clone()].iter().cycle().take(more).cloned();
-                    grid.lines.splice(rows.end..rows.end, Vec::from_iter(added));
+                    let added = table.lines[rows.clone()].iter().cycle().take(more).cloned();
+                    table.lines.splice(rows.end..rows.end, Vec::from_iter(added));
                 }
             }
         }
-        Some(grid)
+        Some(table)
     }
 }

@@ -2,15 +2,15 @@
 
 mod arguments;
 mod damage;
-mod grid;
 mod lists;
 mod mutate;
 mod shrink;
+mod table;
 mod tweak;
 
 pub use arguments::{raised_argument, resized_arguments, smaller_arguments};
 pub use damage::{Damage, damaged, out_of_bounds};
-pub use grid::numbers_in;
 pub use mutate::{Mutant, mutants};
 pub use shrink::shrink;
+pub use table::numbers_in;
 pub use tweak::tweaked;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use super::grid::integer;
+use super::table::integer;
 use crate::code::{Token, TokenKind, tokens};
 use crate::model::Syntax;
 

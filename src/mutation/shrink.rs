@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use super::grid::{Grid, Place, integer};
 use super::lists::{List, counts};
+use super::table::{Place, Table, integer};
 use crate::digest::Digest;
 
 /// Of each size of piece, so that a large input first loses large pieces.
@@ -13,8 +13,8 @@ const MOST_PIECES: usize = 48;
 const FEW_LINES: usize = 24;
 const MOST_LOWERED: usize = 200;
 
-type Edit<'a> = Box<dyn Fn() -> Grid + 'a>;
-type Pass = for<'a> fn(&'a Grid) -> Vec<Edit<'a>>;
+type Edit<'a> = Box<dyn Fn() -> Table + 'a>;
+type Pass = for<'a> fn(&'a Table) -> Vec<Edit<'a>>;
 
 const PASSES: [Pass; 7] =
     [counted_items, lines, vertices, tokens, letters, numbers_together, numbers_alone];
@@ -28,8 +28,8 @@ pub fn shrink(text: &str, mut holds: impl FnMut(&str) -> Option<bool>) -> String
         for pass in PASSES {
             let mut done = 0;
             'edited: loop {
-                let grid = Grid::new(&best);
-                for edit in pass(&grid).into_iter().skip(done) {
+                let table = Table::new(&best);
+                for edit in pass(&table).into_iter().skip(done) {
                     let text = edit().text();
                     let is_smaller = (text.len(), &text) < (best.len(), &best);
                     if is_smaller && tried.insert(Digest::of_bytes(text.as_bytes())) {
@@ -64,16 +64,16 @@ fn pieces(length: usize) -> Vec<Range<usize>> {
 }
 
 /// The integers at these places replaced by their ranks, which keeps a permutation one.
-fn ranked(grid: Grid, is_in: impl Fn(Place) -> bool, first: i128) -> Grid {
-    let values = grid.integers().filter(|(place, _)| is_in(*place)).map(|it| it.1);
+fn ranked(table: Table, is_in: impl Fn(Place) -> bool, first: i128) -> Table {
+    let values = table.integers().filter(|(place, _)| is_in(*place)).map(|it| it.1);
     let values = Vec::from_iter(values.collect::<BTreeSet<_>>());
     let rank = |value| values.binary_search(&value).ok().map(|rank| rank as i128 + first);
-    grid.mapped(|place, value| rank(value).filter(|_| is_in(place)))
+    table.mapped(|place, value| rank(value).filter(|_| is_in(place)))
 }
 
-fn counted_items(grid: &Grid) -> Vec<Edit<'_>> {
+fn counted_items(table: &Table) -> Vec<Edit<'_>> {
     let mut edits: Vec<Edit> = Vec::new();
-    for count in counts(grid) {
+    for count in counts(table) {
         for items in pieces(count.value) {
             for lists in count.readings() {
                 let (count, items) = (count.clone(), items.clone());
@@ -81,7 +81,7 @@ fn counted_items(grid: &Grid) -> Vec<Edit<'_>> {
                     (count.place, count.value as i128, (count.value - items.len()) as i128);
                 let row =
                     if let List::Tokens(rows, 0) = &lists[0] { Some(rows.start) } else { None };
-                let without = move || count.without(grid, &lists, items.clone());
+                let without = move || count.without(table, &lists, items.clone());
                 let [clamping, ranking] = [without.clone(), without.clone()];
                 edits.push(Box::new(without));
                 // Other numbers may be indices into the list, or a part of its length.
@@ -99,8 +99,8 @@ fn counted_items(grid: &Grid) -> Vec<Edit<'_>> {
 }
 
 /// Stretches of lines, also as one of several tests or as items of a count that wasn't recognised.
-fn lines(grid: &Grid) -> Vec<Edit<'_>> {
-    let length = grid.lines.len();
+fn lines(table: &Table) -> Vec<Edit<'_>> {
+    let length = table.lines.len();
     let mut stretches = pieces(length);
     let sizes = if length <= FEW_LINES { 1..length } else { 2..5 };
     for size in sizes.rev() {
@@ -110,39 +110,39 @@ fn lines(grid: &Grid) -> Vec<Edit<'_>> {
     let mut edits: Vec<Edit> = Vec::new();
     for rows in stretches {
         let (start, size) = (rows.start, rows.len() as i128);
-        let without = move |mut grid: Grid| {
-            grid.lines.drain(rows.clone());
-            grid
+        let without = move |mut table: Table| {
+            table.lines.drain(rows.clone());
+            table
         };
-        for (place, count) in grid.integers().take(3).filter(|it| it.0.0 < start) {
+        for (place, count) in table.integers().take(3).filter(|it| it.0.0 < start) {
             let fewer = BTreeSet::from([1, count - 1, count - size, count - size / 2]);
             for fewer in fewer.into_iter().filter(|it| (0..count).contains(it)) {
                 let without = without.clone();
-                edits.push(Box::new(move || without(grid.clone().with(place, fewer))));
+                edits.push(Box::new(move || without(table.clone().with(place, fewer))));
             }
         }
-        edits.push(Box::new(move || without(grid.clone())));
+        edits.push(Box::new(move || without(table.clone())));
     }
     edits
 }
 
 /// A graph's vertex goes with its edges, or is merged into another. The later ones move down.
-fn vertices(grid: &Grid) -> Vec<Edit<'_>> {
+fn vertices(table: &Table) -> Vec<Edit<'_>> {
     let mut edits: Vec<Edit> = Vec::new();
-    for (at, size) in grid.integers().take(2).filter(|it| it.1 > 1) {
+    for (at, size) in table.integers().take(2).filter(|it| it.1 > 1) {
         let is_end = move |(row, column): Place| {
-            row > at.0 && column < 2 && (2..=3).contains(&grid.lines[row].len())
+            row > at.0 && column < 2 && (2..=3).contains(&table.lines[row].len())
         };
         let ends: BTreeSet<i128> =
-            grid.integers().filter(|it| is_end(it.0)).map(|it| it.1).collect();
+            table.integers().filter(|it| is_end(it.0)).map(|it| it.1).collect();
         if ends.last().is_none_or(|&last| last > size) {
             continue;
         }
         let (first, used) = (i128::from(!ends.contains(&0)), ends.len());
-        edits.push(Box::new(move || ranked(grid.clone(), is_end, first).with(at, used)));
-        let edges = (0..grid.lines.len()).filter(|&row| is_end((row, 0))).take(MOST_PIECES * 2);
+        edits.push(Box::new(move || ranked(table.clone(), is_end, first).with(at, used)));
+        let edges = (0..table.lines.len()).filter(|&row| is_end((row, 0))).take(MOST_PIECES * 2);
         for row in edges {
-            let ends = [0, 1].map(|column| integer(&grid.lines[row][column]));
+            let ends = [0, 1].map(|column| integer(&table.lines[row][column]));
             let [Some(one), Some(other)] = ends else { continue };
             let (kept, gone) = (one.min(other), one.max(other));
             let renumber =
@@ -150,7 +150,7 @@ fn vertices(grid: &Grid) -> Vec<Edit<'_>> {
             for counts_edges in [false, true] {
                 edits.push(Box::new(move || {
                     let is_edge_count = |place| counts_edges && place == (at.0, at.1 + 1);
-                    let mut merged = grid.clone().mapped(|place, it| match is_end(place) {
+                    let mut merged = table.clone().mapped(|place, it| match is_end(place) {
                         true => Some(renumber(it)),
                         false => (place == at || is_edge_count(place)).then_some(it - 1),
                     });
@@ -163,30 +163,30 @@ fn vertices(grid: &Grid) -> Vec<Edit<'_>> {
     edits
 }
 
-fn tokens(grid: &Grid) -> Vec<Edit<'_>> {
-    let rows = grid.lines.iter().enumerate().filter(|(_, line)| line.len() > 1).take(FEW_LINES);
+fn tokens(table: &Table) -> Vec<Edit<'_>> {
+    let rows = table.lines.iter().enumerate().filter(|(_, line)| line.len() > 1).take(FEW_LINES);
     let pieces =
         rows.flat_map(|(row, line)| pieces(line.len()).into_iter().map(move |it| (row, it)));
     let edit = |(row, columns): (usize, Range<usize>)| -> Edit {
         Box::new(move || {
-            let mut grid = grid.clone();
-            grid.lines[row].drain(columns.clone());
-            grid
+            let mut table = table.clone();
+            table.lines[row].drain(columns.clone());
+            table
         })
     };
     pieces.map(edit).collect()
 }
 
 /// Of words, of fractions, and of numbers too long to be read as such.
-fn letters(grid: &Grid) -> Vec<Edit<'_>> {
+fn letters(table: &Table) -> Vec<Edit<'_>> {
     let words =
-        grid.tokens().filter(|(_, it)| it.len() > 1 && it.is_ascii() && integer(it).is_none());
+        table.tokens().filter(|(_, it)| it.len() > 1 && it.is_ascii() && integer(it).is_none());
     let pieces = words
         .take(FEW_LINES)
         .flat_map(|word| pieces(word.1.len()).into_iter().map(move |it| (word, it)));
     let edit = |((place, word), gone): ((Place, &str), Range<usize>)| -> Edit {
         let rest = [&word[..gone.start], &word[gone.end..]].concat();
-        Box::new(move || grid.clone().with(place, &rest))
+        Box::new(move || table.clone().with(place, &rest))
     };
     pieces.map(edit).collect()
 }
@@ -202,39 +202,41 @@ pub(super) fn lower(value: i128) -> Vec<i128> {
 }
 
 /// A failure often turns on which numbers are equal or in order, so they change as one.
-fn numbers_together(grid: &Grid) -> Vec<Edit<'_>> {
+fn numbers_together(table: &Table) -> Vec<Edit<'_>> {
     let mut edits: Vec<Edit> = Vec::new();
-    for row in 0..grid.lines.len().min(FEW_LINES) {
+    for row in 0..table.lines.len().min(FEW_LINES) {
         for (rows, first) in [(row..usize::MAX, 1), (row..row + 1, 1), (row..row + 1, 0)] {
-            edits.push(Box::new(move || ranked(grid.clone(), |it| rows.contains(&it.0), first)));
+            edits.push(Box::new(move || ranked(table.clone(), |it| rows.contains(&it.0), first)));
         }
         for (rows, divisor) in
             [(row..usize::MAX, 1000), (row..usize::MAX, 10), (row..row + 1, 10), (row..row + 1, 2)]
         {
             let divided =
                 move |place: Place, it: i128| rows.contains(&place.0).then_some(it / divisor);
-            edits.push(Box::new(move || grid.clone().mapped(&divided)));
+            edits.push(Box::new(move || table.clone().mapped(&divided)));
         }
     }
-    let values: BTreeSet<i128> = grid.integers().take(MOST_LOWERED).map(|it| it.1).collect();
+    let values: BTreeSet<i128> = table.integers().take(MOST_LOWERED).map(|it| it.1).collect();
     for value in values.into_iter().rev().take(MOST_PIECES) {
         for new in lower(value) {
-            edits.push(Box::new(move || grid.clone().mapped(|_, it| (it == value).then_some(new))));
+            edits
+                .push(Box::new(move || table.clone().mapped(|_, it| (it == value).then_some(new))));
         }
     }
     edits
 }
 
-fn numbers_alone(grid: &Grid) -> Vec<Edit<'_>> {
+fn numbers_alone(table: &Table) -> Vec<Edit<'_>> {
     let mut edits: Vec<Edit> = Vec::new();
-    let numbers: Vec<_> = grid.integers().take(MOST_LOWERED).collect();
+    let numbers: Vec<_> = table.integers().take(MOST_LOWERED).collect();
     for (index, &(place, value)) in numbers.iter().enumerate() {
         for new in lower(value).into_iter().chain((value < 0).then_some(-value)) {
-            edits.push(Box::new(move || grid.clone().with(place, new)));
+            edits.push(Box::new(move || table.clone().with(place, new)));
         }
         // Where a sum matters, a neighbour takes over, and this one can then be removed.
         if let Some(&(next, other)) = numbers.get(index + 1).filter(|it| it.0.0 == place.0) {
-            let moved = move |left| grid.clone().with(place, left).with(next, other + value - left);
+            let moved =
+                move |left| table.clone().with(place, left).with(next, other + value - left);
             edits.extend([0, 1].map(|left| -> Edit { Box::new(move || moved(left)) }));
         }
     }
@@ -260,7 +262,7 @@ mod tests {
             });
             prop_assert_eq!(Some(&end), held.last());
             prop_assert!(held.is_sorted_by(|a, b| (a.len(), a) > (b.len(), b)));
-            prop_assert_eq!(Grid::new(&text).text(), text);
+            prop_assert_eq!(Table::new(&text).text(), text);
         }
 
         #[test]

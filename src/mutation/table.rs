@@ -5,7 +5,7 @@ pub type Place = (usize, usize);
 
 /// Tokens are split at single spaces, so the text comes back byte for byte.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Grid {
+pub struct Table {
     pub lines: Vec<Vec<String>>,
     ends_line: bool,
 }
@@ -29,7 +29,7 @@ pub fn numbers_in(text: &str) -> impl Iterator<Item = i128> {
         .filter(|number| *number < 10_i128.pow(30))
 }
 
-impl Grid {
+impl Table {
     pub fn new(text: &str) -> Self {
         let tokens = |line: &str| match line {
             "" => Vec::new(),
