@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::ArchiveError;
 use super::reader::Reader;
 use super::tar::Tar;
 use super::zip::Zip;
+use super::{ArchiveError, Result};
 
 /// The last few are known only so that they get a message of their own.
 const ENDINGS: [&str; 10] =
@@ -33,7 +33,7 @@ pub fn is_archive(path: &Path) -> bool {
 }
 
 /// Goes by the content, since downloads are often misnamed.
-pub fn open(path: &Path) -> Result<Box<dyn Reader>, ArchiveError> {
+pub fn open(path: &Path) -> Result<Box<dyn Reader>> {
     if !path.metadata().map_err(ArchiveError::Unreadable)?.is_file() {
         return Err(ArchiveError::Unreadable(io::Error::other("it is not an ordinary file")));
     }

@@ -4,6 +4,8 @@ use crate::text::excerpt;
 use crate::units::format_size;
 
 /// Messages don't name the archive: the caller knows what the user calls it.
+pub type Result<T, E = ArchiveError> = std::result::Result<T, E>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum ArchiveError {
     #[error("can't read the archive: {0}")]

@@ -18,6 +18,7 @@ use std::path::Path;
 
 pub use detect::{archive_stem, is_archive};
 pub use error::ArchiveError;
+use error::Result;
 
 use crate::units::MIB;
 
@@ -73,7 +74,7 @@ pub fn unpack(
     into: &Path,
     policy: Policy,
     budget: &mut Budget,
-) -> Result<Vec<PassedOver>, ArchiveError> {
+) -> Result<Vec<PassedOver>> {
     let mut reader = detect::open(path)?;
     let mut plan = plan::make(reader.headers(*budget)?, policy, *budget)?;
     fs::create_dir(into).map_err(ArchiveError::from_write)?;
@@ -87,7 +88,7 @@ pub fn unpack(
 }
 
 /// The paths of an archive's files, with nothing unpacked.
-pub fn file_names(path: &Path) -> Result<Vec<String>, ArchiveError> {
+pub fn file_names(path: &Path) -> Result<Vec<String>> {
     let mut reader = detect::open(path)?;
     let bytes = if reader.has_index() { u64::MAX } else { 256 * MIB };
     let headers = reader.headers(Budget { bytes, ..Budget::default() })?;

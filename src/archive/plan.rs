@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::Decoder;
 use super::reader::{Header, Kind};
-use super::{ArchiveError, Budget, PassedOver, Policy, paths};
+use super::{ArchiveError, Budget, PassedOver, Policy, Result, paths};
 use crate::text::excerpt;
 
 pub struct PlannedFile {
@@ -30,7 +30,7 @@ pub struct Plan {
     taken: BTreeMap<String, Option<u64>>,
 }
 
-pub fn make(headers: Vec<Header>, policy: Policy, budget: Budget) -> Result<Plan, ArchiveError> {
+pub fn make(headers: Vec<Header>, policy: Policy, budget: Budget) -> Result<Plan> {
     let decoder = Decoder::for_names(headers.iter().map(|header| &header.name[..]));
     let mut plan = Plan {
         policy,
@@ -68,7 +68,7 @@ pub fn make(headers: Vec<Header>, policy: Policy, budget: Budget) -> Result<Plan
 }
 
 impl Plan {
-    pub fn give_up_on(&mut self, name: String, why: String) -> Result<(), ArchiveError> {
+    pub fn give_up_on(&mut self, name: String, why: String) -> Result<()> {
         if self.policy == Policy::Whole {
             return Err(ArchiveError::Entry { name, why });
         }

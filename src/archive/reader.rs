@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::{ArchiveError, Budget};
+use super::{ArchiveError, Budget, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Kind {
@@ -25,13 +25,13 @@ pub struct Header {
 }
 
 /// Is given an entry's index among the headers, and its content.
-pub type Visit<'a> = dyn FnMut(usize, &mut dyn Read) -> Result<(), ArchiveError> + 'a;
+pub type Visit<'a> = dyn FnMut(usize, &mut dyn Read) -> Result<()> + 'a;
 
 pub trait Reader {
     /// Gives up as soon as the entries pass the budget.
-    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>, ArchiveError>;
+    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>>;
 
-    fn read_each(&mut self, visit: &mut Visit) -> Result<(), ArchiveError>;
+    fn read_each(&mut self, visit: &mut Visit) -> Result<()>;
 
     /// Without one, listing the entries means reading them.
     fn has_index(&self) -> bool;
@@ -54,7 +54,7 @@ impl Listing {
     }
 
     /// `size` is what must be read to get past the entry.
-    pub fn add(&mut self, header: Header, size: u64) -> Result<(), ArchiveError> {
+    pub fn add(&mut self, header: Header, size: u64) -> Result<()> {
         self.bytes = self.bytes.saturating_add(size);
         self.name_bytes += header.name.len();
         if let Kind::Link(target) | Kind::HardLink(target) = &header.kind {

@@ -8,7 +8,7 @@ use flate2::read::MultiGzDecoder;
 use tar::{Archive, Entry, EntryType};
 
 use super::reader::{Header, Kind, Listing, Reader, Visit};
-use super::{ArchiveError, Budget};
+use super::{ArchiveError, Budget, Result};
 use crate::units::MIB;
 
 const BLOCK: usize = 512;
@@ -30,7 +30,7 @@ impl Tar {
         }
     }
 
-    fn stream(&self) -> Result<Box<dyn Read + '_>, ArchiveError> {
+    fn stream(&self) -> Result<Box<dyn Read + '_>> {
         (&self.file).rewind().map_err(ArchiveError::Unreadable)?;
         Ok(if self.compressed {
             Box::new(MultiGzDecoder::new(&self.file))
@@ -39,10 +39,7 @@ impl Tar {
         })
     }
 
-    fn each(
-        &self,
-        mut visit: impl FnMut(&mut Entry<Metered>) -> Result<(), ArchiveError>,
-    ) -> Result<(), ArchiveError> {
+    fn each(&self, mut visit: impl FnMut(&mut Entry<Metered>) -> Result<()>) -> Result<()> {
         let allowance = Cell::new(MOST_BETWEEN_ENTRIES);
         let stream = Metered { inner: self.stream()?, allowance: &allowance, ended: false };
         let mut archive = Archive::new(stream);
@@ -72,7 +69,7 @@ impl Reader for Tar {
         false
     }
 
-    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>, ArchiveError> {
+    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>> {
         let mut start = Vec::new();
         let mut first = self.stream()?.take(BLOCK as u64);
         first.read_to_end(&mut start).map_err(ArchiveError::damaged)?;
@@ -87,7 +84,7 @@ impl Reader for Tar {
         Ok(listing.headers)
     }
 
-    fn read_each(&mut self, visit: &mut Visit) -> Result<(), ArchiveError> {
+    fn read_each(&mut self, visit: &mut Visit) -> Result<()> {
         let mut count = 0;
         self.each(|entry| {
             count += 1;

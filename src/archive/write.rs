@@ -5,16 +5,12 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::Path;
 
-use super::ArchiveError;
 use super::plan::{Plan, PlannedFile};
 use super::reader::Reader;
+use super::{ArchiveError, Result};
 use crate::text::excerpt;
 
-pub fn carry_out(
-    plan: &mut Plan,
-    reader: &mut dyn Reader,
-    into: &Path,
-) -> Result<(), ArchiveError> {
+pub fn carry_out(plan: &mut Plan, reader: &mut dyn Reader, into: &Path) -> Result<()> {
     let written = |outcome: io::Result<()>| outcome.map_err(ArchiveError::from_write);
     // Some file systems state no size at all.
     if let Ok(disk) = rustix::fs::statvfs(into)

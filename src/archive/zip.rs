@@ -8,7 +8,7 @@ use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, ZipReadOptions};
 
 use super::reader::{Header, Kind, Listing, Reader, Visit};
-use super::{ArchiveError, Budget};
+use super::{ArchiveError, Budget, Result};
 
 const LOCAL_HEADER: u64 = 30;
 const LONGEST_TARGET: u64 = 4096;
@@ -17,7 +17,7 @@ const LONGEST_TARGET: u64 = 4096;
 pub struct Zip(ZipIterable<BufReader<File>>);
 
 impl Zip {
-    pub fn open(file: File) -> Result<Self, ArchiveError> {
+    pub fn open(file: File) -> Result<Self> {
         let entries = ZipIterable::try_new(BufReader::new(file), Config::default());
         let unlisted = |_| ArchiveError::damaged("the list of files at its end can't be read");
         entries.map(Self).map_err(unlisted)
@@ -29,7 +29,7 @@ impl Reader for Zip {
         true
     }
 
-    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>, ArchiveError> {
+    fn headers(&mut self, budget: Budget) -> Result<Vec<Header>> {
         if self.0.len() as u64 > budget.entries {
             return Err(ArchiveError::TooMany(budget.entries));
         }
@@ -52,7 +52,7 @@ impl Reader for Zip {
         Ok(listing.headers)
     }
 
-    fn read_each(&mut self, visit: &mut Visit) -> Result<(), ArchiveError> {
+    fn read_each(&mut self, visit: &mut Visit) -> Result<()> {
         let entries = self.0.files().map_err(ArchiveError::damaged)?;
         for index in 0.. {
             let Some(entry) = entries.next() else { break };

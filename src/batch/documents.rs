@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use crate::digest::Digest;
 use crate::model::{Document, LARGEST_STATEMENT, Program};
-use crate::text::{is_litter, normalize, read_text};
+use crate::text::{file_name, is_litter, normalize, read_text};
 use crate::units::{KIB, MIB};
 
 const STATEMENT_KEPT: usize = MIB as usize;
@@ -25,15 +25,11 @@ pub fn shortened(bytes: &[u8], most: usize) -> String {
     }
 }
 
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 /// One that isn't text, such as a PDF, is only named.
 pub fn statement(path: &Path) -> Document {
     let is_text = |text: &String| !text.starts_with("%PDF") && !text.contains('\0');
     let text = read_text(path, LARGEST_STATEMENT).ok().filter(is_text).unwrap_or_default();
-    Document { name: name_of(path), text: shortened(text.as_bytes(), STATEMENT_KEPT) }
+    Document { name: file_name(path).into(), text: shortened(text.as_bytes(), STATEMENT_KEPT) }
 }
 
 /// A program's text files, and a digest of all its files' contents. No link in it is followed.
@@ -55,14 +51,10 @@ pub fn sources(program: &Program) -> (Vec<Document>, Option<Digest>) {
         let is_text = normalize(&bytes[..], &mut text).is_ok() && !text.contains(&0);
         digests.push(Digest::of_bytes(if is_text { text.trim_ascii_end() } else { &bytes }));
         if is_text {
+            let inside = entry.path().strip_prefix(&program.path).unwrap_or(entry.path());
             let name = match entry.depth() {
-                0 => name_of(Path::new(&program.name)),
-                _ => entry
-                    .path()
-                    .strip_prefix(&program.path)
-                    .unwrap_or(entry.path())
-                    .display()
-                    .to_string(),
+                0 => file_name(Path::new(&program.name)).into(),
+                _ => inside.display().to_string(),
             };
             let text = shortened(&text, room);
             room = room.saturating_sub(text.len());

@@ -1,9 +1,8 @@
 //! What a jury's solution shows of the problem, beyond its own verdict.
 
 use super::prepared::Prepared;
-use super::timing::thin_margin;
 use crate::compare::compare;
-use crate::judge::{JudgeError, Trial};
+use crate::judge::{Result, Trial};
 use crate::model::{
     Code, Comparison, Expectation, Finding, Level, SubmissionResult, Test, Verdict,
 };
@@ -16,7 +15,7 @@ pub fn stale_answer(
     test: &Test,
     answer: &Blob,
     trial: &Trial,
-) -> Result<Option<Finding>, JudgeError> {
+) -> Result<Option<Finding>> {
     let Some(output) = trial.output.clone().filter(|_| !test.sample) else {
         return Ok(None);
     };
@@ -39,11 +38,10 @@ pub fn stale_answer(
 }
 
 /// Sets `as_expected`, and says why not. Unless `complete`, some tests were not there to run.
-pub fn hold_to_expectations(
-    prepared: &Prepared,
+pub fn hold_to(
     expectations: &[Expectation],
     tally: &Tally,
-    time_factor: f64,
+
     complete: bool,
     result: &mut SubmissionResult,
 ) -> Vec<Finding> {
@@ -65,9 +63,5 @@ pub fn hold_to_expectations(
         Shortfall::Unmet(why) => Finding::error(Code::UnexpectedVerdict, why),
         Shortfall::Untidy(why) => Finding::warning(Code::MixedVerdicts, why),
     });
-    let margins = expectations.iter().filter(|_| fits && complete);
-    let margin = margins
-        .filter_map(|it| thin_margin(prepared.problem, it, &result.tests, time_factor))
-        .next();
-    findings.chain(margin).map(|it| it.of(&result.problem).at(&result.submission)).collect()
+    findings.map(|it| it.of(&result.problem).at(&result.submission)).collect()
 }

@@ -7,7 +7,7 @@ use super::engine::{Piece, Pieces, WarmUp};
 use super::prepared::{Prepared, Role};
 use super::reading::TestFile;
 use super::summary::summary;
-use crate::model::{Answers, Event, OpenTest, ProblemSummary};
+use crate::model::{Answers, Event, OpenTest, ProblemSummary, Test};
 use crate::units::KIB;
 
 const LONGEST_TEST: usize = 4 * KIB as usize;
@@ -17,14 +17,9 @@ impl<'a> Prepared<'a> {
     /// The problem's announcement, then a head start on building the programs that are `wanted`.
     pub fn opening(self: &Arc<Self>, wanted: impl Fn(Role) -> bool) -> Pieces<'a> {
         let mut pieces: Pieces = vec![Box::new(Announcement(Arc::clone(self)))];
-        let makes = |index| {
-            self.problem
-                .tests
-                .iter()
-                .filter(|it| self.problem.answers == Answers::Exact || !it.input.exists())
-                .flat_map(|it| &it.recipe)
-                .any(|it| it.generator == index)
-        };
+        let is_made = |it: &&Test| self.problem.answers == Answers::Exact || !it.input.exists();
+        let recipes = || self.problem.tests.iter().filter(is_made).flat_map(|it| &it.recipe);
+        let makes = |index| recipes().any(|it| it.generator == index);
         let is_used = |role| if let Role::Generator(index) = role { makes(index) } else { true };
         for role in self.roles().filter(|&role| wanted(role) && is_used(role)) {
             let prepared = Arc::clone(self);

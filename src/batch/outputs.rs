@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::prepared::Prepared;
-use crate::judge::JudgeError;
+use crate::judge::{JudgeError, Result};
 use crate::model::{Problem, TestResult, Verdict};
 use crate::store::Blob;
 use crate::text::is_litter;
@@ -15,11 +15,7 @@ use crate::units::format_size;
 const EXTENSIONS: [&str; 4] = ["out", "ans", "txt", "a"];
 const DEEPEST: usize = 32;
 
-pub fn check_output(
-    prepared: &Prepared,
-    index: usize,
-    output: &Blob,
-) -> Result<TestResult, JudgeError> {
+pub fn check_output(prepared: &Prepared, index: usize, output: &Blob) -> Result<TestResult> {
     let problem = prepared.problem;
     if output.len() > problem.limits.output {
         let message = format!("passed the output limit of {}", format_size(problem.limits.output));
@@ -30,7 +26,7 @@ pub fn check_output(
         .ok_or_else(|| JudgeError::new("the test's input or answer is missing"))?;
     // A saved file, like a test's, may have gained a BOM or CRLF from its editor.
     let output = prepared.as_test_file(output.clone()).map_or(output.clone(), |it| it.content);
-    prepared.session.judge.check_output(problem, &prepared.jury()?, &case, &output)
+    prepared.session.judge.check_output(&prepared.jury()?, &case, &output)
 }
 
 /// A submission to an output-only problem: by test, the files that could be its output.
@@ -63,11 +59,8 @@ impl Outputs {
             // As CMS names them.
             let numbered =
                 stem.rsplit_once("output").map(|(_, rest)| rest.trim_start_matches(['_', '-']));
-            let mut tests = endings(stem)
-                .chain(numbered)
-                .find_map(|it| owners.get(it))
-                .cloned()
-                .unwrap_or_default();
+            let found_by = endings(stem).chain(numbered).find_map(|it| owners.get(it));
+            let mut tests = found_by.cloned().unwrap_or_default();
             // Beside `large/1`, the test `1` has no longer name to go by.
             let is_whole = |&test: &usize| {
                 endings(stem).any(|it| it == problem.tests[test].name.to_lowercase())
@@ -84,7 +77,7 @@ impl Outputs {
         found.iter().any(|files| !files.is_empty()).then_some(Self(found))
     }
 
-    pub fn judge(&self, prepared: &Prepared, index: usize) -> Result<TestResult, JudgeError> {
+    pub fn judge(&self, prepared: &Prepared, index: usize) -> Result<TestResult> {
         let test = &prepared.problem.tests[index];
         let message = match &self.0[index][..] {
             [path] => return check_output(prepared, index, &Blob::from_path(path)?),

@@ -7,7 +7,7 @@ use super::session::Session;
 
 use super::reading::{KnownDigests, TestFiles};
 
-use crate::judge::{BuildError, Executable, JudgeError, Jury, Purpose, Referee};
+use crate::judge::{BuildError, Executable, JudgeError, Jury, Purpose, Referee, Result};
 use crate::model::{Code, Finding, JuryProgram, Problem, Program};
 
 /// Why a step on one test gave nothing.
@@ -55,7 +55,7 @@ pub struct Prepared<'a> {
     pub session: &'a Session<'a>,
     pub problem: &'a Problem,
     programs: Vec<(Role, &'a Program, OnceLock<Built>)>,
-    pub(super) files: Vec<OnceLock<Result<TestFiles, JudgeError>>>,
+    pub(super) files: Vec<OnceLock<Result<TestFiles>>>,
     pub(super) digests: KnownDigests,
 }
 
@@ -113,7 +113,7 @@ impl<'a> Prepared<'a> {
     }
 
     /// A program without which nothing can be judged, so that its not building is a `JE`.
-    pub fn needed(&self, role: Role) -> Result<&Executable, JudgeError> {
+    pub fn needed(&self, role: Role) -> Result<&Executable> {
         let program = self.programs.iter().find(|it| it.0 == role).map_or("", |it| &it.1.name);
         match self.built(role) {
             Some(Ok(executable)) => Ok(executable),
@@ -126,7 +126,7 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    pub fn jury(&self) -> Result<Jury, JudgeError> {
+    pub fn jury(&self) -> Result<Jury> {
         let referee = |role, program: Option<&JuryProgram>| {
             let Some(&JuryProgram { protocol, scores, .. }) = program else { return Ok(None) };
             Ok::<_, JudgeError>(Some(Referee {

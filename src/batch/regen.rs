@@ -120,7 +120,7 @@ impl Regen<'_> {
             .case_of(test, input.clone(), stated.clone())
             .map_err(|it| failed(it.into()))?;
         let Trial { result, output, .. } =
-            prepared.session.judge.trial(prepared.problem, &jury, solver, &case).map_err(failed)?;
+            prepared.session.judge.trial(&jury, solver, &case).map_err(failed)?;
         if result.verdict != Verdict::Ac {
             let against =
                 if stated.is_some() && test.sample { " against the sample's answer" } else { "" };

@@ -20,13 +20,10 @@ impl FromStr for Share {
         let numbers = text
             .split_once('/')
             .and_then(|(i, n)| Some(Self(i.trim().parse().ok()?, n.trim().parse().ok()?)));
-        numbers
-            .filter(|Self(index, count)| (1..=*count).contains(index) && *count <= MOST_SHARDS)
-            .ok_or_else(|| {
-                format!(
-                    "write it as I/N, such as 1/4, with I from 1 to N and N at most {MOST_SHARDS}"
-                )
-            })
+        let fits =
+            |Self(index, count): &Self| (1..=*count).contains(index) && *count <= MOST_SHARDS;
+        let advice = "write it as I/N, such as 1/4, with I from 1 to N and N at most";
+        numbers.filter(fits).ok_or(format!("{advice} {MOST_SHARDS}"))
     }
 }
 
@@ -75,11 +72,8 @@ impl Share {
                 problem.solutions.iter().map(|it| Shard::part(&problem.name, &it.program.name));
             let parts: Vec<String> = [problem.name.clone()].into_iter().chain(solutions).collect();
             let together = if problem.limits.time == TimeLimit::ToDerive { parts.len() } else { 1 };
-            lots.extend(
-                parts
-                    .chunks(together)
-                    .map(|lot| (lot.to_vec(), lot.len() * (BUILD + problem.tests.len()))),
-            );
+            let weight = BUILD + problem.tests.len();
+            lots.extend(parts.chunks(together).map(|lot| (lot.to_vec(), lot.len() * weight)));
         }
         self.deal(problems.iter().map(|it| it.name.clone()).collect(), lots)
     }

@@ -12,7 +12,7 @@ use super::search::{
     Deadline, Differential, Drawn, Example, InputSource, Template, Tried, exhibit, minimize, search,
 };
 use super::session::{Rerun, Session};
-use crate::judge::{BuildError, Executable, Fault, JudgeError};
+use crate::judge::{BuildError, Executable, Fault, Result};
 use crate::model::{Code, Event, Finding, Problem, Program, SubmissionResult, TestResult, Verdict};
 
 use crate::units::{count, format_duration, format_size};
@@ -92,7 +92,7 @@ fn seek(
     program: &Executable,
     settings: &Stress,
     result: &mut SubmissionResult,
-) -> Result<Result<Option<Example>, NoInputs>, JudgeError> {
+) -> Result<Result<Option<Example>, NoInputs>> {
     let differential = &Differential::new(prepared, prepared.needed(Role::Reference)?)?;
     let (inputs, notes) = match settings.template.clone() {
         Some(template) => (InputSource::of_template(differential, template), Vec::new()),
@@ -194,11 +194,8 @@ impl Search<'_> {
         let small = minimize(self.differential, self.program, example, drawn.origin, SHRINKING);
         let mut message = format!("input {} fails, made by `{first}`", index + 1);
         if small.example.input.len() < size {
-            message += &format!(
-                "; shrunk from {} to {}",
-                format_size(size),
-                format_size(small.example.input.len())
-            );
+            let [from, to] = [size, small.example.input.len()].map(format_size);
+            message += &format!("; shrunk from {from} to {to}");
             message.extend(command(&small.origin).map(|command| format!(" by `{command}`")));
         }
         if small.is_unfinished {

@@ -7,14 +7,15 @@ use parking_lot::Mutex;
 
 use super::documents::sources;
 use super::engine::Piece;
-use super::expectations::{hold_to_expectations, stale_answer};
+use super::expectations::{hold_to, stale_answer};
 use super::outputs::Outputs;
 use super::prepared::Prepared;
 use super::session::{Rerun, Session};
 use super::summary::submission_result;
 use super::test_data::missing_file;
+use super::timing::thin_margin;
 use super::transcripts::{Transcripts, last_lines};
-use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, Trial};
+use crate::judge::{BuildError, Case, Executable, Purpose, Result, Trial};
 use crate::model::{
     Answers, Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict,
 };
@@ -36,12 +37,8 @@ pub fn run(session: &Session, problem: &Problem, programs: &[Program]) -> bool {
 }
 
 pub fn missing_files(problem: &Problem) -> Vec<Event> {
-    problem
-        .tests
-        .iter()
-        .filter_map(|test| missing_file(problem, test))
-        .map(Event::Finding)
-        .collect()
+    let missing = problem.tests.iter().filter_map(|test| missing_file(problem, test));
+    missing.map(Event::Finding).collect()
 }
 
 enum Solver {
@@ -122,23 +119,20 @@ impl<'a> Submission<'a> {
         !self.prepared.session.all_tests && expectations.iter().all(|it| it.first_failure_decides)
     }
 
-    fn trial(&self, solver: &Executable, mut case: Case) -> Result<Trial, JudgeError> {
+    fn trial(&self, solver: &Executable, mut case: Case) -> Result<Trial> {
         let Prepared { session, problem, .. } = &*self.prepared;
         if self.expectations().is_some() {
             case.overtime = case.overtime.max(problem.timing.margin);
         }
-        session.judge.trial(problem, &self.prepared.jury()?, solver, &case)
+        session.judge.trial(&self.prepared.jury()?, solver, &case)
     }
 
-    fn run_test(&self, solver: &Executable, index: usize) -> Result<TestResult, JudgeError> {
+    fn run_test(&self, solver: &Executable, index: usize) -> Result<TestResult> {
         let Prepared { session, problem, .. } = &*self.prepared;
         let test = &problem.tests[index];
         let Some(case) = self.prepared.case(index)? else {
-            return Ok(TestResult::new(
-                &test.name,
-                Verdict::Skip,
-                "its input or answer is missing",
-            ));
+            let why = "its input or answer is missing";
+            return Ok(TestResult::new(&test.name, Verdict::Skip, why));
         };
         let is_reference = problem.reference.as_ref() == Some(self.program);
         let answer = case.answer.clone().filter(|_| {
@@ -291,18 +285,14 @@ impl Piece for Submission<'_> {
         findings.sort_by_key(|(test, _)| *test);
         let mut findings: Vec<Finding> = findings.into_iter().map(|(_, finding)| finding).collect();
         if let Some(expectations) = self.expectations() {
-            findings.extend(hold_to_expectations(
-                &self.prepared,
-                expectations,
-                &tally,
-                time_factor,
-                had_files && !self.prepared.session.selective,
-                &mut result,
-            ));
+            let complete = had_files && !self.prepared.session.selective;
+            let problem = self.prepared.problem;
+            findings.extend(hold_to(expectations, &tally, complete, &mut result));
+            let thin =
+                expectations.iter().find_map(|it| thin_margin(problem, it, &result, time_factor));
+            findings.extend(thin.filter(|_| complete && result.as_expected == Some(true)));
         }
-        [Event::Result(result)]
-            .into_iter()
-            .chain(findings.into_iter().map(Event::Finding))
-            .collect()
+        let findings = findings.into_iter().map(Event::Finding);
+        [Event::Result(result)].into_iter().chain(findings).collect()
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::prepared::{Prepared, Role, Setback};
 use super::reading::{TestFile, TestFiles};
-use crate::judge::{Case, Fault, Judge, JudgeError};
+use crate::judge::{Case, Fault, Judge, JudgeError, Result};
 use crate::model::{Answers, Code, Finding, Problem, Recipe, Test, Timing, Verdict};
 use crate::store::{Blob, Files};
 
@@ -15,7 +15,7 @@ impl<'a> Prepared<'a> {
         TestFile::new(self.problem, content, &self.session.scratch)
     }
 
-    pub fn read(&self, path: &Path) -> Result<Option<TestFile>, JudgeError> {
+    pub fn read(&self, path: &Path) -> Result<Option<TestFile>> {
         match self.digests.read(self.session, self.problem, path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
@@ -28,12 +28,12 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    pub fn files(&self, test: usize) -> Result<&TestFiles, JudgeError> {
+    pub fn files(&self, test: usize) -> Result<&TestFiles> {
         let resolve = || self.resolve(&self.problem.tests[test]);
         self.files[test].get_or_init(resolve).as_ref().map_err(JudgeError::clone)
     }
 
-    fn resolve(&self, test: &Test) -> Result<TestFiles, JudgeError> {
+    fn resolve(&self, test: &Test) -> Result<TestFiles> {
         let (mut input, mut answer) = (self.read(&test.input)?, self.read(&test.answer)?);
         if test.was_whole && (input.is_none() || answer.is_none()) {
             return Err(JudgeError::new(
@@ -45,13 +45,11 @@ impl<'a> Prepared<'a> {
         }
         let made = TestFile::as_it_is;
         if let (None, Some(recipe)) = (&input, &test.recipe) {
-            input = Some(made(
-                self.generated(&self.session.judge, recipe, self.problem.limits.jury_time)?
-                    .map_err(|fault| {
-                        JudgeError::new(format!("its input can't be made: {}", fault.message))
-                            .with_detail(fault.detail)
-                    })?,
-            ));
+            let generated =
+                self.generated(&self.session.judge, recipe, self.problem.limits.jury_time)?;
+            input = Some(made(generated.map_err(|Fault { message, detail, .. }| {
+                JudgeError::new(format!("its input can't be made: {message}")).with_detail(detail)
+            })?));
         }
         let can_answer = self.problem.has_answers() && self.problem.reference.is_some();
         if let (Some(input), None, true) = (&input, &answer, can_answer) {
@@ -61,15 +59,11 @@ impl<'a> Prepared<'a> {
     }
 
     /// Under a generous limit: the package's own was set for another machine.
-    fn make_answer(&self, test: &Test, input: &Blob) -> Result<Blob, JudgeError> {
+    fn make_answer(&self, test: &Test, input: &Blob) -> Result<Blob> {
         let time_limit = self.problem.time_limit().max(Timing::CEILING);
         let case = Case { time_limit, ..self.case_of(test, input.clone(), None)? };
-        let trial = self.session.judge.trial(
-            self.problem,
-            &self.jury()?,
-            self.needed(Role::Reference)?,
-            &case,
-        )?;
+        let trial =
+            self.session.judge.trial(&self.jury()?, self.needed(Role::Reference)?, &case)?;
         match trial
             .output
             .filter(|_| trial.result.verdict == Verdict::Ac || trial.result.share > Some(0.0))
@@ -84,12 +78,12 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    pub fn case_of<'t>(
+    pub fn case_of(
         &self,
-        test: &'t Test,
+        test: &'a Test,
         input: Blob,
         answer: Option<Blob>,
-    ) -> io::Result<Case<'t>> {
+    ) -> io::Result<Case<'a>> {
         let files =
             test.setup.files.iter().map(|(name, path)| Ok((name.clone(), Blob::from_path(path)?)));
         Ok(Case {
@@ -99,16 +93,13 @@ impl<'a> Prepared<'a> {
     }
 
     /// `None` if the test lacks a file that it needs.
-    pub fn case(&self, index: usize) -> Result<Option<Case<'a>>, JudgeError> {
+    pub fn case(&self, index: usize) -> Result<Option<Case<'a>>> {
         let TestFiles { input, answer } = self.files(index)?.clone();
         let Some(input) = input.filter(|_| answer.is_some() || !self.problem.has_answers()) else {
             return Ok(None);
         };
-        Ok(Some(self.case_of(
-            &self.problem.tests[index],
-            input.content,
-            answer.map(|it| it.content),
-        )?))
+        let (test, answer) = (&self.problem.tests[index], answer.map(|it| it.content));
+        Ok(Some(self.case_of(test, input.content, answer)?))
     }
 
     pub fn generated(
@@ -116,7 +107,7 @@ impl<'a> Prepared<'a> {
         judge: &Judge,
         recipe: &Recipe,
         time: Duration,
-    ) -> Result<Result<Blob, Fault>, JudgeError> {
+    ) -> Result<Result<Blob, Fault>> {
         let name = &self.problem.generators[recipe.generator].name;
         Ok(match judge.generate(self.needed(Role::Generator(recipe.generator))?, recipe, time)? {
             Ok(made) => Ok(self.as_test_file(made)?.content),
@@ -130,12 +121,8 @@ impl<'a> Prepared<'a> {
             .generated(&self.session.judge, recipe, self.problem.limits.jury_time)
             .map_err(|error| self.judge_error(error, &test.input))?;
         made.map_err(|Fault { message, detail, .. }| {
-            self.problem
-                .place(
-                    Finding::error(Code::GeneratorFailed, message).with_detail(detail),
-                    &test.input,
-                )
-                .into()
+            let finding = Finding::error(Code::GeneratorFailed, message).with_detail(detail);
+            self.problem.place(finding, &test.input).into()
         })
     }
 
@@ -152,10 +139,10 @@ impl<'a> Prepared<'a> {
     }
 
     /// Passes over validators that didn't build.
-    pub fn rejection_by(&self, judge: &Judge, case: &Case) -> Result<Option<Fault>, JudgeError> {
+    pub fn rejection_by(&self, judge: &Judge, case: &Case) -> Result<Option<Fault>> {
         for (index, validator) in self.problem.validators.iter().enumerate() {
             if let Ok(executable) = self.executable(Role::Validator(index))
-                && let Err(fault) = judge.validate(self.problem, (index, executable), case)?
+                && let Err(fault) = judge.validate((index, executable), case)?
             {
                 let message =
                     format!("{} rejects this input: {}", validator.program.name, fault.message);
@@ -169,10 +156,8 @@ impl<'a> Prepared<'a> {
         let Some(Fault { message, detail, .. }) = self.rejection(test, input)? else {
             return Ok(());
         };
-        Err(self
-            .problem
-            .place(Finding::error(Code::InvalidInput, message).with_detail(detail), &test.input)
-            .into())
+        let finding = Finding::error(Code::InvalidInput, message).with_detail(detail);
+        Err(self.problem.place(finding, &test.input).into())
     }
 }
 

@@ -11,8 +11,8 @@ use super::prepared::{Prepared, Role};
 use super::session::Session;
 use crate::judge::{Build, Purpose};
 use crate::model::{
-    Code, Event, Expectation, Finding, Problem, Solution, TestResult, TimeBound, TimeLimit, Timing,
-    Verdict,
+    Code, Event, Expectation, Finding, Problem, Solution, SubmissionResult, TestResult, TimeBound,
+    TimeLimit, Timing, Verdict,
 };
 use crate::units::{format_decimal, format_duration, format_millis, millis};
 
@@ -55,7 +55,7 @@ impl Stopwatch<'_> {
             .find(|it| it.bounds_time == TimeBound::Lower && it.covers(test))?;
         let solver = self.build().result.as_ref().ok()?;
         let (jury, case) = (self.prepared.jury().ok()?, self.prepared.case(index).ok()??);
-        let result = session.judge.trial(problem, &jury, solver, &case).ok()?.result;
+        let result = session.judge.trial(&jury, solver, &case).ok()?.result;
         self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
         let time = result.cpu_ms? / solver.time_factor();
         session.measured.put(&program.path, test, result);
@@ -110,14 +110,8 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         pieces.push(Box::new(WarmUp(move || drop(jury.jury()))));
         for solution in problem.solutions.iter().filter(bounds) {
             let (build, gave_up, own) = Default::default();
-            pieces.push(Box::new(Stopwatch {
-                prepared: Arc::clone(&prepared),
-                solution,
-                build,
-                gave_up,
-                own,
-                slowest,
-            }));
+            let prepared = Arc::clone(&prepared);
+            pieces.push(Box::new(Stopwatch { prepared, solution, build, gave_up, own, slowest }));
         }
     }
     if pieces.is_empty() {
@@ -161,10 +155,10 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
 pub fn thin_margin(
     problem: &Problem,
     expectation: &Expectation,
-    tests: &[TestResult],
+    result: &SubmissionResult,
     time_factor: f64,
 ) -> Option<Finding> {
-    let covered = || tests.iter().filter(|test| expectation.covers(&test.name));
+    let covered = || result.tests.iter().filter(|test| expectation.covers(&test.name));
     let (time, test) =
         covered().filter_map(|it| Some((it.cpu_ms?, it))).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let limit = millis(problem.time_limit()) * time_factor;
@@ -181,10 +175,8 @@ pub fn thin_margin(
         _ => return None,
     };
     let (share, time) = (format_decimal(time / limit, 2), format_millis(time));
-    Some(Finding::warning(
-        Code::ThinMargin,
-        format!("takes {time} on {}, {share} times the limit; {advice}", test.name),
-    ))
+    let message = format!("takes {time} on {}, {share} times the limit; {advice}", test.name);
+    Some(Finding::warning(Code::ThinMargin, message).of(&result.problem).at(&result.submission))
 }
 
 #[cfg(test)]

@@ -38,15 +38,13 @@ pub struct Reports {
 
 impl Reports {
     pub fn files(&self) -> Vec<(Format, PathBuf)> {
+        let dialect = if self.csv_semicolons { Dialect::Semicolon } else { Dialect::Comma };
         let wanted = [
             (Format::Json, &self.json),
             (Format::Junit, &self.junit),
             (Format::Markdown, &self.markdown),
             (Format::Html, &self.html),
-            (
-                Format::Csv(if self.csv_semicolons { Dialect::Semicolon } else { Dialect::Comma }),
-                &self.csv,
-            ),
+            (Format::Csv(dialect), &self.csv),
         ];
         let each = |(format, paths): (Format, &Vec<PathBuf>)| {
             paths.clone().into_iter().map(move |it| (format, it))

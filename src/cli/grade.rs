@@ -82,12 +82,10 @@ impl Grade {
 
     /// The words that find the same work again.
     fn words(&self) -> Vec<String> {
-        let given = (self.problems.iter().map(|it| ("--problem", Some(it.clone()))))
-            .chain([("--layout", self.layout.as_ref().map(word))])
-            .chain([(
-                "--roster",
-                self.roster.as_ref().map(|it| it.to_string_lossy().into_owned()),
-            )]);
+        let roster = self.roster.as_ref().map(|it| it.to_string_lossy().into_owned());
+        let given = self.problems.iter().map(|it| ("--problem", Some(it.clone())));
+        let given =
+            given.chain([("--layout", self.layout.as_ref().map(word)), ("--roster", roster)]);
         [vec![path_argument(&self.submissions)], flags(given)].concat()
     }
 }

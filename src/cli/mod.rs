@@ -4,25 +4,21 @@ mod args;
 mod audit;
 mod check;
 mod grade;
-mod list;
-mod regen;
-mod report;
 mod reproduce;
 mod request;
 mod run;
 mod stress;
 mod verify;
-#[cfg(feature = "nats")]
-mod worker;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use self::args::SandboxChoice;
-use crate::report::{Verbosity, print, print_findings};
-use crate::task::Status;
+use self::args::{Judging, Reports, SandboxChoice};
+use self::request::Request;
+use crate::report::{Format, Verbosity, print, print_findings};
+use crate::task::{Action, Status};
 use crate::tools;
 
 #[derive(Debug, Parser)]
@@ -56,7 +52,13 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// List the problems found, with their tests, limits and comparison
-    List(list::List),
+    List {
+        /// Names of problems, or folders that hold some [default: the whole set]
+        #[arg(value_name = "PROBLEM")]
+        problems: Vec<String>,
+        #[command(flatten)]
+        reports: Reports,
+    },
     /// Show a problem's statement, limits and samples
     Show {
         /// A problem's name, or its folder or archive
@@ -69,7 +71,18 @@ enum Command {
     /// Judge a folder or ZIP of many contestants' work
     Grade(Box<grade::Grade>),
     /// Rebuild generated inputs and expected outputs
-    Regen(regen::Regen),
+    Regen {
+        /// Names of problems, or folders that hold some [default: the whole set]
+        #[arg(value_name = "PROBLEM")]
+        problems: Vec<String>,
+        /// Write nothing; only report the files that would change
+        #[arg(long)]
+        check: bool,
+        #[command(flatten)]
+        judging: Judging,
+        #[command(flatten)]
+        reports: Reports,
+    },
     /// Check inputs, answers and solutions: CI for a problem set
     Verify(verify::Verify),
     /// Find a small input on which a program fails
@@ -77,10 +90,32 @@ enum Command {
     /// Find what the tests, the checker and the validator let through
     Audit(audit::Audit),
     /// Merge saved results, and write them as any report
-    Report(report::Report),
+    Report {
+        /// Files that --json wrote
+        #[arg(value_name = "RESULTS", required = true)]
+        files: Vec<PathBuf>,
+        /// Write a page for each contestant into this folder
+        #[arg(long, value_name = "DIR")]
+        feedback: Option<PathBuf>,
+        #[command(flatten)]
+        reports: Reports,
+    },
     /// Run other machines' jobs, taken from a NATS server
     #[cfg(feature = "nats")]
-    Worker(worker::Worker),
+    Worker {
+        /// The NATS server to take jobs from
+        #[arg(long, value_name = "URL")]
+        nats: String,
+        /// Programs to run at once [default: the physical cores available]
+        #[arg(short, long, value_name = "N")]
+        jobs: Option<std::num::NonZeroUsize>,
+        /// What results call this worker [default: the host's name and the process id]
+        #[arg(long)]
+        name: Option<String>,
+        /// How programs are confined; `none` is refused
+        #[arg(long, value_name = "TIER", default_value = "auto")]
+        sandbox: SandboxChoice,
+    },
     /// Write a small working problem to start from
     New {
         /// The problem's name, or the folder to make
@@ -122,17 +157,27 @@ pub fn main() -> ExitCode {
     };
     let fine = |()| Status::Fine;
     let outcome = match cli.command {
-        Command::List(command) => command.request().serve(verbosity),
+        Command::List { problems, reports } => {
+            Request::new(Action::List(problems), Judging::default(), &reports).serve(verbosity)
+        }
         Command::Run(command) => command.request().serve(verbosity),
         Command::Check(command) => command.request().serve(verbosity),
         Command::Grade(command) => command.request().serve(verbosity),
-        Command::Regen(command) => command.request().serve(verbosity),
+        Command::Regen { problems, check: only_check, judging, reports } => {
+            Request::new(Action::Regen { problems, only_check }, judging, &reports).serve(verbosity)
+        }
         Command::Verify(command) => command.request().serve(verbosity),
         Command::Stress(command) => command.request().serve(verbosity),
         Command::Audit(command) => command.request().serve(verbosity),
-        Command::Report(command) => command.request().serve(verbosity),
+        Command::Report { files, feedback, reports } => {
+            let mut request = Request::new(Action::Merge(files), Judging::default(), &reports);
+            request.files.extend(feedback.map(|folder| (Format::Feedback, folder)));
+            request.serve(verbosity)
+        }
         #[cfg(feature = "nats")]
-        Command::Worker(command) => command.resolve().serve(verbosity),
+        Command::Worker { nats: url, jobs, name, sandbox } => {
+            tools::Worker { url, jobs, name, sandbox: sandbox.tier() }.serve(verbosity)
+        }
         Command::Show { problem } => tools::show_problem(&problem).map(fine),
         Command::New { name } => tools::new_problem(&name, verbosity).map(fine),
         Command::Doctor { sandbox } => tools::doctor(sandbox.tier()),
@@ -147,7 +192,7 @@ pub fn main() -> ExitCode {
     };
     let status = outcome.unwrap_or_else(|stop| {
         print_findings(&stop.0);
-        stop.status()
+        Status::of(&stop)
     });
     ExitCode::from(status as u8)
 }

@@ -13,11 +13,8 @@ pub struct Typed {
 
 /// Each flag that has a value, followed by that value.
 pub fn flags<'a>(given: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Vec<String> {
-    given
-        .into_iter()
-        .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-        .flatten()
-        .collect()
+    let pairs = given.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+    pairs.flatten().collect()
 }
 
 impl Reproducer for Typed {
@@ -34,14 +31,8 @@ impl Reproducer for Typed {
                     None => (&*problem.root, &*program.path),
                 };
                 let places = [place, program.archive.as_deref().unwrap_or(path)].map(path_argument);
-                (
-                    "run",
-                    [
-                        places.to_vec(),
-                        flags([("--language", program.language.clone())]),
-                        only(test),
-                    ],
-                )
+                let language = flags([("--language", program.language.clone())]);
+                ("run", [places.to_vec(), language, only(test)])
             }
             Rerun::Contestant { name, test } => {
                 let who = vec!["-v".to_owned(), format!("--contestant={name}")];

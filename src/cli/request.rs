@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::args::{Judging, Reports};
 use super::reproduce::Typed;
 use crate::marks::Gradebook;
+use crate::model::{Result, Stop};
 use crate::report::{Format, Reporter, Verbosity, print_findings};
 use crate::sandbox::prepare_process;
-use crate::task::{self, Action, Runtime, Selection, Status, Stop, Task, Terms};
+use crate::task::{self, Action, Runtime, Selection, Status, Task, Terms};
 use crate::tools::Watch;
 
 pub struct Request {
@@ -26,7 +27,7 @@ impl Request {
         Self { action, judging, files: reports.files(), words: Vec::new(), watched: None }
     }
 
-    pub fn serve(self, verbosity: Verbosity) -> Result<Status, Stop> {
+    pub fn serve(self, verbosity: Verbosity) -> Result<Status> {
         let Self { action, judging, files, words, watched } = self;
         let cancel = prepare_process().map_err(Stop::judge)?;
         if let Some((problems, programs)) = watched {
@@ -53,7 +54,7 @@ impl Request {
         }
         let stop = Stop(unwritten.iter().flat_map(|error| Stop::judge(error).0).collect());
         print_findings(&stop.0);
-        Ok(status.max(stop.status()))
+        Ok(status.max(Status::of(&stop)))
     }
 }
 

@@ -37,11 +37,11 @@ struct Row {
 }
 
 pub fn around(
-    comparison: &Comparison,
     place: &Place,
     output: &mut Cursor,
     answer: &mut Cursor,
 ) -> io::Result<Vec<DiffLine>> {
+    let comparison = &place.comparison;
     let plain = if comparison.mode == CompareMode::Exact { Span::Line } else { Span::TrimmedLine };
     let mut rows = context(place, plain, output)?;
     let found = look_ahead(comparison, output, place.output)?;
@@ -54,9 +54,9 @@ pub fn around(
     rows.extend(match (place.kind, place.on_new_line) {
         (Kind::TooShort, true) => one_sided(DiffSide::Expected, place.answer, &expected.lines),
         (Kind::GoesOn, true) => one_sided(DiffSide::Output, place.output, &found.lines),
-        _ => match aligned(comparison, place, plain, &found, &expected)? {
+        _ => match aligned(place, plain, &found, &expected)? {
             Some(rows) => rows,
-            None => first_pair(comparison, place, output, answer)?,
+            None => first_pair(place, output, answer)?,
         },
     });
     let mut diff = Vec::new();
@@ -109,14 +109,8 @@ fn look_ahead(comparison: &Comparison, cursor: &mut Cursor, spot: Spot) -> io::R
 }
 
 /// The line of each file that holds the difference, however long it is.
-fn first_pair(
-    comparison: &Comparison,
-    place: &Place,
-    output: &mut Cursor,
-    answer: &mut Cursor,
-) -> io::Result<Vec<Row>> {
-    let unlike =
-        [output.seek(place.output.offset)?.peek()?, answer.seek(place.answer.offset)?.peek()?];
+fn first_pair(place: &Place, output: &mut Cursor, answer: &mut Cursor) -> io::Result<Vec<Row>> {
+    let (comparison, unlike) = (&place.comparison, place.unlike);
     let span = Span::for_lines(comparison, unlike);
     let mut rows = Vec::new();
     if unlike[1].is_some() || answer.back_to_line_start()? < place.answer.offset {
@@ -131,12 +125,12 @@ fn first_pair(
 /// `None` where a diff by lines would mislead: the lines are too long to hold, the tokens are laid
 /// out differently, or the first difference would not be in it.
 fn aligned(
-    comparison: &Comparison,
     place: &Place,
     plain: Span,
     found: &Lookahead,
     expected: &Lookahead,
 ) -> io::Result<Option<Vec<Row>>> {
+    let comparison = &place.comparison;
     let (Some(first_found), Some(first_expected)) = (found.lines.first(), expected.lines.first())
     else {
         return Ok(None);

@@ -12,14 +12,8 @@ use crate::model::{CompareMode, Comparison};
 
 const WIDTH: usize = 40;
 
-pub fn describe(
-    comparison: &Comparison,
-    place: &Place,
-    output: &mut Cursor,
-    answer: &mut Cursor,
-) -> io::Result<String> {
-    let unlike =
-        [output.seek(place.output.offset)?.peek()?, answer.seek(place.answer.offset)?.peek()?];
+pub fn describe(place: &Place, output: &mut Cursor, answer: &mut Cursor) -> io::Result<String> {
+    let (comparison, unlike) = (&place.comparison, place.unlike);
     let span = match comparison.mode {
         CompareMode::Tokens => Span::Token,
         _ => Span::for_lines(comparison, unlike),
@@ -46,7 +40,7 @@ pub fn describe(
             "line {line}: expected {expected}, found {found} (line {answer_line} of the answer)"
         ),
     };
-    Ok(match hint(comparison, place, unlike, output, answer)? {
+    Ok(match hint(place, output, answer)? {
         Some(hint) => format!("{statement}; {hint}"),
         None => statement,
     })
@@ -61,13 +55,8 @@ fn quote(cursor: &mut Cursor, offset: u64, span: Span, file: &str) -> io::Result
     })
 }
 
-fn hint(
-    comparison: &Comparison,
-    place: &Place,
-    unlike: [Option<u8>; 2],
-    output: &mut Cursor,
-    answer: &mut Cursor,
-) -> io::Result<Option<String>> {
+fn hint(place: &Place, output: &mut Cursor, answer: &mut Cursor) -> io::Result<Option<String>> {
+    let comparison = &place.comparison;
     let (mark, expected_mark) = (byte_order_mark(output)?, byte_order_mark(answer)?);
     if let Some(mark) = mark.filter(|_| mark != expected_mark) {
         return Ok(Some(format!("the output starts with {mark}")));
@@ -81,7 +70,7 @@ fn hint(
     };
     let Comparison { mode, ignore_case, .. } = *comparison;
     if mode == CompareMode::Exact && passes(CompareMode::Lines, ignore_case)? {
-        let detail = match unlike {
+        let detail = match place.unlike {
             [Some(b'\r'), Some(b'\n')] => " (CRLF in the output, LF in the answer)",
             [Some(b'\n'), Some(b'\r')] => " (LF in the output, CRLF in the answer)",
             [None, Some(b'\n')] => " (a final newline is missing)",

@@ -60,10 +60,10 @@ fn compare_in_blocks(
             None => (comparison.mode, comparison.space_sensitive) = (CompareMode::Exact, true),
         }
     }
-    let place = place::locate(difference, output, answer)?;
+    let place = place::locate(comparison, difference, output, answer)?;
     Ok(Some(Mismatch {
-        message: message::describe(&comparison, &place, output, answer)?,
-        diff: diff::around(&comparison, &place, output, answer)?,
+        message: message::describe(&place, output, answer)?,
+        diff: diff::around(&place, output, answer)?,
     }))
 }
 

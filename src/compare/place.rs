@@ -1,5 +1,6 @@
 //! Turns a pair of offsets into what a person would call the place of the difference.
 
+use crate::model::Comparison;
 use std::io;
 
 use super::cursor::Cursor;
@@ -24,14 +25,23 @@ pub struct Spot {
 /// In a file that has ended, the spot is just after its last token; in the other, on its next.
 #[derive(Debug)]
 pub struct Place {
+    /// What the difference is one by.
+    pub comparison: Comparison,
     pub kind: Kind,
     pub output: Spot,
     pub answer: Spot,
     /// Whether the longer file goes on with a line of its own, not within one that both have.
     pub on_new_line: bool,
+    /// The byte at each spot.
+    pub unlike: [Option<u8>; 2],
 }
 
-pub fn locate(at: Difference, output: &mut Cursor, answer: &mut Cursor) -> io::Result<Place> {
+pub fn locate(
+    comparison: Comparison,
+    at: Difference,
+    output: &mut Cursor,
+    answer: &mut Cursor,
+) -> io::Result<Place> {
     let mut place = (Kind::Unlike, at.output, at.answer, false);
     if let Some(end) = early_end(output, at.output, answer, at.answer)? {
         place = (Kind::TooShort, end.last, end.next, end.on_new_line);
@@ -40,7 +50,9 @@ pub fn locate(at: Difference, output: &mut Cursor, answer: &mut Cursor) -> io::R
     }
     let (kind, in_output, in_answer, on_new_line) = place;
     Ok(Place {
+        comparison,
         kind,
+        unlike: [output.seek(in_output)?.peek()?, answer.seek(in_answer)?.peek()?],
         output: Spot { offset: in_output, line: output.line_number(in_output)? },
         answer: Spot { offset: in_answer, line: answer.line_number(in_answer)? },
         on_new_line,

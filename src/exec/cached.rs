@@ -1,14 +1,15 @@
 //! Outcomes remembered by everything that went into them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::{Condvar, Mutex};
 
 use super::precompiled::Headers;
-use super::{ExecError, Executor, Job, JobOutcome, Reuse};
+use super::{Executor, Job, JobOutcome, Result, Reuse};
 use crate::digest::Digest;
+use crate::model::Worker;
 use crate::store::{Bundle, Cache, Log, Scratch, StoredBlob};
 
 /// A time measured on one kind of processor says little of another.
@@ -21,7 +22,11 @@ static CPU_MODEL: LazyLock<String> = LazyLock::new(|| {
     first_cpu.filter(|line| FIELDS.iter().any(|field| line.starts_with(field))).collect()
 });
 
+/// By name, the workers that outcomes came from, cached ones too.
+pub type Attendance = Arc<Mutex<BTreeMap<String, Worker>>>;
+
 pub struct Cached<E> {
+    pub attendance: Attendance,
     pub(super) inner: E,
     /// The sandbox's tier, or the like.
     place: &'static str,
@@ -46,9 +51,10 @@ impl<E> Drop for Claim<'_, E> {
 }
 
 impl<E> Cached<E> {
-    pub fn new(inner: E, place: &'static str, cache: Arc<Cache>, scratch: Arc<Scratch>) -> Self {
-        let (headers, running, finished) = Default::default();
-        Self { inner, place, cache, headers, scratch, running, finished }
+    pub fn new(inner: E, place: &'static str, cache: &Arc<Cache>, scratch: &Arc<Scratch>) -> Self {
+        let (cache, scratch) = (Arc::clone(cache), Arc::clone(scratch));
+        let (attendance, headers, running, finished) = Default::default();
+        Self { attendance, inner, place, cache, headers, scratch, running, finished }
     }
 
     fn claim(&self, key: Digest) -> Claim<'_, E> {
@@ -80,7 +86,17 @@ impl<E> Cached<E> {
 }
 
 impl<E: Executor> Executor for Cached<E> {
-    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+    fn execute(&self, job: &Job) -> Result<JobOutcome> {
+        let outcome = self.recall_or_run(job)?;
+        if let Some(worker) = outcome.worker.as_deref() {
+            self.attendance.lock().insert(worker.name.clone(), worker.clone());
+        }
+        Ok(outcome)
+    }
+}
+
+impl<E: Executor> Cached<E> {
+    fn recall_or_run(&self, job: &Job) -> Result<JobOutcome> {
         if job.reuse == Reuse::Never {
             return self.run(job);
         }

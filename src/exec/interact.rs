@@ -7,7 +7,7 @@ use std::thread::Scope;
 use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::{ExecError, Job, JobOutcome, Local, PeerOutcome};
+use super::{ExecError, Job, JobOutcome, Local, PeerOutcome, Result};
 use crate::sandbox::Streams;
 use crate::store::Blob;
 
@@ -76,7 +76,7 @@ fn drain(mut pipe: &PipeReader, writer: &dyn AsFd) -> io::Result<()> {
 
 impl Local {
     /// The outcome's standard output is the transcript, if the job asks for one.
-    pub(super) fn interact(&self, job: &Job, peer: &Job) -> Result<JobOutcome, ExecError> {
+    pub(super) fn interact(&self, job: &Job, peer: &Job) -> Result<JobOutcome> {
         let transcript = job.records.then(Mutex::<Transcript>::default);
         let outcome = std::thread::scope(|scope| {
             let (program_hears, to_program) = io::pipe()?;

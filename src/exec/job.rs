@@ -18,8 +18,9 @@ pub const PROGRAM_FOLDER: &str = "\0program";
 pub const WORK_FOLDER: &str = "\0work";
 
 /// Whose program it is. The two sides never share a sandbox.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
+    #[default]
     Contestant,
     Jury,
 }
@@ -40,8 +41,9 @@ pub struct Toolchain {
 }
 
 /// Which of the files that a job leaves in its working folder are kept.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub enum Collect {
+    #[default]
     Nothing,
     /// A file, or the files in a folder.
     Only(String),
@@ -50,8 +52,9 @@ pub enum Collect {
 }
 
 /// Which outcomes the cache may keep.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Reuse {
+    #[default]
     Never,
     /// It ended by itself with one of these.
     Statuses(&'static [i32]),
@@ -79,7 +82,7 @@ impl Reuse {
 
 /// One command to run. Its serialised form holds all that can change the outcome, and no path
 /// of this machine.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Job {
     pub side: Side,
     pub toolchain: Option<Arc<Toolchain>>,
@@ -109,23 +112,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(side: Side, argv: Vec<String>, caps: Caps) -> Self {
-        Self {
-            side,
-            toolchain: None,
-            program: None,
-            argv,
-            env: BTreeMap::new(),
-            files: Files::new(),
-            stdin: None,
-            collect: Collect::Nothing,
-            caps,
-            time_limit: None,
-            peer: None,
-            halted_by: Vec::new(),
-            records: false,
-            reuse: Reuse::Never,
-            precompiled: None,
-        }
+        Self { side, argv, caps, ..Self::default() }
     }
 }
 
@@ -139,6 +126,7 @@ pub struct JobOutcome<C = Blob> {
     #[serde(skip)]
     pub cached: bool,
     /// Where it ran, if not here.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub worker: Option<Arc<Worker>>,
 }
 

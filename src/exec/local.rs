@@ -10,7 +10,9 @@ use std::sync::Arc;
 use rustix::fs::{MemfdFlags, SealFlags};
 
 use super::pool::{Pool, Warm};
-use super::{Collect, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER, Side, WORK_FOLDER};
+use super::{
+    Collect, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER, Result, Side, WORK_FOLDER,
+};
 use crate::sandbox::{Cancel, Exceeded, Features, Report, Request, SandboxError, Streams, Tier};
 use crate::store::{Blob, Files, Scratch, write_files};
 
@@ -41,7 +43,7 @@ impl Local {
         self.features
     }
 
-    pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Warm, ExecError> {
+    pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Warm> {
         let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;
         let mut warm = self.pool.take(job.side, program.as_deref())?;
         let sandbox = &mut warm.sandbox;
@@ -90,7 +92,7 @@ impl Local {
         Ok(warm)
     }
 
-    pub(super) fn finish(&self, job: &Job, mut warm: Warm) -> Result<(Report, Files), ExecError> {
+    pub(super) fn finish(&self, job: &Job, mut warm: Warm) -> Result<(Report, Files)> {
         let mut report = warm.sandbox.finish()?;
         let work = warm.sandbox.work_folder();
         if report.exceeded.is_none() && disk_failed_it(job, &report, &work) {
@@ -118,7 +120,7 @@ impl Local {
 }
 
 impl Executor for Local {
-    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+    fn execute(&self, job: &Job) -> Result<JobOutcome> {
         if let Some(peer) = &job.peer {
             return self.interact(job, peer);
         }

@@ -1,6 +1,5 @@
 //! Running a [`Job`]. Executors wrap one another: cached, then steady, then local.
 
-mod attendance;
 mod cached;
 mod interact;
 mod job;
@@ -12,8 +11,7 @@ mod traced;
 
 use std::io;
 
-pub use attendance::Attendance;
-pub use cached::Cached;
+pub use cached::{Attendance, Cached};
 pub use job::{
     Collect, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain, WORK_FOLDER,
     map_files,
@@ -26,13 +24,15 @@ pub use traced::Traced;
 use crate::sandbox::SandboxError;
 
 pub trait Executor: Send + Sync {
-    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError>;
+    fn execute(&self, job: &Job) -> Result<JobOutcome>;
 
     /// Whether it makes a job's [`Precompiled`] itself, where the job runs.
     fn precompiles(&self) -> bool {
         false
     }
 }
+
+pub type Result<T, E = ExecError> = std::result::Result<T, E>;
 
 /// A job could not be run. It is never the program's fault.
 #[derive(Debug, thiserror::Error)]

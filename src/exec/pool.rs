@@ -51,11 +51,8 @@ impl Pool {
             Some(index) => idle.remove(index),
             None => {
                 drop(idle);
-                let sandbox = Sandbox::start(
-                    self.tier,
-                    self.scratch.fresh_path("sandbox"),
-                    self.cancel.clone(),
-                )?;
+                let folder = self.scratch.fresh_path("sandbox");
+                let sandbox = Sandbox::start(self.tier, folder, self.cancel.clone())?;
                 Warm { sandbox, side, last_user, programs: Default::default() }
             }
         };

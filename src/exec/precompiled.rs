@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use parking_lot::Mutex;
 
-use super::{Cached, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER};
+use super::{Cached, Executor, Job, JobOutcome, PROGRAM_FOLDER, Result};
 use crate::digest::Digest;
 use crate::store::Bundle;
 
@@ -27,7 +27,7 @@ pub(super) type Headers = Mutex<HashMap<Digest, Option<Bundle>>>;
 
 impl<E: Executor> Cached<E> {
     /// Only a success counts with a precompiled header, so that a failure's message is that of the plain job.
-    pub(super) fn run(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+    pub(super) fn run(&self, job: &Job) -> Result<JobOutcome> {
         if let Some(precompiled) = job.precompiled.as_deref().filter(|_| !self.inner.precompiles())
             && let Some(files) = self.files_of(precompiled)
         {

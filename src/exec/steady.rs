@@ -2,7 +2,7 @@
 
 use parking_lot::RwLock;
 
-use super::{ExecError, Executor, Job, JobOutcome};
+use super::{ExecError, Executor, Job, JobOutcome, Result};
 use crate::sandbox::{Exceeded, Report};
 
 /// A time this close to the limit, as a share of it, is measured again.
@@ -42,7 +42,7 @@ fn is_starved(job: &Job, report: &Report) -> bool {
 }
 
 impl<E: Executor> Executor for Steady<E> {
-    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+    fn execute(&self, job: &Job) -> Result<JobOutcome> {
         let shared = self.machine.read();
         let first = self.inner.execute(job)?;
         drop(shared);
@@ -71,7 +71,7 @@ mod tests {
     struct Fake<F>(F);
 
     impl<F: Fn(&Job) -> Report + Send + Sync> Executor for Fake<F> {
-        fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+        fn execute(&self, job: &Job) -> Result<JobOutcome> {
             Ok(JobOutcome::new(self.0(job), Blob::empty(), Files::new()))
         }
     }
@@ -100,7 +100,7 @@ mod tests {
 
     /// The CPU time that counts, when the job is run exactly as often as there are reports.
     #[track_caller]
-    fn counted<const RUNS: usize>(job: &Job, reports: [Report; RUNS]) -> Result<u128, ExecError> {
+    fn counted<const RUNS: usize>(job: &Job, reports: [Report; RUNS]) -> Result<u128> {
         let reports = Mutex::new(reports.into_iter());
         let next = |_: &Job| reports.lock().next().expect("one run too many");
         let outcome = Steady::new(Fake(next)).execute(job);

@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::time::Instant;
 
-use super::{ExecError, Executor, Job, JobOutcome};
+use super::{Executor, Job, JobOutcome, Result};
 use crate::units::millis;
 
 const VARIABLE: &str = "JUDGE_TRACE";
@@ -30,7 +30,7 @@ impl<E: Executor> Executor for Traced<E> {
         self.inner.precompiles()
     }
 
-    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+    fn execute(&self, job: &Job) -> Result<JobOutcome> {
         let Some(mut file) = self.file.as_ref() else { return self.inner.execute(job) };
         let start = self.began.elapsed();
         let outcome = self.inner.execute(job)?;

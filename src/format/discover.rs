@@ -10,6 +10,7 @@ use super::{Format, LOOSE, format_of, loose};
 use crate::archive::archive_stem;
 use crate::diagnostic::Diagnostic;
 use crate::model::Code;
+use crate::text::file_name;
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
@@ -71,7 +72,7 @@ pub fn discover(tops: &[PathBuf], boundary: &Path) -> Discovery {
 }
 
 fn is_named_as_archive(path: &Path) -> bool {
-    archive_stem(&path.file_name().unwrap_or_default().to_string_lossy()).is_some()
+    archive_stem(&file_name(path)).is_some()
 }
 
 #[derive(Default)]
@@ -139,8 +140,7 @@ fn may_hide_problems(link: &Path) -> bool {
 
 /// The problem whose tests the canonical `path` is, or lies among.
 pub fn owner(path: &Path) -> Option<Candidate> {
-    let is_home =
-        |it: &&Path| loose::is_home_of_tests(&it.file_name().unwrap_or_default().to_string_lossy());
+    let is_home = |it: &&Path| loose::is_home_of_tests(&file_name(it));
     // Outermost first: `tests/` with a `secret/` in it looks like a problem too.
     let homes: Vec<&Path> = path.ancestors().filter(is_home).collect();
     homes.into_iter().rev().find_map(|home| {

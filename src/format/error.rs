@@ -1,18 +1,6 @@
 use crate::diagnostic::Diagnostic;
 use crate::model::{Code, Finding, Level};
 
-/// Why a set or a problem can't be used. Every finding is an error, and there is at least one.
-#[derive(Debug, Clone)]
-pub struct LoadError {
-    pub findings: Vec<Finding>,
-}
-
-impl From<Finding> for LoadError {
-    fn from(finding: Finding) -> Self {
-        Self { findings: vec![finding] }
-    }
-}
-
 pub(super) fn finding_from(level: Level, code: Code, diagnostic: Diagnostic) -> Finding {
     let finding = Finding::new(level, code, diagnostic.summary()).at(&diagnostic.path);
     Finding { line: diagnostic.line, detail: diagnostic.snippet, ..finding }

@@ -24,7 +24,6 @@ mod solutions;
 mod walk;
 
 pub use bare::bare_problem;
-pub use error::LoadError;
 pub use groups::rescore;
 pub use select::Located;
 pub use set::ProblemSet;

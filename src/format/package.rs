@@ -6,9 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::config::Place;
-use super::error::{LoadError, finding_from, listing};
+use super::error::{finding_from, listing};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Code, Finding, LanguageSpec, Level, Problem};
+use crate::model::{Code, Finding, LanguageSpec, Level, Problem, Result, Stop};
 use crate::text::{is_litter, natural_order};
 
 /// Findings of one code past this many are only counted.
@@ -73,6 +73,7 @@ pub fn follow_link(link: &Path, boundary: &Path) -> Result<PathBuf, String> {
     Err(format!("the link to `{}` {fault}", fs::read_link(link).unwrap_or_default().display()))
 }
 
+#[derive(Default)]
 pub struct Package {
     pub name: String,
     /// As messages show it. Every path of the problem starts with it.
@@ -87,14 +88,8 @@ pub struct Package {
 
 impl Package {
     pub fn new(name: &str, root: &Path, boundary: &Path) -> Self {
-        Self {
-            name: name.to_owned(),
-            root: root.to_owned(),
-            boundary: boundary.to_owned(),
-            languages: BTreeMap::new(),
-            findings: Vec::new(),
-            counts: BTreeMap::new(),
-        }
+        let (root, boundary) = (root.to_owned(), boundary.to_owned());
+        Self { name: name.to_owned(), root, boundary, ..Self::default() }
     }
 
     /// A path as seen from the problem's folder.
@@ -182,11 +177,8 @@ impl Package {
         let entry = self.only(name, &matches)?;
         if self.kind(entry)? != kind {
             let wanted = if kind == Kind::File { "file" } else { "folder" };
-            self.error(
-                Code::BadFile,
-                &entry.path,
-                format!("{name} must be a {wanted}; rename this"),
-            );
+            let message = format!("{name} must be a {wanted}; rename this");
+            self.error(Code::BadFile, &entry.path, message);
             return None;
         }
         Some(entry.path.clone())
@@ -196,16 +188,13 @@ impl Package {
     pub fn only<'a>(&mut self, role: &str, candidates: &[&'a Entry]) -> Option<&'a Entry> {
         if let [first, _, ..] = candidates {
             let names = listing(candidates.iter().map(|entry| self.relative(&entry.path)), "and");
-            self.error(
-                Code::AmbiguousFile,
-                &first.path,
-                format!("{names} could each be {role}; keep one"),
-            );
+            let message = format!("{names} could each be {role}; keep one");
+            self.error(Code::AmbiguousFile, &first.path, message);
         }
         candidates.first().copied()
     }
 
-    pub fn finish(mut self, problem: Problem) -> Result<Problem, LoadError> {
+    pub fn finish(mut self, problem: Problem) -> Result<Problem> {
         for ((level, code), count) in self.counts {
             if count > MOST_ALIKE {
                 let message = format!("and {} more of this kind", count - MOST_ALIKE);
@@ -214,10 +203,6 @@ impl Package {
         }
         let (errors, findings): (Vec<_>, _) =
             self.findings.into_iter().partition(|finding| finding.level == Level::Error);
-        if errors.is_empty() {
-            Ok(Problem { findings, ..problem })
-        } else {
-            Err(LoadError { findings: errors })
-        }
+        if errors.is_empty() { Ok(Problem { findings, ..problem }) } else { Err(Stop(errors)) }
     }
 }

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::MutexGuard;
 
-use super::error::LoadError;
 use super::loose::{is_input_folder, names_pair};
 use super::set::ProblemSet;
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
-use crate::model::{Code, Finding};
+use crate::model::{Code, Finding, Result};
 use crate::store::{Cache, Scratch};
-use crate::text::is_litter;
+use crate::text::{file_name, is_litter};
 
 /// How many archives may lie one inside another.
 const DEEPEST: usize = 3;
@@ -74,7 +73,7 @@ impl ProblemSet {
     }
 
     /// Unpacks an archive of problems, once.
-    pub(super) fn mount(&self, archive: &Path) -> Result<PathBuf, LoadError> {
+    pub(super) fn mount(&self, archive: &Path) -> Result<PathBuf> {
         let outer = std::iter::successors(self.mount_of(archive), |it| self.mount_of(&it.archive));
         if outer.count() >= DEEPEST {
             let message =
@@ -98,7 +97,7 @@ impl ProblemSet {
         &self,
         archive: &Path,
         shown: &Path,
-    ) -> Result<(PathBuf, Vec<Finding>), LoadError> {
+    ) -> Result<(PathBuf, Vec<Finding>)> {
         let unpacked = self.unpacked().unpack(archive, Policy::Salvage);
         let (mut folder, passed_over) = unpacked.map_err(|error| refusal(&error, shown))?;
         while let Ok(inside) = super::package::entries(&folder)
@@ -147,7 +146,7 @@ pub enum Glance {
 }
 
 pub fn glance(archive: &Path) -> Result<Glance, ArchiveError> {
-    let own = archive.file_name().unwrap_or_default().to_string_lossy();
+    let own = file_name(archive);
     let names = archive::file_names(archive)?;
     let (mut packages, mut folders) = (BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
     let mut is_doubtful = false;

@@ -12,6 +12,7 @@ use super::select::{LAYOUT, Located, Selection};
 use super::set::ProblemSet;
 use crate::archive::is_archive;
 use crate::model::{Code, Finding};
+use crate::text::file_name;
 
 impl ProblemSet {
     /// As [`Self::below`], but a problem's tests never pass for a problem without its settings.
@@ -138,7 +139,7 @@ impl ProblemSet {
                                this too, name it on the command line";
                 Finding::note(Code::UnopenedArchive, message).at(place)
             };
-            let own = archive.file_name().unwrap_or_default().to_string_lossy();
+            let own = file_name(archive);
             let glance = glance(archive);
             let is_twin = match &glance {
                 Ok(Glance::Unrelated) => continue,
@@ -172,5 +173,5 @@ impl ProblemSet {
 
 /// `tests/` stands for its problem, but `samples/` is only a part of it.
 fn is_only_home(folder: &Path) -> bool {
-    super::loose::is_tests_folder(&folder.file_name().unwrap_or_default().to_string_lossy())
+    super::loose::is_tests_folder(&file_name(folder))
 }

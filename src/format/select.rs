@@ -6,10 +6,10 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::discover::{Candidate, enclosing};
-use super::error::{LoadError, listing};
+use super::error::listing;
 use super::groups::path_order;
 use super::set::ProblemSet;
-use crate::model::{Code, Finding};
+use crate::model::{Code, Finding, Result, Stop};
 use crate::text::{excerpt, natural_order, nearest};
 
 pub(super) const LAYOUT: &str =
@@ -44,13 +44,13 @@ impl Located {
 #[derive(Default)]
 pub(super) struct Selection {
     pub problems: Vec<Located>,
-    pub errors: Vec<LoadError>,
+    pub errors: Vec<Stop>,
     /// What the search passed over.
     pub remarks: Vec<Finding>,
 }
 
-impl From<LoadError> for Selection {
-    fn from(error: LoadError) -> Self {
+impl From<Stop> for Selection {
+    fn from(error: Stop) -> Self {
         Self { errors: vec![error], ..Self::default() }
     }
 }
@@ -92,12 +92,12 @@ impl Selection {
 
 impl ProblemSet {
     /// The errors, then the problems in the natural order of their paths. Never empty.
-    pub fn find(&self, selectors: &[String]) -> Vec<Result<Located, LoadError>> {
+    pub fn find(&self, selectors: &[String]) -> Vec<Result<Located>> {
         self.search(selectors).0
     }
 
     /// As [`Self::find`], with notes and warnings on what may hold more problems.
-    pub fn search(&self, selectors: &[String]) -> (Vec<Result<Located, LoadError>>, Vec<Finding>) {
+    pub fn search(&self, selectors: &[String]) -> (Vec<Result<Located>>, Vec<Finding>) {
         let mut all = if selectors.is_empty() { self.whole_set() } else { Selection::default() };
         // A path needs no search of the set, whose root may be a home folder.
         let whole_set = OnceCell::new();
@@ -142,12 +142,7 @@ impl ProblemSet {
     }
 
     /// `path` is what the selector is on disk, if anything.
-    fn by_name(
-        &self,
-        selector: &str,
-        path: Option<&Path>,
-        known: &[Located],
-    ) -> Result<Located, LoadError> {
+    fn by_name(&self, selector: &str, path: Option<&Path>, known: &[Located]) -> Result<Located> {
         let typed = excerpt(selector.as_bytes(), 200);
         let fits = |it: &&Located| !selector.is_empty() && it.found.route.ends_with(selector);
         let matches: Vec<_> = known.iter().filter(fits).collect();

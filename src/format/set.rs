@@ -8,12 +8,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::config::{SetFile, Settings};
-use super::error::{LoadError, finding_from};
+use super::error::finding_from;
 use super::package::{Package, entries};
 use super::packed::Unpacked;
 use super::select::Located;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Code, Finding, LanguageSpec, Level, Origin, Problem};
+use crate::model::{Code, Finding, LanguageSpec, Level, Origin, Problem, Result, Stop};
 use crate::threads::on_threads;
 
 #[derive(Debug)]
@@ -29,7 +29,7 @@ pub struct ProblemSet {
 
 impl ProblemSet {
     /// `cwd` must be the process's current folder: paths below it come back relative.
-    pub fn open(cwd: &Path) -> Result<Self, LoadError> {
+    pub fn open(cwd: &Path) -> Result<Self> {
         let cwd = fs::canonicalize(cwd).map_err(|error| {
             Finding::error(Code::Unreadable, format!("can't open the current folder: {error}"))
                 .at(cwd)
@@ -45,7 +45,7 @@ impl ProblemSet {
     }
 
     /// A problem from an archive has its files only as long as this set lives.
-    pub fn load(&self, located: &Located) -> Result<Problem, LoadError> {
+    pub fn load(&self, located: &Located) -> Result<Problem> {
         let mut loaded = self.load_folder(located);
         if let Some(mount) = self.mount_of(&located.found.folder) {
             let findings = match &mut loaded {
@@ -55,7 +55,7 @@ impl ProblemSet {
                     }
                     &mut problem.findings
                 }
-                Err(error) => &mut error.findings,
+                Err(error) => &mut error.0,
             };
             let [top, shown] =
                 [&mount.top, &self.shown(&mount.top)].map(|it| it.display().to_string());
@@ -75,10 +75,7 @@ impl ProblemSet {
     }
 
     /// In the same order, on all cores where there are many.
-    pub fn load_all(
-        &self,
-        found: Vec<Result<Located, LoadError>>,
-    ) -> Vec<Result<Problem, LoadError>> {
+    pub fn load_all(&self, found: Vec<Result<Located>>) -> Vec<Result<Problem>> {
         const FEW: usize = 16;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let (threads, queue) =
@@ -91,7 +88,7 @@ impl ProblemSet {
         BTreeMap::from_iter(shares.into_iter().flatten()).into_values().collect()
     }
 
-    fn load_folder(&self, located: &Located) -> Result<Problem, LoadError> {
+    fn load_folder(&self, located: &Located) -> Result<Problem> {
         // The problem's own set, so that its verdicts are the same from every folder.
         let file = self.nearest_set_file(&located.found.folder);
         let boundary = file
@@ -124,10 +121,10 @@ impl ProblemSet {
         folders.first().filter(|_| self.cwd == self.root && !is_searched).map(|it| self.shown(it))
     }
 
-    pub(super) fn check(&self, file: &SetFile) -> Result<(), LoadError> {
+    pub(super) fn check(&self, file: &SetFile) -> Result<()> {
         let finding = |fault: &Diagnostic| self.finding(Code::BadConfig, fault.clone());
         let findings: Vec<_> = file.faults.iter().map(finding).collect();
-        if findings.is_empty() { Ok(()) } else { Err(LoadError { findings }) }
+        if findings.is_empty() { Ok(()) } else { Err(Stop(findings)) }
     }
 
     /// An error that belongs to no problem.

@@ -6,8 +6,8 @@ use super::item::{Item, Kind};
 use super::names::{Problems, bracketed_copy, dashed_copy, key};
 use super::owners::{Person, Upload};
 use super::program::{Part, entry_candidates, with_companions};
-use super::{Intake, Refusal, stage};
-use crate::model::{Code, Entry, Finding};
+use super::{Intake, stage};
+use crate::model::{Code, Entry, Finding, Result};
 use crate::store::{Blob, Scratch};
 
 const MOST_FILES: usize = 2000;
@@ -35,7 +35,7 @@ pub fn entries(
     problems: &Problems,
     scratch: &Scratch,
     intake: &mut Intake,
-) -> Result<(), Refusal> {
+) -> Result<()> {
     let mut attempts: BTreeMap<u64, Vec<&Upload>> = BTreeMap::new();
     for file in person.files.iter().filter(|it| !matches!(it.item.kind, Kind::Empty)) {
         attempts.entry(file.attempt).or_default().push(file);
@@ -204,13 +204,8 @@ impl<'a> Attempt<'a> {
                 true => "has a higher number, and counts as the latest attempt",
                 false => "is the same, and counts in its place",
             };
-            self.say(
-                at,
-                Finding::warning(
-                    Code::EarlierAttempt,
-                    format!("not judged: `{}` {why}", kept.shown),
-                ),
-            );
+            let message = format!("not judged: `{}` {why}", kept.shown);
+            self.say(at, Finding::warning(Code::EarlierAttempt, message));
         }
         *left = vec![last];
     }

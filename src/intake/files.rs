@@ -5,12 +5,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Request;
 use super::item::{Item, Kind};
-use super::{Refusal, Request};
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
 use crate::code::is_header;
 use crate::language::{foreign, inspect_binary};
-use crate::model::{Code, Finding};
+use crate::model::{Code, Finding, Result, Stop};
 use crate::text::{decode, is_litter, natural_order};
 use crate::units::MIB;
 
@@ -55,8 +55,8 @@ struct Lister<'a> {
     download: Download,
 }
 
-pub fn list(request: &Request) -> Result<Download, Refusal> {
-    let refuse = |code, why: String| Box::new(Finding::error(code, why).at(request.path));
+pub fn list(request: &Request) -> Result<Download> {
+    let refuse = |code, why: String| Stop::from(Finding::error(code, why).at(request.path));
     let unreadable =
         |error| refuse(Code::NoSubmissions, format!("can't read the submissions: {error}"));
     let real = request.path.canonicalize().map_err(unreadable)?;
@@ -114,7 +114,7 @@ impl Lister<'_> {
         self.download.items.push(item);
     }
 
-    fn folder(&mut self, real: &Path, place: &Place, budget: &mut Budget) -> Result<(), Refusal> {
+    fn folder(&mut self, real: &Path, place: &Place, budget: &mut Budget) -> Result<()> {
         let listing = match place.folders.len() {
             ..DEEPEST => fs::read_dir(real).and_then(Iterator::collect::<io::Result<Vec<_>>>),
             _ => Err(io::Error::other(format!("it is more than {DEEPEST} folders deep"))),
@@ -165,7 +165,7 @@ impl Lister<'_> {
         name: &str,
         around: &Place,
         budget: &mut Budget,
-    ) -> Result<(), Refusal> {
+    ) -> Result<()> {
         let mut place = around.inside(archive_stem(name).unwrap_or(name), name);
         place.nested += 1;
         if place.nested > MOST_NESTED {
@@ -206,7 +206,7 @@ impl Lister<'_> {
         passed: Vec<PassedOver>,
         place: &Place,
         budget: &mut Budget,
-    ) -> Result<(), Refusal> {
+    ) -> Result<()> {
         for PassedOver { name, why } in passed {
             let mut parts: Vec<String> = (name.split(['/', '\\']))
                 .filter(|it| !["", "."].contains(it))

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clap::ValueEnum;
 
+use super::Request;
 use super::course::{self, Label};
 use super::files::Download;
 use super::item::Item;
 use super::names::{Problems, is_generic};
-use super::{Refusal, Request};
-use crate::model::{Code, Finding};
+use crate::model::{Code, Finding, Result, Stop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Layout {
@@ -69,11 +69,7 @@ impl Layout {
 }
 
 /// Takes off the folders that only wrap the rest, and tells the layout of what is left.
-pub fn settle(
-    download: &mut Download,
-    request: &Request,
-    problems: &Problems,
-) -> Result<Layout, Refusal> {
+pub fn settle(download: &mut Download, request: &Request, problems: &Problems) -> Result<Layout> {
     while let Some(wrapper) = wrapper(download, request.layout, problems) {
         let beside = download.items.extract_if(.., |it| it.folders.is_empty());
         download.outside.extend(beside);
@@ -81,7 +77,7 @@ pub fn settle(
         download.items.retain(|it| !it.top().is_empty());
         download.titles.push(wrapper);
     }
-    let refuse = |why: String| Box::new(Finding::error(Code::Layout, why).at(request.path));
+    let refuse = |why: String| Stop::from(Finding::error(Code::Layout, why).at(request.path));
     if let Some(layout) = request.layout {
         let fits = |it: &Item| layout.label(it.top()).is_some();
         if SITES.contains(&layout) && !download.items.iter().any(fits) {

@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::language::Catalog;
-use crate::model::{Code, Contestant, Entry, Finding, Problem};
+use crate::model::{Code, Contestant, Entry, Finding, Problem, Result};
 use crate::store::Scratch;
 pub use layout::Layout;
 
@@ -78,14 +78,7 @@ pub struct Intake {
     pub findings: Vec<Finding>,
 }
 
-pub fn find(request: &Request) -> Result<Intake, Vec<Finding>> {
-    gather(request).map_err(|finding| vec![*finding])
-}
-
-/// What ends the intake.
-type Refusal = Box<Finding>;
-
-fn gather(request: &Request) -> Result<Intake, Refusal> {
+pub fn find(request: &Request) -> Result<Intake> {
     let roster = request.roster.map(roster::read).transpose()?;
     let problems = names::Problems::new(request.problems);
     let mut download = files::list(request)?;

@@ -3,13 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Refusal;
 use super::program::Part;
-use crate::model::{Code, Finding, Program};
+use crate::model::{Code, Finding, Program, Result, Stop};
 use crate::store::Scratch;
 
 /// The program that starts in the first of `parts`.
-pub fn program(parts: &[&Part], scratch: &Scratch) -> Result<Program, Refusal> {
+pub fn program(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
     let main = parts[0];
     let shared = |part: &&Part| {
         part.item.folders.iter().zip(&main.item.folders).take_while(|(a, b)| a == b).count()
@@ -30,7 +29,7 @@ pub fn program(parts: &[&Part], scratch: &Scratch) -> Result<Program, Refusal> {
     Ok(program)
 }
 
-pub fn outputs(parts: &[&Part], scratch: &Scratch) -> Result<Program, Refusal> {
+pub fn outputs(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
     let first = Path::new(&parts[0].item.shown);
     let holds_all =
         |it: &&Path| parts.iter().all(|part| Path::new(&part.item.shown).starts_with(it));
@@ -40,11 +39,7 @@ pub fn outputs(parts: &[&Part], scratch: &Scratch) -> Result<Program, Refusal> {
 }
 
 /// Returns the new folder, and where each file is in it, less its first `skipped` folders.
-fn copy(
-    parts: &[&Part],
-    skipped: usize,
-    scratch: &Scratch,
-) -> Result<(PathBuf, Vec<PathBuf>), Refusal> {
+fn copy(parts: &[&Part], skipped: usize, scratch: &Scratch) -> Result<(PathBuf, Vec<PathBuf>)> {
     let folder = scratch.fresh_path("entry").join("program");
     // What is left of `Name_1_2_...zip` must not lead upward.
     let safe = |name: &String| {
@@ -65,7 +60,7 @@ fn copy(
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| fs::copy(&item.real, &path)).map_err(|error| {
             let why = format!("can't copy this to the cache folder: {error}");
-            Box::new(Finding::error(Code::NoSubmissions, why).at(&item.shown))
+            Stop::from(Finding::error(Code::NoSubmissions, why).at(&item.shown))
         })?;
         places.push(place);
     }

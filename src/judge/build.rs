@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::classify::describe_ending;
 use super::executable::{language_job, with_given_name};
 use super::precompile::precompiled_header;
-use super::{Executable, Judge, JudgeError};
+use super::{Executable, Judge, JudgeError, Result};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::language::{
     Blanks, Form, Language, Setting, Source, SourceError, main_class, script_toolchain,
@@ -77,8 +77,9 @@ impl Judge {
             takes_scripts: is_jury,
             includes: if is_jury { &[] } else { &problem.includes },
             constants: &problem.constants,
+            catalog: &self.languages,
         };
-        Source::read(program, &setting, &self.languages)
+        Source::read(program, &setting)
     }
 
     pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {
@@ -171,12 +172,8 @@ impl Judge {
             return Ok(source.files.clone());
         };
         if outcome.status() != Some(0) {
-            return Err(BuildError::Compile(complaint(
-                COMPILER,
-                &build_caps(&language.spec),
-                source,
-                &outcome,
-            )?));
+            let caps = build_caps(&language.spec);
+            return Err(BuildError::Compile(complaint(COMPILER, &caps, source, &outcome)?));
         }
         let binary = Blanks::default().fill_word("{binary}");
         let needs_binary = language.spec.run.as_ref().is_some_and(|run| run.uses("binary"));
@@ -202,7 +199,7 @@ impl Judge {
         flags: &[String],
         side: Side,
         reuse: Reuse,
-    ) -> Result<Option<JobOutcome>, JudgeError> {
+    ) -> Result<Option<JobOutcome>> {
         let Some(mut job) = build_job(language, source, flags, side)? else { return Ok(None) };
         job.reuse = reuse;
         job.precompiled =
@@ -213,7 +210,7 @@ impl Judge {
 
     /// What the compiler cached while it built the language's `warm_up`. Each build gets a copy,
     /// so no program can change what another is built from.
-    fn tool_cache(&self, language: &Arc<Language>, flags: &[String]) -> Result<Files, JudgeError> {
+    fn tool_cache(&self, language: &Arc<Language>, flags: &[String]) -> Result<Files> {
         let Some(text) = &language.spec.warm_up else { return Ok(Files::new()) };
         let source = Source::of_text(language, text.as_str());
         let Some(job) = build_job(language, &source, flags, Side::Jury)? else {
@@ -226,14 +223,14 @@ impl Judge {
 
     /// The first flags with which the language's sample builds. Trying it first also keeps a
     /// broken toolchain from being blamed on a contestant.
-    pub fn working_flags(&self, language: &Arc<Language>) -> Result<Vec<String>, JudgeError> {
+    pub fn working_flags(&self, language: &Arc<Language>) -> Result<Vec<String>> {
         let mut known = self.flags.lock();
         let cell = Arc::clone(known.entry(language.name.clone()).or_default());
         drop(known);
         cell.get_or_init(|| self.try_flags(language)).clone()
     }
 
-    fn try_flags(&self, language: &Arc<Language>) -> Result<Vec<String>, JudgeError> {
+    fn try_flags(&self, language: &Arc<Language>) -> Result<Vec<String>> {
         let none = [Words::default()];
         let choices = language.spec.flags.as_deref().filter(|it| !it.is_empty()).unwrap_or(&none);
         let Some(sample) = &language.spec.sample else { return Ok(choices[0].0.clone()) };
@@ -277,7 +274,7 @@ pub(super) fn build_job(
     source: &Source,
     flags: &[String],
     side: Side,
-) -> Result<Option<Job>, JudgeError> {
+) -> Result<Option<Job>> {
     let toolchain = Arc::clone(&language.installed().map_err(JudgeError::new)?.toolchain);
     let Some(command) = language.spec.build.as_ref().filter(|it| !it.0.is_empty()) else {
         return Ok(None);
@@ -297,7 +294,7 @@ pub(super) fn complaint(
     caps: &Caps,
     source: &Source,
     outcome: &JobOutcome,
-) -> Result<String, JudgeError> {
+) -> Result<String> {
     let said = outcome.stdout.text(LONGEST_MESSAGE)? + &outcome.report.stderr;
     let said = with_given_name(said.trim_end(), &source.shown.0, &source.shown.1);
     if outcome.status().is_some() && !said.is_empty() {

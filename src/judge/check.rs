@@ -1,9 +1,9 @@
 //! Whether an output is right: by comparison, or by asking the checker.
 
 use super::protocol::{self, Reply};
-use super::{Case, Executable, Judge, JudgeError, Jury};
-use crate::exec::{Collect, Job};
-use crate::model::{DiffLine, Problem, Protocol, ScoreReading, Test, TestResult, Verdict};
+use super::{Case, Executable, Judge, JudgeError, Jury, Result};
+use crate::exec::{Collect, Job, JobOutcome};
+use crate::model::{DiffLine, Protocol, ScoreReading, Test, TestResult, Verdict};
 use crate::store::{Blob, Files};
 use crate::units::format_decimal;
 
@@ -49,7 +49,7 @@ impl Check {
     }
 
     /// Weighs the mark against what the test is worth.
-    pub fn into_result(self, test: &Test) -> Result<TestResult, JudgeError> {
+    pub fn into_result(self, test: &Test) -> Result<TestResult> {
         let mut result = TestResult {
             diff: self.diff,
             ..TestResult::new(&test.name, self.verdict, self.message)
@@ -95,7 +95,7 @@ impl Check {
 }
 
 impl Referee {
-    pub(super) fn read(&self, job: &Job, reply: &Reply) -> Result<Check, JudgeError> {
+    pub(super) fn read(&self, job: &Job, reply: &Reply) -> Result<Check> {
         let status = self.executable.verdict_status(reply.role, job, reply.report)?;
         let read = protocol::read_check(self.protocol, self.scores, status, reply);
         read.map_err(|error| error.with_detail(self.executable.tidy(&reply.report.stderr)))
@@ -106,12 +106,12 @@ impl Judge {
     /// With all but the program's output.
     pub(super) fn referee_job(
         &self,
-        problem: &Problem,
         referee: &Referee,
         case: &Case,
         answer: Blob,
         feedback: Files,
     ) -> Job {
+        let problem = case.problem;
         let args = [protocol::checker_args(referee.protocol), case.test.setup.checker_args.clone()]
             .concat();
         let mut job = referee.executable.jury_job(&args, problem.limits.jury_time);
@@ -128,12 +128,12 @@ impl Judge {
 
     pub(super) fn check(
         &self,
-        problem: &Problem,
         jury: &Jury,
         case: &Case,
         output: &Blob,
         feedback: Files,
-    ) -> Result<Check, JudgeError> {
+    ) -> Result<Check> {
+        let problem = case.problem;
         let stand_in = || if problem.has_answers() { output.clone() } else { Blob::empty() };
         let answer = case.answer.clone().unwrap_or_else(stand_in);
         let Some(checker) = &jury.checker else {
@@ -143,22 +143,14 @@ impl Judge {
                 Some(found) => Check { diff: found.diff, ..Check::new(Verdict::Wa, found.message) },
             });
         };
-        let mut job = self.referee_job(problem, checker, case, answer, feedback);
+        let mut job = self.referee_job(checker, case, answer, feedback);
         match checker.protocol {
             Protocol::Kattis => job.stdin = Some(output.clone()),
             Protocol::Testlib | Protocol::Cms => {
                 job.files.extend([(protocol::OUTPUT.to_owned(), output.clone())])
             }
         }
-        let outcome = self.executor.execute(&job)?;
-        checker.read(
-            &job,
-            &Reply {
-                role: "checker",
-                report: &outcome.report,
-                stdout: &outcome.stdout,
-                files: &outcome.files,
-            },
-        )
+        let JobOutcome { report, stdout, files, .. } = &self.executor.execute(&job)?;
+        checker.read(&job, &Reply { role: "checker", report, stdout, files })
     }
 }

@@ -99,15 +99,7 @@ mod tests {
         stderr: &str,
     ) -> Option<Verdict> {
         let second = Duration::from_secs(1);
-        let caps = Caps {
-            cpu: second * 2,
-            wall: second * 3,
-            memory: 1,
-            stack: 1,
-            output: 1,
-            disk: 1,
-            tasks: 1,
-        };
+        let caps = Caps { cpu: second * 2, wall: second * 3, ..Caps::default() };
         let usage = Usage { cpu: Duration::from_micros(micros), ..Usage::default() };
         let report = Report { ending, exceeded, usage, stderr: stderr.to_owned() };
         classify(&report, &caps, second, &["bad_alloc".to_owned()]).map(|(verdict, _)| verdict)

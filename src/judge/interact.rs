@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::check::Check;
 use super::protocol::{OUTPUT, Reply, rejections};
 use super::trial::Pass;
-use super::{Case, Executable, Judge, JudgeError, Referee};
+use super::{Case, Executable, Judge, JudgeError, Referee, Result};
 use crate::exec::{Collect, Job};
-use crate::model::{Problem, Protocol, Verdict};
+use crate::model::{Protocol, Verdict};
 use crate::sandbox::Exceeded;
 use crate::store::{Blob, Files};
 
@@ -17,17 +17,15 @@ const SLOW: f64 = 0.2;
 impl Judge {
     pub(super) fn interact(
         &self,
-        problem: &Problem,
         interactor: &Referee,
         solver: &Executable,
         case: &Case,
         feedback: Files,
-    ) -> Result<Pass, JudgeError> {
+    ) -> Result<Pass> {
         let halted_by = rejections(interactor.protocol);
-        let mut job =
-            Job { records: case.records, halted_by, ..self.solver_job(problem, solver, case) };
+        let mut job = Job { records: case.records, halted_by, ..self.solver_job(solver, case) };
         let answer = case.answer.clone().unwrap_or_else(Blob::empty);
-        let mut peer_job = self.referee_job(problem, interactor, case, answer, feedback);
+        let mut peer_job = self.referee_job(interactor, case, answer, feedback);
         if interactor.protocol == Protocol::Testlib {
             peer_job.collect = Collect::Only(OUTPUT.to_owned());
         }
@@ -38,12 +36,8 @@ impl Judge {
             let mut outcome = self.executor.execute(&job)?;
             let peer =
                 outcome.peer.take().ok_or_else(|| JudgeError::new("the interactor did not run"))?;
-            let reply = Reply {
-                role: "interactor",
-                report: &peer.report,
-                stdout: &Blob::empty(),
-                files: &peer.files,
-            };
+            let (report, stdout, files) = (&peer.report, &Blob::empty(), &peer.files);
+            let reply = Reply { role: "interactor", report, stdout, files };
             let said = interactor.read(&peer_job, &reply);
             // testlib gives 1% of the marks with the status of a rejection.
             let accepts = said.as_ref().is_ok_and(|said| said.verdict != Verdict::Wa);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::classify::describe_ending;
 use super::protocol::{KATTIS_YES, brief};
-use super::{Case, Executable, Judge, JudgeError};
+use super::{Case, Executable, Judge, JudgeError, Result};
 use crate::exec::{Collect, Job, Reuse, Side};
 use crate::model::{Problem, Protocol, Recipe, Verdict};
 use crate::sandbox::{Caps, Ending, Report};
@@ -35,12 +35,7 @@ impl Executable {
     }
 
     /// The exit status of a jury's program, provided that it chose it.
-    pub(super) fn verdict_status(
-        &self,
-        role: &str,
-        job: &Job,
-        report: &Report,
-    ) -> Result<i32, JudgeError> {
+    pub(super) fn verdict_status(&self, role: &str, job: &Job, report: &Report) -> Result<i32> {
         let stderr = &report.stderr;
         let signs = self.spec().and_then(|spec| spec.crash.as_deref()).unwrap_or_default();
         let crashed = || stderr.lines().any(|line| signs.iter().any(|it| line.starts_with(it)));
@@ -75,10 +70,10 @@ impl Judge {
     /// Many validators reject by a failed assertion, so any ending but success is a rejection.
     pub fn validate(
         &self,
-        problem: &Problem,
         (index, validator): (usize, &Executable),
         case: &Case,
-    ) -> Result<Result<(), Fault>, JudgeError> {
+    ) -> Result<Result<(), Fault>> {
+        let problem = case.problem;
         let valid = if problem.validators[index].protocol == Protocol::Kattis {
             &[KATTIS_YES]
         } else {
@@ -113,7 +108,7 @@ impl Judge {
         generator: &Executable,
         recipe: &Recipe,
         time: Duration,
-    ) -> Result<Result<Blob, Fault>, JudgeError> {
+    ) -> Result<Result<Blob, Fault>> {
         let mut job = generator.jury_job(&recipe.args, time);
         job.reuse = self.reusing(Reuse::SUCCESS);
         // The same job for each of the files that one run writes, so that it is run once.
@@ -142,7 +137,7 @@ impl Judge {
         grader: &Executable,
         args: &[String],
         members: &[Outcome],
-    ) -> Result<Outcome, JudgeError> {
+    ) -> Result<Outcome> {
         let line = |member: &Outcome| {
             let is_known = matches!(member.verdict, Verdict::Ac | Verdict::Wa | Verdict::Tle);
             format!("{} {}\n", if is_known { member.verdict } else { Verdict::Rte }, member.score)

@@ -30,6 +30,8 @@ use crate::language::Catalog;
 use crate::model::{Code, Finding, TestResult, Verdict};
 use crate::store::Cache;
 
+pub type Result<T, E = JudgeError> = std::result::Result<T, E>;
+
 /// The judge could not judge: a `JE`.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]

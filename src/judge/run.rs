@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::classify::classify;
-use super::{Case, Executable, Judge, JudgeError};
+use super::{Case, Executable, Judge, Result};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
-use crate::model::{Problem, Verdict};
+use crate::model::Verdict;
 use crate::sandbox::{Caps, Exceeded, Usage};
 use crate::store::Blob;
 use crate::units::MIB;
@@ -31,8 +31,8 @@ pub struct Run {
 
 impl Judge {
     /// With no input yet.
-    pub(super) fn solver_job(&self, problem: &Problem, solver: &Executable, case: &Case) -> Job {
-        let limits = problem.limits;
+    pub(super) fn solver_job(&self, solver: &Executable, case: &Case) -> Job {
+        let limits = case.problem.limits;
         let time_limit = case.time_limit.mul_f64(solver.time_factor());
         let caps = Caps {
             cpu: time_limit.mul_f64(case.overtime),
@@ -50,13 +50,9 @@ impl Judge {
         Job { time_limit: Some(time_limit), files, reuse, ..job }
     }
 
-    pub fn run(
-        &self,
-        problem: &Problem,
-        solver: &Executable,
-        case: &Case,
-    ) -> Result<Run, JudgeError> {
-        let mut job = self.solver_job(problem, solver, case);
+    pub fn run(&self, solver: &Executable, case: &Case) -> Result<Run> {
+        let problem = case.problem;
+        let mut job = self.solver_job(solver, case);
         match &problem.kind.io().input {
             Some(name) => job.files.extend([(name.clone(), case.input.clone())]),
             None => job.stdin = Some(case.input.clone()),

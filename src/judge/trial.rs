@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::check::{Check, Mark};
 use super::protocol::NEXT_PASS;
-use super::{Executable, Judge, JudgeError, Referee, Run};
+use super::{Executable, Judge, JudgeError, Referee, Result, Run};
 use crate::model::{Kind, Passes, Problem, Protocol, Test, TestResult, Verdict};
 use crate::store::{Blob, Files};
 use crate::units::{KIB, millis};
@@ -17,6 +17,7 @@ const STDERR_KEPT: usize = 2048;
 /// A test, ready to judge.
 #[derive(Debug, Clone)]
 pub struct Case<'a> {
+    pub problem: &'a Problem,
     pub test: &'a Test,
     pub input: Blob,
     /// With none, the solver's own output stands in for it.
@@ -31,9 +32,10 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(problem: &Problem, test: &'a Test, input: Blob, answer: Option<Blob>) -> Self {
+    pub fn new(problem: &'a Problem, test: &'a Test, input: Blob, answer: Option<Blob>) -> Self {
         let time_limit = problem.time_limit();
         Self {
+            problem,
             test,
             input,
             answer,
@@ -69,13 +71,8 @@ pub(super) struct Pass {
 }
 
 impl Judge {
-    pub fn trial(
-        &self,
-        problem: &Problem,
-        jury: &Jury,
-        solver: &Executable,
-        case: &Case,
-    ) -> Result<Trial, JudgeError> {
+    pub fn trial(&self, jury: &Jury, solver: &Executable, case: &Case) -> Result<Trial> {
+        let problem = case.problem;
         let passes = problem.kind.most_passes();
         let ends_alone =
             matches!(problem.kind, Kind::Interactive { passes: Passes::LastAlone(_), .. });
@@ -87,15 +84,13 @@ impl Judge {
             let is_plain = ends_alone && runs.len() + 1 == passes;
             let Pass { run, mut check, transcript } = match &jury.interactor {
                 Some(_) if is_plain => {
-                    let run = self.run(problem, solver, &current)?;
-                    self.plain_pass(problem, jury, run, case, feedback)?
+                    let run = self.run(solver, &current)?;
+                    self.plain_pass(jury, run, case, feedback)?
                 }
-                Some(interactor) => {
-                    self.interact(problem, interactor, solver, &current, feedback)?
-                }
+                Some(interactor) => self.interact(interactor, solver, &current, feedback)?,
                 None => {
-                    let run = self.run(problem, solver, &current)?;
-                    self.plain_pass(problem, jury, run, &current, feedback)?
+                    let run = self.run(solver, &current)?;
+                    self.plain_pass(jury, run, &current, feedback)?
                 }
             };
             transcripts.extend(case.records.then_some(transcript));
@@ -124,7 +119,7 @@ impl Judge {
                 (Some(input), _) => (current.input, feedback) = (input, check.feedback),
                 (None, _) => match relayed.filter(|_| problem.has_answers()) {
                     Some(output) => {
-                        break self.check(problem, jury, case, &output, Files::new())?;
+                        break self.check(jury, case, &output, Files::new())?;
                     }
                     None => break check,
                 },
@@ -149,19 +144,13 @@ impl Judge {
         Ok(Trial { result, output, transcripts })
     }
 
-    fn plain_pass(
-        &self,
-        problem: &Problem,
-        jury: &Jury,
-        run: Run,
-        case: &Case,
-        feedback: Files,
-    ) -> Result<Pass, JudgeError> {
+    fn plain_pass(&self, jury: &Jury, run: Run, case: &Case, feedback: Files) -> Result<Pass> {
+        let problem = case.problem;
         let check = match (&run.failure, &run.output) {
             (Some((verdict, message)), _) => Check::new(*verdict, message),
-            (None, Some(output)) => self.check(problem, jury, case, output, feedback)?,
+            (None, Some(output)) => self.check(jury, case, output, feedback)?,
             // No file is as good as an empty one, but it is no answer to save.
-            (None, None) => match self.check(problem, jury, case, &Blob::empty(), feedback)? {
+            (None, None) => match self.check(jury, case, &Blob::empty(), feedback)? {
                 check if check.verdict == Verdict::Ac && case.answer.is_some() => check,
                 _ => {
                     let name = problem.kind.io().output.as_deref().unwrap_or_default();
@@ -173,13 +162,7 @@ impl Judge {
     }
 
     /// The result of an output that no program printed just now.
-    pub fn check_output(
-        &self,
-        problem: &Problem,
-        jury: &Jury,
-        case: &Case,
-        output: &Blob,
-    ) -> Result<TestResult, JudgeError> {
-        self.check(problem, jury, case, output, Files::new())?.into_result(case.test)
+    pub fn check_output(&self, jury: &Jury, case: &Case, output: &Blob) -> Result<TestResult> {
+        self.check(jury, case, output, Files::new())?.into_result(case.test)
     }
 }

@@ -20,12 +20,18 @@ pub struct Language {
 
 impl Language {
     /// Looks for the toolchain on first use. The error says what to install.
-    pub fn installed(&self) -> Result<&Installed, String> {
+    pub fn toolchain(&self) -> Result<&Installed, &String> {
         let find = || match self.cache.get() {
             Some(cache) => super::remembered::find(&self.name, &self.spec, cache),
             None => toolchain::find(&self.name, &self.spec),
         };
-        self.installed.get_or_init(find).as_ref().map_err(String::clone)
+        self.installed.get_or_init(find).as_ref()
+    }
+
+    /// The same, with an error that names the language.
+    pub fn installed(&self) -> Result<&Installed, String> {
+        self.toolchain()
+            .map_err(|why| format!("{} programs can't be judged here: {why}", self.name))
     }
 
     /// The same C or C++ with the address and undefined-behaviour sanitizers, which can't be static.
@@ -45,7 +51,7 @@ impl Language {
                 flags: Some(choices.iter().map(sanitized).collect()),
                 ..self.spec.clone()
             },
-            installed: self.installed().cloned().into(),
+            installed: self.toolchain().cloned().map_err(String::clone).into(),
             cache: OnceLock::new(),
         })
     }
@@ -205,12 +211,8 @@ fn without_what_is_replaced(mut base: LanguageSpec, own: &LanguageSpec) -> Langu
     let program = |command: &Option<Words>| command.as_ref()?.0.first().cloned();
     if let (Some(old), Some(new)) = (program(&base.run), program(&own.run)) {
         for command in [&mut base.build, &mut base.jury_run].into_iter().flatten() {
-            command
-                .0
-                .iter_mut()
-                .take(1)
-                .filter(|it| **it == old)
-                .for_each(|it| it.clone_from(&new));
+            let tool = command.0.iter_mut().take(1).filter(|it| **it == old);
+            tool.for_each(|it| it.clone_from(&new));
         }
     }
     base

@@ -184,7 +184,7 @@ pub(super) fn find(language: &str, spec: &LanguageSpec) -> Result<Installed, Str
         }
         outcome.map_err(|why| {
             let package = spec.install.as_deref().unwrap_or(name);
-            format!("{language} programs can't be judged here: {why}; install {package}")
+            format!("{why}; install {package}")
         })?;
         let path = found.tools[name].clone();
         if is_main {
@@ -199,12 +199,8 @@ pub(super) fn find(language: &str, spec: &LanguageSpec) -> Result<Installed, Str
     let libraries = libraries.iter().map(|line| line.trim_start_matches("watch ").into()).collect();
     let toolchain = found.finish(language.to_owned(), Digest::of_bytes(said.join("\n").as_bytes()));
     let (version, path) = versions.into_iter().next().unwrap_or_default();
-    let version = version
-        .lines()
-        .find(|line| !line.contains("warning"))
-        .unwrap_or_default()
-        .trim()
-        .to_owned();
+    let version = version.lines().find(|line| !line.contains("warning"));
+    let version = version.unwrap_or_default().trim().to_owned();
     Ok(Installed { toolchain, version, path, libraries })
 }
 

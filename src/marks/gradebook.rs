@@ -75,11 +75,8 @@ impl<'a> Gradebook<'a> {
                 Cell { result, mark: result.map_or(absent, |it| weighted(it, problem)) }
             };
             let cells: Vec<Cell> = results.problems.iter().map(cell).collect();
-            let total = cells
-                .iter()
-                .map(|cell| cell.mark)
-                .sum::<Option<f64>>()
-                .and_then(|it| absent.map(|_| rounded(it)));
+            let total: Option<f64> = cells.iter().map(|cell| cell.mark).sum();
+            let total = absent.and(total).map(rounded);
             Row { contestant, cells, total, findings: findings.remove(&name).unwrap_or_default() }
         };
         let column = |problem: &'a ProblemSummary| Column {
@@ -123,14 +120,8 @@ impl<'a> Gradebook<'a> {
             (!words.is_empty()).then(|| format!("{}: {}", column.problem.name, words.join(", ")))
         };
         let warnings = row.findings.iter().filter(|finding| finding.level != Level::Note);
-        let of_finding = |it: &&Finding| {
-            it.path.iter().chain([&it.message]).cloned().collect::<Vec<_>>().join(": ")
-        };
-        self.columns
-            .iter()
-            .zip(&row.cells)
-            .filter_map(of_cell)
-            .chain(warnings.map(of_finding))
-            .collect()
+
+        let of_cells = self.columns.iter().zip(&row.cells).filter_map(of_cell);
+        of_cells.chain(warnings.map(|it| it.with_path())).collect()
     }
 }

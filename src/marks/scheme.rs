@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use crate::model::{Problem, Results};
-use crate::text::nearest;
+use crate::text::{nearest, suggest};
 
 #[derive(Debug)]
 pub struct Scheme {
@@ -80,10 +80,8 @@ impl Points {
             let Some(problem) =
                 exact.or_else(|| problems.iter().find(|it| it.eq_ignore_ascii_case(name)))
             else {
-                let advice = nearest(name, problems.iter().map(String::as_str)).map_or_else(
-                    || format!("there are {}", problems.join(", ")),
-                    |it| format!("did you mean `{it}`?"),
-                );
+                let meant = nearest(name, problems.iter().map(String::as_str));
+                let advice = suggest(meant, format!("there are {}", problems.join(", ")));
                 return Err(format!("--points names no problem `{name}`; {advice}"));
             };
             if found.insert(problem.clone(), *points).is_some() {

@@ -79,6 +79,11 @@ impl Finding {
         self
     }
 
+    /// `path: message`, or the message alone.
+    pub fn with_path(&self) -> String {
+        self.path.iter().chain([&self.message]).cloned().collect::<Vec<_>>().join(": ")
+    }
+
     pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
         self.detail = Some(detail.into()).filter(|text| !text.trim().is_empty());
         self

@@ -10,6 +10,7 @@ mod problem;
 mod program;
 mod results;
 mod scoring;
+mod stop;
 mod verdict;
 
 pub use code::Code;
@@ -30,4 +31,5 @@ pub use results::{
     Shard, SubmissionResult, TaskKind, TestResult, Worker,
 };
 pub use scoring::{Acceptance, FULL_SCORE, Group, MaxScore, Scorer, Scoring, Worth};
+pub use stop::{Result, Stop};
 pub use verdict::Verdict;

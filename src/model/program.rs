@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Verdict;
 
 /// A source file, a folder of sources, or an executable.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Program {
     /// What reports call it.
     pub name: String,
@@ -24,14 +24,7 @@ pub struct Program {
 
 impl Program {
     pub fn new(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
-        Self {
-            name: name.into(),
-            path: path.into(),
-            archive: None,
-            language: None,
-            entry: None,
-            search: Vec::new(),
-        }
+        Self { name: name.into(), path: path.into(), ..Self::default() }
     }
 }
 

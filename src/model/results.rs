@@ -133,7 +133,7 @@ pub struct Contestant {
     pub ids: Vec<(String, String)>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct SubmissionResult {
     pub problem: String,
     pub submission: String,
@@ -173,23 +173,8 @@ impl SubmissionResult {
 
     /// With no test run yet.
     pub fn new(problem: &str, submission: &str, verdict: Verdict) -> Self {
-        Self {
-            problem: problem.to_owned(),
-            submission: submission.to_owned(),
-            contestant: None,
-            language: None,
-            verdict,
-            score: None,
-            max_score: None,
-            as_expected: None,
-            message: String::new(),
-            reproduce: None,
-            groups: Vec::new(),
-            tests: Vec::new(),
-            late: false,
-            digest: None,
-            sources: Vec::new(),
-        }
+        let (problem, submission) = (problem.to_owned(), submission.to_owned());
+        Self { problem, submission, verdict, ..Self::default() }
     }
 }
 
@@ -207,7 +192,7 @@ pub struct GroupResult {
     pub barred_by: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,
@@ -241,26 +226,12 @@ pub struct TestResult {
 impl TestResult {
     /// A result with no measurements yet.
     pub fn new(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            name: name.to_owned(),
-            verdict,
-            cpu_ms: None,
-            wall_ms: None,
-            memory_kib: None,
-            cached: false,
-            worker: None,
-            message: message.into(),
-            share: match verdict {
-                Verdict::Ac => Some(1.0),
-                Verdict::Je | Verdict::Skip => None,
-                _ => Some(0.0),
-            },
-            points: None,
-            transcript: String::new(),
-            diff: Vec::new(),
-            stderr: String::new(),
-            reproduce: None,
-        }
+        let share = match verdict {
+            Verdict::Ac => Some(1.0),
+            Verdict::Je | Verdict::Skip => None,
+            _ => Some(0.0),
+        };
+        Self { name: name.to_owned(), verdict, message: message.into(), share, ..Self::default() }
     }
 }
 

@@ -17,7 +17,7 @@ use super::files::FileTransfer;
 use super::link::{Link, OUTCOMES, ROLL_CALL};
 use super::queue::{Needs, SILENCE};
 use super::wire::{Order, Reply, Ticket, receive_outcome};
-use crate::exec::{ExecError, Executor, Job, JobOutcome};
+use crate::exec::{Executor, Job, JobOutcome, Result};
 use crate::sandbox::SandboxError;
 use crate::store::{Cache, Scratch};
 use crate::units::format_duration;
@@ -160,7 +160,7 @@ impl Coordinator {
         presence: &Mutex<Presence>,
         place: u64,
         outcome: &Receiver<Vec<u8>>,
-    ) -> Result<Vec<u8>, ExecError> {
+    ) -> Result<Vec<u8>> {
         let (mut looked, mut was_gone) = (Instant::now(), false);
         loop {
             match outcome.recv_timeout(TICK) {
@@ -185,16 +185,13 @@ impl Coordinator {
         job: &Job,
         ticket: &Ticket,
         outcome: &Receiver<Vec<u8>>,
-    ) -> Result<JobOutcome, ExecError> {
+    ) -> Result<JobOutcome> {
         let (transfer, link) = (&self.transfer, &self.transfer.link);
         let needs = Needs::of(job, self.full_sandbox);
         let presence = self.open_queue(&needs)?;
         self.check_presence(&needs, &presence)?;
-        let place = link.publish(
-            &needs.subject(),
-            &ticket.id(),
-            transfer.pack(&Order::of(job, transfer)?)?,
-        )?;
+        let order = transfer.pack(&Order::of(job, transfer)?)?;
+        let place = link.publish(&needs.subject(), &ticket.id(), order)?;
         let body = self.await_outcome(&needs, &presence, place, outcome).inspect_err(|_| {
             link.runtime.block_on(async {
                 drop(tokio::time::timeout(4 * TICK, link.jobs.delete_message(place)).await)
@@ -205,7 +202,7 @@ impl Coordinator {
 }
 
 impl Executor for Coordinator {
-    fn execute(&self, job: &Job) -> Result<JobOutcome, ExecError> {
+    fn execute(&self, job: &Job) -> Result<JobOutcome> {
         let is_down = || self.transfer.link.client.connection_state() != State::Connected;
         if let Some(why) = self.lost.get().filter(|_| is_down()) {
             return Err(io::Error::other(why.clone()).into());

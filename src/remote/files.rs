@@ -113,10 +113,9 @@ impl FileTransfer {
     pub fn receive(&self, parcel: &Parcel) -> io::Result<Blob> {
         let digest = match parcel {
             Parcel::Base64(text) => {
-                return BASE64_STANDARD
-                    .decode(text)
-                    .map(Blob::from_bytes)
-                    .map_err(io::Error::other);
+                return Ok(Blob::from_bytes(
+                    BASE64_STANDARD.decode(text).map_err(io::Error::other)?,
+                ));
             }
             Parcel::Stored(digest) => *digest,
         };
@@ -164,17 +163,15 @@ impl FileTransfer {
     }
 
     pub fn unpack<T: DeserializeOwned>(&self, body: &[u8]) -> io::Result<T> {
-        match serde_json::from_slice(body)? {
-            Envelope::Here(message) => Ok(message),
+        let envelope = match serde_json::from_slice(body)? {
             Envelope::Apart(parcel) => {
-                match serde_json::from_slice(&self.receive(&parcel)?.head(LARGEST_STORED_MESSAGE)?)?
-                {
-                    Envelope::Here(message) => Ok(message),
-                    Envelope::Apart(_) => {
-                        Err(io::Error::other("a stored message points to another"))
-                    }
-                }
+                serde_json::from_slice(&self.receive(&parcel)?.head(LARGEST_STORED_MESSAGE)?)?
             }
-        }
+            here => here,
+        };
+        let Envelope::Here(message) = envelope else {
+            return Err(io::Error::other("a stored message points to another"));
+        };
+        Ok(message)
     }
 }

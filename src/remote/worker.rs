@@ -19,7 +19,7 @@ use super::queue::{MOST_TRIES, Needs, SILENCE};
 use super::slots::Slots;
 use super::wire::{Order, Reply, Ticket, WorkerStore};
 use crate::digest::Digest;
-use crate::exec::{ExecError, Executor, JobOutcome, Toolchain};
+use crate::exec::{Executor, JobOutcome, Result, Toolchain};
 use crate::language::Catalog;
 use crate::model::Worker;
 use crate::sandbox::Tier;
@@ -203,17 +203,11 @@ impl Serving<'_> {
         };
         drop(slot);
         let subject = format!("{OUTCOMES}.{}", ticket.0);
-        match self
-            .transfer
-            .pack(&reply)
-            .and_then(|body| self.transfer.link.publish(&subject, &ticket.id(), body))
-        {
-            Ok(_) => AckKind::Ack,
-            Err(_) => AckKind::Nak(None),
-        }
+        let publish = |body| self.transfer.link.publish(&subject, &ticket.id(), body);
+        self.transfer.pack(&reply).and_then(publish).map_or(AckKind::Nak(None), |_| AckKind::Ack)
     }
 
-    fn run(&self, body: &[u8]) -> Result<JobOutcome<Parcel>, ExecError> {
+    fn run(&self, body: &[u8]) -> Result<JobOutcome<Parcel>> {
         let job = self.transfer.unpack::<Order>(body)?.into_job(&self.transfer, self)?;
         let outcome = self.setup.executor.execute(&job)?.without_unread(&job);
         outcome.files.values().chain([&outcome.stdout]).for_each(|blob| self.transfer.keep(blob));

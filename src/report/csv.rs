@@ -34,23 +34,16 @@ fn text(value: &str) -> String {
 fn gradebook(book: &Gradebook, number: impl Fn(String) -> String) -> Vec<Vec<String>> {
     let ids = book.id_headings();
     let problems = book.columns.iter().map(|column| column.problem.name.as_str());
-    let headings = ["contestant"]
-        .into_iter()
-        .chain(ids.iter().copied())
-        .chain(problems)
-        .chain(["total", "notes"]);
+    let headings = ["contestant"].into_iter().chain(ids.iter().copied()).chain(problems);
+    let headings = headings.chain(["total", "notes"]);
     let mut table = vec![headings.map(text).collect()];
     for row in &book.rows {
         let id = |heading: &&str| {
             row.contestant.ids.iter().find(|it| it.0 == *heading).map_or("", |it| &it.1)
         };
         let names = [row.contestant.name.as_str()].into_iter().chain(ids.iter().map(id)).map(text);
-        let marks = row
-            .cells
-            .iter()
-            .map(|cell| cell.mark)
-            .chain([row.total])
-            .map(|it| number(format_mark(it)));
+        let marks = row.cells.iter().map(|cell| cell.mark).chain([row.total]);
+        let marks = marks.map(|it| number(format_mark(it)));
         table.push(names.chain(marks).chain([text(&book.notes(row).join(" | "))]).collect());
     }
     table

@@ -135,12 +135,8 @@ impl Evidence {
             texts.extend(texts.is_empty().then(|| Line::new(DIM, "(empty)")));
             for (index, text) in texts.into_iter().enumerate() {
                 let lead = if index == 0 { label(exhibit) } else { Line::default() };
-                lines.push(
-                    lead.left_aligned(gutter)
-                        .with(DIM, " │ ")
-                        .then(text.cut_end(room))
-                        .trimmed_end(),
-                );
+                let lead = lead.left_aligned(gutter).with(DIM, " │ ");
+                lines.push(lead.then(text.cut_end(room)).trimmed_end());
             }
         }
         lines.extend(finding.reproduce.as_deref().map(command));

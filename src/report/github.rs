@@ -35,14 +35,8 @@ fn in_repository(results: &Results, problem: Option<&str>, path: Option<&str>) -
     let top = std::env::var_os("GITHUB_WORKSPACE").map_or(PathBuf::from("."), PathBuf::from);
     let file = places.iter().find_map(|place| {
         // The file itself may be missing, or a link.
-        Some(
-            std::path::absolute(place)
-                .ok()?
-                .parent()?
-                .canonicalize()
-                .ok()?
-                .join(place.file_name()?),
-        )
+        let folder = std::path::absolute(place).ok()?.parent()?.canonicalize().ok()?;
+        Some(folder.join(place.file_name()?))
     })?;
     file.strip_prefix(top.canonicalize().ok()?).ok().map(Path::to_owned)
 }
@@ -94,13 +88,8 @@ impl Actions {
                 EVIDENCE.message(Default::default(), &finding.message),
                 EVIDENCE.of_finding(finding),
             ];
-            let title = finding
-                .problem
-                .iter()
-                .cloned()
-                .chain([finding.code.to_string()])
-                .collect::<Vec<_>>()
-                .join(": ");
+            let problem = finding.problem.as_ref().map(|it| format!("{it}: "));
+            let title = format!("{}{}", problem.unwrap_or_default(), finding.code);
             annotation(finding.level, &title, file, finding.line, &unstyled(&lines.concat()))
         });
         [format!("::{}::\n", self.token)].into_iter().chain(failed).chain(found).collect()

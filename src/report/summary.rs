@@ -147,12 +147,7 @@ pub fn memory_limit(problem: &ProblemSummary) -> String {
 
 /// The test count and the limits.
 pub fn terms(problem: &ProblemSummary) -> String {
-    format!(
-        "{} · {} · {}",
-        count(problem.tests, "test"),
-        time_limit(problem),
-        memory_limit(problem)
-    )
+    [count(problem.tests, "test"), time_limit(problem), memory_limit(problem)].join(" · ")
 }
 
 /// A measured time in at most six columns, up to 1000 s; empty where there is none.

@@ -62,7 +62,7 @@ pub struct Request {
 }
 
 /// Where a program is stopped.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Caps {
     pub cpu: Duration,
     pub wall: Duration,
@@ -132,6 +132,8 @@ impl Report {
         self.status() == Some(0)
     }
 }
+
+pub(super) type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Refusal {

@@ -87,11 +87,8 @@ pub fn shortfalls(
     }
     let is_explained = !unmet.is_empty() || matches!(found[..], [Shortfall::Unmet(_)]);
     if !is_explained && !overall.is_empty() && !overall.contains(&tally.overall) {
-        unmet.push(format!(
-            "is judged {} as a whole, but `{source}` needs {}",
-            tally.overall,
-            either(overall)
-        ));
+        let (got, needed) = (tally.overall, either(overall));
+        unmet.push(format!("is judged {got} as a whole, but `{source}` needs {needed}"));
     }
     unmet.extend(expectation.score.as_ref().and_then(|score| missed_score(score, tally, source)));
     if let Some(words) = expectation

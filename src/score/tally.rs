@@ -130,11 +130,8 @@ pub fn tally(
         if let (Ok(Outcome { verdict: Verdict::Ac, score }), Some(range)) = (&outcome, &group.range)
             && !range.contains(&tidy(*score))
         {
-            outcome = Err(format!(
-                "the score {score} is outside its range, {} to {}",
-                range.start(),
-                range.end()
-            ));
+            let (low, high) = (range.start(), range.end());
+            outcome = Err(format!("the score {score} is outside its range, {low} to {high}"));
         }
         let is_faulty = outcome.is_err() || (index == 0 && tally.fault.is_some());
         let outcome = outcome.unwrap_or_else(|why| {

@@ -3,9 +3,8 @@
 use super::context::Context;
 use super::judging::Needs;
 use super::saving;
-use super::status::Stop;
 use crate::batch::{self, Example};
-use crate::model::Problem;
+use crate::model::{Problem, Result};
 
 #[derive(Debug)]
 pub struct Audit {
@@ -15,7 +14,7 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub(super) fn perform(&self, context: &Context) -> Result<(), Stop> {
+    pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let problems = context.load(&self.problems);
         problems.iter().filter(|_| self.save).try_for_each(|it| saving::folder(it).map(drop))?;
         context.judge(problems, Needs { builds_many: true, ..Needs::TIMED }, |session, problems| {
@@ -32,7 +31,7 @@ impl Audit {
     }
 }
 
-fn save_all(context: &Context, problem: &Problem, examples: &[Example]) -> Result<(), Stop> {
+fn save_all(context: &Context, problem: &Problem, examples: &[Example]) -> Result<()> {
     let names = (1..).map(|number| saving::in_last_group(problem, &format!("hole-{number}")));
     let free = names.filter(|name| !saving::is_taken(problem, name).unwrap_or(false));
     examples

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use walkdir::WalkDir;
 
-use super::status::Stop;
+use crate::model::{Result, Stop};
 use crate::text::excerpt;
 
 pub struct Changes<'a> {
@@ -49,7 +49,7 @@ impl<'a> Changes<'a> {
     }
 
     /// For a problem's folder or archive. What its links lead to counts, and so does its set's config.
-    pub fn reach(&mut self, problem: &Path) -> Result<bool, Stop> {
+    pub fn reach(&mut self, problem: &Path) -> Result<bool> {
         let failed = |why| Stop::usage(format!("--changed {}: {why}", self.reference));
         let problem = problem.ancestors().find_map(|it| it.canonicalize().ok()).unwrap_or_default();
         let top = problem.ancestors().find(|folder| folder.join(".git").exists());

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use super::context::{Context, load_one};
 use super::judging::Needs;
 use super::selection::no_such_test;
-use super::status::Stop;
 use crate::batch::{self, Session};
-use crate::model::{Code, Finding, Test};
+use crate::model::{Code, Finding, Result, Stop, Test};
 use crate::store::Blob;
 
 #[derive(Debug)]
@@ -21,7 +20,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn perform(&self, context: &Context) -> Result<(), Stop> {
+    pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let Self { test, output, .. } = self;
         let mut problem = load_one(&context.set, &self.problem)?;
         if problem.kind.talks() {
@@ -33,7 +32,7 @@ impl Check {
         context.judge(vec![problem], Needs::UNTIMED, |session, problems| {
             let content = read(output, problems[0].limits.output, session).map_err(|error| {
                 let message = format!("can't read the output: {error}");
-                Stop(vec![Finding::error(Code::Usage, message).at(output)])
+                Stop::from(Finding::error(Code::Usage, message).at(output))
             })?;
             let judged = batch::check(session, &problems[0], &output.to_string_lossy(), &content);
             if judged { Ok(()) } else { Err(Stop(Vec::new())) }

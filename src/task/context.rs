@@ -5,28 +5,28 @@ use std::path::Path;
 
 use super::machine::Starting;
 use super::overrides::Overrides;
-use super::placement::Runtime;
+use super::runtime::Runtime;
 use super::selection::Selection;
-use super::status::{Status, Stop};
-use crate::format::{LoadError, Located, ProblemSet};
+use super::status::Status;
+use crate::format::{Located, ProblemSet};
 use crate::language::Catalog;
-use crate::model::{Code, Finding, Problem, Recorder};
+use crate::model::{Code, Finding, Problem, Recorder, Result, Stop};
 use crate::sandbox::Cancel;
 
-pub fn open_set() -> Result<ProblemSet, Stop> {
-    Ok(ProblemSet::open(Path::new("."))?)
+pub fn open_set() -> Result<ProblemSet> {
+    ProblemSet::open(Path::new("."))
 }
 
-pub fn catalog(set: &ProblemSet) -> Result<Catalog, Stop> {
+pub fn catalog(set: &ProblemSet) -> Result<Catalog> {
     Catalog::new(&set.languages)
-        .map_err(|fault| Stop(vec![Finding::error(Code::BadConfig, fault).at("judge.toml")]))
+        .map_err(|fault| Stop::from(Finding::error(Code::BadConfig, fault).at("judge.toml")))
 }
 
 /// The problem that `selector` names, which must be one.
-pub fn load_one(set: &ProblemSet, selector: &str) -> Result<Problem, Stop> {
+pub fn load_one(set: &ProblemSet, selector: &str) -> Result<Problem> {
     let found: Vec<_> = set.find(&[selector.to_owned()]).into_iter().collect::<Result<_, _>>()?;
     match &found[..] {
-        [located] => Ok(set.load(located)?),
+        [located] => set.load(located),
         _ => {
             let names: Vec<&str> = found.iter().take(5).map(|it| it.name.as_str()).collect();
             let (count, names) = (found.len(), names.join(", "));
@@ -54,7 +54,7 @@ pub struct Context<'a> {
     pub set: ProblemSet,
     /// The least that the exit status can be, whatever is judged.
     pub floor: Cell<Status>,
-    pub machine: Starting,
+    pub starting: Starting,
 }
 
 impl<'a> Context<'a> {
@@ -63,9 +63,9 @@ impl<'a> Context<'a> {
         runtime: &'a Runtime,
         events: &'a Recorder<'a>,
         cancel: &'a Cancel,
-    ) -> Result<Self, Stop> {
-        let (floor, machine) = (Cell::new(Status::Fine), Starting::default());
-        Ok(Self { terms, runtime, events, cancel, set: open_set()?, floor, machine })
+    ) -> Result<Self> {
+        let (floor, starting) = (Cell::new(Status::Fine), Starting::default());
+        Ok(Self { terms, runtime, events, cancel, set: open_set()?, floor, starting })
     }
 
     pub fn say(&self, finding: Finding) {
@@ -84,27 +84,27 @@ impl<'a> Context<'a> {
         (self.load_found(found), names)
     }
 
-    pub fn search(&self, selectors: &[String]) -> Vec<Result<Located, LoadError>> {
+    pub fn search(&self, selectors: &[String]) -> Vec<Result<Located>> {
         let (found, remarks) = self.set.search(selectors);
         remarks.into_iter().for_each(|remark| self.say(remark));
         found
     }
 
-    pub fn load_found(&self, found: Vec<Result<Located, LoadError>>) -> Vec<Problem> {
-        let report = |error| self.report(Stop::from(error));
+    pub fn load_found(&self, found: Vec<Result<Located>>) -> Vec<Problem> {
+        let report = |stop| self.report(stop);
         self.set.load_all(found).into_iter().filter_map(|it| it.map_err(report).ok()).collect()
     }
 
     /// Starts on a sandbox, so that it is there when the problems have loaded.
     pub fn get_ready(&self) {
         if self.runtime.workers.is_none() {
-            self.machine.begin(self.runtime.sandbox, self.cancel.clone());
+            self.starting.begin(self.runtime.sandbox, self.cancel.clone());
         }
     }
 
     /// Reports what would stop an action that had nothing else to do.
     pub fn report(&self, stop: Stop) {
-        self.floor.set(self.floor.get().max(stop.status()));
+        self.floor.set(self.floor.get().max(Status::of(&stop)));
         stop.0.into_iter().for_each(|finding| self.say(finding));
     }
 }

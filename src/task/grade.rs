@@ -6,13 +6,12 @@ use super::context::{Context, catalog};
 use super::judging::Needs;
 use super::saved::read_results;
 use super::selection::Selection;
-use super::status::Stop;
 use crate::batch::{self, Share};
 use crate::intake::{self, Intake, Layout, Wanted};
 use crate::marks::{self, Scheme};
-use crate::model::{Code, Event, Finding, ProblemSummary, Results, Verdict};
+use crate::model::{Code, Event, Finding, ProblemSummary, Result, Results, Stop, Verdict};
 use crate::store::Cache;
-use crate::text::nearest;
+use crate::text::{nearest, suggest};
 
 const MANY_ENTRIES: usize = 10;
 
@@ -33,7 +32,7 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub(super) fn perform(&self, context: &Context) -> Result<(), Stop> {
+    pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let events = context.events;
         let old = self.since.as_deref().map(read_grades).transpose()?;
         let (mut problems, columns) = context.load_columns(&self.problems);
@@ -59,7 +58,7 @@ impl Grade {
             languages: &catalog(&context.set)?,
             scratch: &scratch,
         };
-        let mut found = intake::find(&request).map_err(Stop)?;
+        let mut found = intake::find(&request)?;
         self.keep_chosen(&mut found)?;
         if let Some(share) = self.shard {
             let (shard, own) =
@@ -103,11 +102,10 @@ impl Grade {
         Ok(())
     }
 
-    fn keep_chosen(&self, found: &mut Intake) -> Result<(), Stop> {
+    fn keep_chosen(&self, found: &mut Intake) -> Result<()> {
         let names = || found.contestants.iter().map(|it| it.name.as_str());
         if let Some(unknown) = self.contestants.iter().find(|name| !names().any(|it| it == *name)) {
-            let advice = nearest(unknown, names())
-                .map_or("see --dry-run".to_owned(), |it| format!("did you mean `{it}`?"));
+            let advice = suggest(nearest(unknown, names()), "see --dry-run");
             return Err(Stop::usage(format!("there is no contestant `{unknown}`; {advice}")));
         }
         keep(found, |name| {
@@ -117,10 +115,10 @@ impl Grade {
     }
 }
 
-fn read_grades(path: &Path) -> Result<Results, Stop> {
+fn read_grades(path: &Path) -> Result<Results> {
     let message = "this holds no grades; give one from `judge grade --json`";
     let grades = Some(read_results(path)?).filter(|it| !it.contestants.is_empty());
-    grades.ok_or_else(|| Stop(vec![Finding::error(Code::Usage, message).at(path)]))
+    grades.ok_or_else(|| Stop::from(Finding::error(Code::Usage, message).at(path)))
 }
 
 fn keep(found: &mut Intake, is_kept: impl Fn(&str) -> bool) {

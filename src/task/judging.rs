@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::{Context, Terms, catalog};
-use super::placement::Placement;
-use super::status::Stop;
+use super::machine::Machine;
 use super::workers::{uneven_workers, weakest_sandbox};
 use crate::batch::{Engine, Measured, Session, Transcripts, derive_time_limits};
 use crate::judge::Judge;
 use crate::language::Catalog;
-use crate::model::{Code, Event, Finding, Problem, TimeLimit};
+use crate::model::{Code, Event, Finding, Problem, Result, Stop, TimeLimit};
 use crate::sandbox::{Tier, clamped_limits, is_system_path};
 
 #[derive(Debug, Clone, Copy)]
@@ -35,8 +34,8 @@ impl Context<'_> {
         &self,
         mut problems: Vec<Problem>,
         needs: Needs,
-        work: impl FnOnce(&Session, &[Problem]) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
+        work: impl FnOnce(&Session, &[Problem]) -> Result<()>,
+    ) -> Result<()> {
         let Terms { overrides, tests, all_tests } = self.terms;
         if problems.is_empty() {
             return Ok(());
@@ -45,8 +44,9 @@ impl Context<'_> {
         problems.iter_mut().for_each(|problem| overrides.apply(problem));
 
         let languages = catalog(&self.set)?;
-        let Placement { executor, cache, scratch, threads, tier, warning, attendance } =
-            Placement::new(self.runtime, &self.machine, self.cancel)?;
+        let Machine { executor, cache, scratch, threads, tier, warning, attendance } =
+            self.machine()?;
+        let threads = self.runtime.jobs.map_or(threads, usize::from);
         if let Some(Finding { detail, .. }) = warning.clone().filter(|_| needs.class) {
             let message = "no sandbox works here, and contestants' programs would run unconfined; \
                            see `judge doctor`, or accept that with --sandbox none";
@@ -69,6 +69,7 @@ impl Context<'_> {
             File::create(path)
                 .map_err(|error| Stop::usage(format!("can't write {}: {error}", path.display())))
         };
+        let transcript = self.runtime.transcript.as_ref().map(create).transpose()?;
         let session = Session {
             judge,
             scratch,
@@ -76,13 +77,7 @@ impl Context<'_> {
             reproducer: &*self.runtime.reproducer,
             all_tests: *all_tests,
             selective: !tests.0.is_empty(),
-            transcript: self
-                .runtime
-                .transcript
-                .as_ref()
-                .map(create)
-                .transpose()?
-                .map(Transcripts::new),
+            transcript: transcript.map(Transcripts::new),
             measured: Measured::default(),
         };
         // On all tests, so that the limit is the same whichever are selected.
@@ -99,7 +94,7 @@ impl Context<'_> {
         if let Some(error) = session.transcript.and_then(Transcripts::failure) {
             self.report(Stop::judge(format!("can't write the transcript: {error}")));
         }
-        let workers = attendance.workers();
+        let workers = Vec::from_iter(attendance.lock().values().cloned());
         if let Some(weakest) = weakest_sandbox(workers.iter().map(|it| &*it.sandbox)) {
             self.events.emit(Event::Sandbox(weakest.to_owned()));
             uneven_workers(&workers).into_iter().for_each(|warning| self.say(warning));
@@ -114,6 +109,15 @@ impl Context<'_> {
             self.say(Finding::warning(Code::Cache, message));
         }
         outcome
+    }
+
+    fn machine(&self) -> Result<Machine> {
+        let sandbox = self.runtime.sandbox;
+        #[cfg(feature = "nats")]
+        if let Some(workers) = &self.runtime.workers {
+            return Machine::remote(workers, sandbox == Some(Tier::Full), self.cancel);
+        }
+        self.starting.take().unwrap_or_else(|| Machine::start(sandbox, self.cancel))
     }
 
     fn warn_of_clamps(&self, problems: &[Problem]) {

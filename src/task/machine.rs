@@ -1,13 +1,15 @@
-//! Setting this machine up to run jobs.
+//! Where jobs run: on this machine, or on workers.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use super::status::Stop;
-use crate::exec::{Cached, Executor, Local, Steady, Traced};
-use crate::model::{Code, Finding};
+use super::runtime::Workers;
+use crate::exec::{Attendance, Cached, Executor, Local, Steady, Traced};
+use crate::model::{Code, Finding, Result, Stop};
+#[cfg(feature = "nats")]
+use crate::remote::{Coordinator, Link};
 use crate::sandbox::{Cancel, Tier};
 use crate::store::{Cache, Scratch};
 
@@ -23,17 +25,20 @@ pub fn physical_cores() -> usize {
     cpus.map(siblings).collect::<BTreeSet<_>>().len().clamp(1, available)
 }
 
-pub fn open_cache() -> Result<(Arc<Cache>, Arc<Scratch>), Stop> {
+pub fn open_cache() -> Result<(Arc<Cache>, Arc<Scratch>)> {
     let cache = Arc::new(Cache::open().map_err(Stop::judge)?);
     let scratch = Arc::new(cache.scratch().map_err(Stop::judge)?);
     Ok((cache, scratch))
 }
 
-/// The cache, and a sandbox to run jobs in.
 pub struct Machine {
     pub cache: Arc<Cache>,
     pub scratch: Arc<Scratch>,
-    pub tier: Tier,
+    /// `None` where each worker has its own.
+    pub tier: Option<Tier>,
+    /// How many jobs it is best given at once.
+    pub threads: usize,
+    pub attendance: Attendance,
     pub executor: Box<dyn Executor>,
     /// Nobody asked for so weak a tier.
     pub warning: Option<Finding>,
@@ -41,7 +46,7 @@ pub struct Machine {
 
 impl Machine {
     /// In the tier that is `wanted`, or else in the first that works.
-    pub fn start(wanted: Option<Tier>, cancel: &Cancel) -> Result<Self, Stop> {
+    pub fn start(wanted: Option<Tier>, cancel: &Cancel) -> Result<Self> {
         let (cache, scratch) = open_cache()?;
         let mut refusals = Vec::new();
         for tier in
@@ -55,13 +60,18 @@ impl Machine {
                         Finding::warning(Code::Unconfined, message).with_detail(refusals.join("\n"))
                     });
                     let local = Steady::new(Traced::new(local).map_err(Stop::judge)?);
-                    let executor = Box::new(Cached::new(
-                        local,
-                        tier.name(),
-                        Arc::clone(&cache),
-                        Arc::clone(&scratch),
-                    ));
-                    return Ok(Self { cache, scratch, tier, executor, warning });
+                    let executor = Cached::new(local, tier.name(), &cache, &scratch);
+                    let (executor, attendance) = (Box::new(executor), Attendance::default());
+                    let (tier, threads) = (Some(tier), physical_cores());
+                    return Ok(Self {
+                        cache,
+                        scratch,
+                        tier,
+                        threads,
+                        attendance,
+                        executor,
+                        warning,
+                    });
                 }
                 Err(error) => {
                     refusals.push(format!("the {} sandbox can't be set up: {error}", tier.name()))
@@ -70,18 +80,36 @@ impl Machine {
         }
         Err(Stop::judge(format!("{}; see `judge doctor`", refusals.join("; "))))
     }
+
+    #[cfg(feature = "nats")]
+    pub fn remote(workers: &Workers, full: bool, cancel: &Cancel) -> Result<Self> {
+        /// Enough for a few workers that have yet to start.
+        const FEWEST_THREADS: usize = 8;
+        let (cache, scratch) = open_cache()?;
+        let link =
+            Link::open(&workers.url, workers.patience, cancel.clone()).map_err(Stop::judge)?;
+        let coordinator = Coordinator::new(link, full, Arc::clone(&cache), Arc::clone(&scratch));
+        let coordinator = coordinator.map_err(Stop::judge)?;
+        // Twice the slots, so that a worker that finishes finds its next job waiting.
+        let threads = (2 * coordinator.slots()).max(FEWEST_THREADS);
+        let place = if full { "workers, full" } else { "workers" };
+        let traced = Traced::new(coordinator).map_err(Stop::judge)?;
+        let executor = Box::new(Cached::new(traced, place, &cache, &scratch));
+        let attendance = executor.attendance.clone();
+        Ok(Self { executor, cache, scratch, threads, tier: None, warning: None, attendance })
+    }
 }
 
 /// A machine that is set up while the problems load.
 #[derive(Default)]
-pub struct Starting(Cell<Option<JoinHandle<Result<Machine, Stop>>>>);
+pub struct Starting(Cell<Option<JoinHandle<Result<Machine>>>>);
 
 impl Starting {
     pub fn begin(&self, wanted: Option<Tier>, cancel: Cancel) {
         self.0.set(std::thread::Builder::new().spawn(move || Machine::start(wanted, &cancel)).ok());
     }
 
-    pub fn take(&self) -> Option<Result<Machine, Stop>> {
+    pub fn take(&self) -> Option<Result<Machine>> {
         self.0.take()?.join().ok()
     }
 }

@@ -36,14 +36,12 @@ fn check_shards(files: &[(String, Results)]) -> Vec<Finding> {
     });
     let present: BTreeSet<usize> =
         shards.iter().filter(|(_, it)| is_alike(it)).map(|(_, it)| it.index).collect();
-    let missing =
-        (1..=first.count).filter(|index| !present.contains(index)).take(100).map(|index| {
-            let message = format!(
-                "shard {index}/{} is missing, and so are its results; add its file",
-                first.count
-            );
-            Finding::error(Code::MissingShard, message)
-        });
+    let count = first.count;
+    let missing = (1..=count).filter(|index| !present.contains(index)).take(100).map(|index| {
+        let message =
+            format!("shard {index}/{count} is missing, and so are its results; add its file");
+        Finding::error(Code::MissingShard, message)
+    });
     strangers.chain(missing).collect()
 }
 

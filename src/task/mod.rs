@@ -9,8 +9,8 @@ mod judging;
 mod machine;
 mod merge;
 mod overrides;
-mod placement;
 mod run;
+mod runtime;
 mod saved;
 mod saving;
 mod selection;
@@ -27,17 +27,17 @@ pub use context::{Terms, catalog, load_one, open_set};
 pub use grade::Grade;
 pub use machine::{Machine, open_cache, physical_cores};
 pub use overrides::Overrides;
-pub use placement::{Runtime, Workers};
 pub use run::Run;
+pub use runtime::{Runtime, Workers};
 pub use selection::Selection;
-pub use status::{Status, Stop};
+pub use status::Status;
 pub use stress::Stress;
 pub use verify::Verify;
 
 use self::context::Context;
 use self::judging::Needs;
 use crate::batch;
-use crate::model::{Code, Event, Finding, Level, Recorder, Results, Sink, TaskKind};
+use crate::model::{Code, Event, Finding, Level, Recorder, Result, Results, Sink, TaskKind};
 use crate::sandbox::Cancel;
 
 #[derive(Debug)]
@@ -81,7 +81,7 @@ impl Action {
         })
     }
 
-    fn perform(&self, context: &Context) -> Result<(), Stop> {
+    fn perform(&self, context: &Context) -> Result<()> {
         match self {
             Self::List(problems) => {
                 for problem in context.load(problems) {
@@ -126,7 +126,7 @@ pub fn execute(
         status = Status::Interrupted;
         events.say(Finding::error(Code::Interrupted, "the run was interrupted"));
     } else if let Err(stop) = outcome {
-        status = status.max(stop.status());
+        status = status.max(Status::of(&stop));
         stop.0.into_iter().for_each(|finding| events.say(finding));
     }
     let warnings =

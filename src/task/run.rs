@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use super::context::{Context, catalog, load_one};
 use super::judging::Needs;
-use super::status::Stop;
 use crate::archive::is_archive;
 use crate::batch;
-use crate::model::{Code, Finding, Problem, Program};
+use crate::model::{Code, Finding, Problem, Program, Result, Stop};
 
 #[derive(Debug)]
 pub struct Run {
@@ -18,7 +17,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub(super) fn perform(&self, context: &Context) -> Result<(), Stop> {
+    pub(super) fn perform(&self, context: &Context) -> Result<()> {
         context.get_ready();
         let problem = load_one(&context.set, &self.problem)?;
         let (programs, absent) = self.programs(context, &problem)?;
@@ -36,7 +35,7 @@ impl Run {
         &self,
         context: &Context,
         problem: &Problem,
-    ) -> Result<(Vec<Program>, Vec<Finding>), Stop> {
+    ) -> Result<(Vec<Program>, Vec<Finding>)> {
         if let Some(name) = &self.language {
             catalog(&context.set)?.named(name).map_err(Stop::usage)?;
         }
@@ -60,7 +59,7 @@ impl Run {
                                 ..Program::new(given.to_string_lossy(), folder)
                             });
                         }
-                        Err(refusal) => absent.extend(refusal.findings),
+                        Err(refusal) => absent.extend(refusal.0),
                     }
                 }
                 Some(path) => programs.push(Program::new(given.to_string_lossy(), path)),

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::merge::merge;
-use super::status::Stop;
-use crate::model::{Code, Event, Finding, Results, TaskKind};
+use crate::model::{Code, Event, Finding, Result, Results, Stop, TaskKind};
 use crate::text::read_text;
 use crate::units::GIB;
 
-pub fn read_results(path: &Path) -> Result<Results, Stop> {
-    let unfit = |why: String| Stop(vec![Finding::error(Code::Usage, why).at(path)]);
+pub fn read_results(path: &Path) -> Result<Results> {
+    let unfit = |why: String| Stop::from(Finding::error(Code::Usage, why).at(path));
     let text =
         read_text(path, 4 * GIB).map_err(|error| unfit(format!("can't read this: {error}")))?;
     let results: Results = serde_json::from_str(&text).map_err(|error| {
@@ -46,7 +45,7 @@ fn likely_task(results: &Results) -> TaskKind {
 }
 
 /// Emits the events that one run would have given.
-pub fn replay(paths: &[PathBuf], context: &Context) -> Result<(), Stop> {
+pub fn replay(paths: &[PathBuf], context: &Context) -> Result<()> {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
     for path in paths {
         match read_results(path) {

@@ -5,12 +5,11 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::context::{Context, load_one};
-use super::status::Stop;
 use crate::batch::Example;
-use crate::model::{Code, Finding, Origin, Problem};
+use crate::model::{Code, Finding, Origin, Problem, Result, Stop};
 
 /// The folder that new tests are named from. It is asked for before any work is spent.
-pub fn folder(problem: &Problem) -> Result<&Path, Stop> {
+pub fn folder(problem: &Problem) -> Result<&Path> {
     let why = match &problem.origin {
         Origin::Folder { tests } => return Ok(tests),
         Origin::Bare => return Ok(&problem.root),
@@ -19,20 +18,20 @@ pub fn folder(problem: &Problem) -> Result<&Path, Stop> {
             "this package lists its tests itself; leave out --save, and add the input that is shown to it"
         }
     };
-    Err(Stop(vec![Finding::error(Code::Usage, why).of(&problem.name)]))
+    Err(Stop::from(Finding::error(Code::Usage, why).of(&problem.name)))
 }
 
-fn files(problem: &Problem, name: &str) -> Result<[PathBuf; 2], Stop> {
+fn files(problem: &Problem, name: &str) -> Result<[PathBuf; 2]> {
     let folder = folder(problem)?;
     Ok(["in", "ans"].map(|extension| folder.join(format!("{name}.{extension}"))))
 }
 
-pub fn is_taken(problem: &Problem, name: &str) -> Result<bool, Stop> {
+pub fn is_taken(problem: &Problem, name: &str) -> Result<bool> {
     let is_on_disk = files(problem, name)?.iter().any(|path| path.symlink_metadata().is_ok());
     Ok(is_on_disk || problem.tests.iter().any(|test| test.name.eq_ignore_ascii_case(name)))
 }
 
-pub fn check_name(problem: &Problem, name: &str) -> Result<(), Stop> {
+pub fn check_name(problem: &Problem, name: &str) -> Result<()> {
     let is_plain = |part| matches!(part, Component::Normal(part) if !crate::text::is_litter(&part.to_string_lossy()));
     if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
         return Err(Stop::usage(format!(
@@ -59,12 +58,7 @@ fn write(paths: &[PathBuf; 2], example: &Example) -> io::Result<()> {
 }
 
 /// Where tests may lie differs by format and scoring, so the problem is loaded again to see.
-pub fn save(
-    context: &Context,
-    problem: &Problem,
-    name: &str,
-    example: &Example,
-) -> Result<(), Stop> {
+pub fn save(context: &Context, problem: &Problem, name: &str, example: &Example) -> Result<()> {
     for name in [name.to_owned(), in_last_group(problem, name)] {
         if is_taken(problem, &name)? {
             continue;

@@ -2,9 +2,8 @@
 
 use globset::Glob;
 
-use super::status::Stop;
-use crate::model::{Problem, Test};
-use crate::text::nearest;
+use crate::model::{Problem, Result, Stop, Test};
+use crate::text::{nearest, suggest};
 
 /// Names of tests or groups, or patterns.
 #[derive(Debug)]
@@ -25,7 +24,7 @@ impl Selection {
     }
 
     /// Each text must choose some test.
-    pub fn check(&self, problems: &[Problem]) -> Result<(), Stop> {
+    pub fn check(&self, problems: &[Problem]) -> Result<()> {
         let tests = || problems.iter().flat_map(|problem| &problem.tests);
         let unused = self.0.iter().find(|&text| !tests().any(Self(vec![text.clone()]).matcher()));
         unused.map_or(Ok(()), |text| Err(no_such_test(text, problems)))
@@ -34,9 +33,9 @@ impl Selection {
 
 pub fn no_such_test(wanted: &str, problems: &[Problem]) -> Stop {
     let names = || problems.iter().flat_map(|it| &it.tests).map(|test| test.name.as_str());
-    let advice = match nearest(wanted, names()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("a test's name is like `{}`", names().next().unwrap_or("secret/01")),
-    };
+    let advice = suggest(
+        nearest(wanted, names()),
+        format!("a test's name is like `{}`", names().next().unwrap_or("secret/01")),
+    );
     Stop::usage(format!("no test matches `{wanted}`; {advice}"))
 }

@@ -1,7 +1,6 @@
 //! Exit statuses.
 
-use crate::format::LoadError;
-use crate::model::{Code, Finding, Level, Results, Verdict};
+use crate::model::{Code, Finding, Level, Results, Stop, Verdict};
 
 /// Each outranks those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,27 +12,9 @@ pub enum Status {
     Interrupted = 130,
 }
 
-/// Why a command can't go on.
-#[derive(Debug)]
-pub struct Stop(pub Vec<Finding>);
-
-impl Stop {
-    pub fn usage(message: impl Into<String>) -> Self {
-        Self(vec![Finding::error(Code::Usage, message)])
-    }
-
-    pub fn judge(error: impl ToString) -> Self {
-        Self(vec![Finding::error(Code::JudgeError, error.to_string())])
-    }
-
-    pub fn status(&self) -> Status {
-        self.0.iter().map(of_finding).fold(Status::Unusable, Status::max)
-    }
-}
-
-impl From<LoadError> for Stop {
-    fn from(error: LoadError) -> Self {
-        Self(error.findings)
+impl Status {
+    pub fn of(stop: &Stop) -> Self {
+        stop.0.iter().map(of_finding).fold(Self::Unusable, Self::max)
     }
 }
 

@@ -6,10 +6,9 @@ use std::time::Duration;
 use super::context::{Context, catalog, load_one};
 use super::judging::Needs;
 use super::saving;
-use super::status::Stop;
 use crate::batch::{self, SEED, Template};
-use crate::format::{LoadError, bare_problem};
-use crate::model::{Code, JuryProgram, Problem, Program, Protocol};
+use crate::format::bare_problem;
+use crate::model::{Code, JuryProgram, Problem, Program, Protocol, Result, Stop};
 
 #[derive(Debug)]
 pub struct Stress {
@@ -34,14 +33,14 @@ fn with_neighbours(program: Program) -> Program {
     Program { search, ..program }
 }
 
-fn program_at(given: &Path, problem: &Problem) -> Result<Program, Stop> {
+fn program_at(given: &Path, problem: &Problem) -> Result<Program> {
     let path = [given.to_owned(), problem.root.join(given)].into_iter().find(|path| path.exists());
     let missing = || Stop::usage(format!("there is no program {}", given.display()));
     Ok(with_neighbours(Program::new(given.to_string_lossy(), path.ok_or_else(missing)?)))
 }
 
 /// A generator of the problem by that name, else a file by that name with or without its extension.
-fn find_generator(name: &str, problem: &mut Problem) -> Result<usize, Stop> {
+fn find_generator(name: &str, problem: &mut Problem) -> Result<usize> {
     let is_called = |path: &Path| path.ends_with(name) || path.with_extension("").ends_with(name);
     if let Some(index) = problem.generators.iter().position(|it| is_called(&it.path)) {
         return Ok(index);
@@ -63,7 +62,7 @@ fn find_generator(name: &str, problem: &mut Problem) -> Result<usize, Stop> {
     Ok(problem.generators.len() - 1)
 }
 
-fn template(command: &str, problem: &mut Problem) -> Result<Template, Stop> {
+fn template(command: &str, problem: &mut Problem) -> Result<Template> {
     let words = shlex::split(command).unwrap_or_default();
     let unfit = || {
         Stop::usage(
@@ -79,7 +78,7 @@ fn template(command: &str, problem: &mut Problem) -> Result<Template, Stop> {
 }
 
 impl Stress {
-    fn problem(&self, context: &Context) -> Result<Problem, Stop> {
+    fn problem(&self, context: &Context) -> Result<Problem> {
         let is_loose = self.generator.is_some() && self.reference.is_some();
         let Some(selector) = &self.problem else {
             let unfit = || {
@@ -89,10 +88,8 @@ impl Stress {
             };
             return is_loose.then(|| bare_problem(Path::new("."))).ok_or_else(unfit);
         };
-        let holds_none = |found: &Result<_, LoadError>| {
-            found
-                .as_ref()
-                .is_err_and(|it| it.findings.iter().all(|it| it.code == Code::NotAProblem))
+        let holds_none = |found: &Result<_>| {
+            found.as_ref().is_err_and(|it| it.0.iter().all(|it| it.code == Code::NotAProblem))
         };
         if is_loose
             && Path::new(selector).is_dir()
@@ -103,7 +100,7 @@ impl Stress {
         load_one(&context.set, selector)
     }
 
-    pub(super) fn perform(&self, context: &Context) -> Result<(), Stop> {
+    pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let mut problem = self.problem(context)?;
         if let Some(name) = &self.language {
             catalog(&context.set)?.named(name).map_err(Stop::usage)?;

@@ -3,9 +3,8 @@
 use super::changed::Changes;
 use super::context::Context;
 use super::judging::Needs;
-use super::status::Stop;
 use crate::batch::{self, Share};
-use crate::model::{Code, Event, Finding, Problem};
+use crate::model::{Code, Event, Finding, Problem, Result};
 use crate::units::count;
 
 #[derive(Debug)]
@@ -19,7 +18,7 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub(super) fn perform(&self, context: &Context) -> Result<(), Stop> {
+    pub(super) fn perform(&self, context: &Context) -> Result<()> {
         context.get_ready();
         let mut problems = match &self.changed {
             Some(reference) => self.changed_problems(context, reference)?,
@@ -40,7 +39,7 @@ impl Verify {
         })
     }
 
-    fn changed_problems(&self, context: &Context, reference: &str) -> Result<Vec<Problem>, Stop> {
+    fn changed_problems(&self, context: &Context, reference: &str) -> Result<Vec<Problem>> {
         let (mut changes, mut kept, mut same) = (Changes::since(reference), Vec::new(), 0);
         for found in context.search(&self.problems) {
             match &found {

@@ -1,6 +1,8 @@
 //! Ordering, matching and passing over the names of files and keys.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::path::Path;
 
 /// Whether a system or an editor left this file or folder, not a person.
 pub fn is_litter(name: &str) -> bool {
@@ -38,6 +40,15 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .filter(|(likeness, _)| *likeness > 0.7)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| name)
+}
+
+/// The advice for a name that is not known.
+pub fn suggest(meant: Option<&str>, otherwise: impl Into<String>) -> String {
+    meant.map_or(otherwise.into(), |meant| format!("did you mean `{meant}`?"))
+}
+
+pub fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
 }
 
 #[cfg(test)]

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::exec::{Local, Side};
-use crate::judge::{BuildError, Case, Executable, Judge, JudgeError, Run};
+use crate::judge::{BuildError, Case, Executable, Judge, JudgeError, Result, Run};
 use crate::language::{Language, Source};
-use crate::model::{Limits, Problem, Test, TimeLimit};
+use crate::model::{Limits, Problem, Stop, Test, TimeLimit};
 use crate::report::{Mark, print_heading, print_row};
 use crate::sandbox::{Cancel, Features, Tier, clamped_limits, prepare_process};
 use crate::store::{Blob, Scratch};
-use crate::task::{Machine, Status, Stop, catalog, open_cache, open_set, physical_cores};
+use crate::task::{Machine, Status, catalog, open_cache, open_set, physical_cores};
 use crate::units::{format_duration, format_size};
 
 const FIXED_WORK: &str = "i=0; while ((i < 20000)); do ((i++)); done\n";
@@ -30,6 +30,7 @@ pub fn doctor(wanted: Option<Tier>) -> Result<Status, Stop> {
     }
     let Machine { cache, tier, executor, warning: unconfined, .. } =
         Machine::start(wanted, cancel)?;
+    let tier = tier.unwrap_or(Tier::None);
     let mark = if tier == Tier::None { Mark::Weak } else { Mark::Works };
     print_row(mark, "in use", tier.name(), &[]);
     let Limits { memory, output, .. } = Limits::default();
@@ -65,12 +66,8 @@ fn try_tier(tier: Tier, scratch: &Arc<Scratch>, cancel: &Cancel) {
                 0 => "without Landlock".to_owned(),
                 abi => format!("using Landlock ABI {abi}"),
             };
-            print_row(
-                Mark::Works,
-                tier.name(),
-                &format!("works, {landlock}"),
-                &gaps(tier, features),
-            );
+            let text = format!("works, {landlock}");
+            print_row(Mark::Works, tier.name(), &text, &gaps(tier, features));
         }
         Err(error) => {
             print_row(Mark::Broken, tier.name(), &error.to_string(), &[remedy(tier).to_owned()])
@@ -131,7 +128,7 @@ fn remedy(tier: Tier) -> &'static str {
     }
 }
 
-fn build(judge: &Judge, source: &Source) -> Result<Executable, JudgeError> {
+fn build(judge: &Judge, source: &Source) -> Result<Executable> {
     judge.build_source(source, Side::Contestant).result.map_err(|error| match error {
         BuildError::Compile(words) => {
             JudgeError::new("its sample does not compile").with_detail(words)
@@ -140,14 +137,10 @@ fn build(judge: &Judge, source: &Source) -> Result<Executable, JudgeError> {
     })
 }
 
-fn run(judge: &Judge, executable: &Executable) -> Result<Run, JudgeError> {
+fn run(judge: &Judge, executable: &Executable) -> Result<Run> {
     let limits = Limits { time: TimeLimit::Stated(Duration::from_secs(10)), ..Limits::default() };
     let problem = Problem { limits, ..Problem::default() };
-    let run = judge.run(
-        &problem,
-        executable,
-        &Case::new(&problem, &Test::default(), Blob::empty(), None),
-    )?;
+    let run = judge.run(executable, &Case::new(&problem, &Test::default(), Blob::empty(), None))?;
     match &run.failure {
         Some((_, why)) => Err(JudgeError::new(format!("its sample {why}")).with_detail(run.stderr)),
         None => Ok(run),
@@ -156,15 +149,10 @@ fn run(judge: &Judge, executable: &Executable) -> Result<Run, JudgeError> {
 
 /// Returns false for a language that is installed and doesn't work.
 fn try_language(judge: &Judge, language: &Arc<Language>) -> bool {
-    let installed = match language.installed() {
+    let installed = match language.toolchain() {
         Ok(installed) => installed,
         Err(why) => {
-            print_row(
-                Mark::Absent,
-                &language.name,
-                why.split_once(": ").map_or(&why, |it| it.1),
-                &[],
-            );
+            print_row(Mark::Absent, &language.name, why, &[]);
             return true;
         }
     };
@@ -184,28 +172,19 @@ fn try_language(judge: &Judge, language: &Arc<Language>) -> bool {
             [vec![installed.path.display().to_string()], judge.working_flags(language)?].concat();
         Ok(format!("{}; starts in {time} and {memory}", tool.join(" ")))
     };
-    let outcome = attempt();
-    match &outcome {
-        Ok(note) => {
-            print_row(Mark::Works, &language.name, &installed.version, std::slice::from_ref(note))
-        }
-        Err(JudgeError { message, detail, .. }) => {
-            print_row(
-                Mark::Broken,
-                &language.name,
-                &installed.version,
-                &[message.clone(), detail.clone()],
-            );
-        }
-    }
-    outcome.is_ok()
+    let (mark, notes) = match attempt() {
+        Ok(note) => (Mark::Works, vec![note]),
+        Err(JudgeError { message, detail, .. }) => (Mark::Broken, vec![message, detail]),
+    };
+    print_row(mark, &language.name, &installed.version, &notes);
+    mark == Mark::Works
 }
 
-fn try_timing(judge: &Judge) -> Result<(), JudgeError> {
+fn try_timing(judge: &Judge) -> Result<()> {
     let shell = judge.languages.named("shell").map_err(JudgeError::new)?;
     let work = build(judge, &Source::of_text(shell, FIXED_WORK))?;
     let times = (0..TIMED_RUNS).map(|_| Ok(run(judge, &work)?.usage.cpu));
-    let mut times: Vec<Duration> = times.collect::<Result<_, JudgeError>>()?;
+    let mut times: Vec<Duration> = times.collect::<Result<_>>()?;
     times.sort();
     let [low, median, high] = [1, 5, 9].map(|tenths| times[(TIMED_RUNS - 1) * tenths / 10]);
     let spread = (high - low).div_duration_f64(median);

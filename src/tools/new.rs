@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use crate::model::{Code, Finding};
+use crate::model::{Code, Finding, Result, Stop};
 use crate::report::{Verbosity, print};
-use crate::task::{Stop, open_set};
-use crate::text::{is_litter, printable, shell_word};
+use crate::task::open_set;
+use crate::text::{file_name, is_litter, printable, shell_word};
 
 macro_rules! template {
     ($($name:literal,)*) => { &[$(($name, include_str!(concat!("template/", $name)))),*] };
@@ -31,15 +31,15 @@ const TEMPLATE: &[(&str, &str)] = template![
     "tests/secret/random-large.ans",
 ];
 
-pub fn new_problem(given: &Path, verbosity: Verbosity) -> Result<(), Stop> {
-    let name = given.file_name().unwrap_or_default().to_string_lossy();
+pub fn new_problem(given: &Path, verbosity: Verbosity) -> Result<()> {
+    let name = file_name(given);
     if name.is_empty() || is_litter(&name) {
         return Err(Stop::usage("a problem of that name would be passed over; choose another"));
     }
     let is_bare = given.as_os_str() == &*name;
     let parent = if is_bare { open_set()?.place_for_new() } else { None };
     let folder = parent.unwrap_or_default().join(given);
-    let refused = |message| Stop(vec![Finding::error(Code::Usage, message).at(&folder)]);
+    let refused = |message| Stop::from(Finding::error(Code::Usage, message).at(&folder));
     if fs::read_dir(&folder).map_or(folder.exists(), |mut entries| entries.next().is_some()) {
         return Err(refused("this exists already; choose another name".to_owned()));
     }

@@ -4,16 +4,16 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::batch::summary;
-use crate::model::{Code, Finding, LARGEST_STATEMENT, Problem, Test};
+use crate::model::{Code, Finding, LARGEST_STATEMENT, Problem, Result, Stop, Test};
 use crate::report::{Sample, Statement, print_findings, show};
-use crate::task::{Stop, load_one, open_set};
+use crate::task::{load_one, open_set};
 use crate::text::{normalize, read_text};
 use crate::units::KIB;
 
 /// More of a sample than a terminal will show.
 const SAMPLE_START: u64 = 256 * KIB;
 
-pub fn show_problem(selector: &str) -> Result<(), Stop> {
+pub fn show_problem(selector: &str) -> Result<()> {
     let set = open_set()?;
     let problem = load_one(&set, selector)?;
     let statement = problem.statement.as_deref().map(|path| statement(&problem, path));
@@ -25,7 +25,7 @@ pub fn show_problem(selector: &str) -> Result<(), Stop> {
     Ok(())
 }
 
-fn statement(problem: &Problem, path: &Path) -> Result<Statement, Stop> {
+fn statement(problem: &Problem, path: &Path) -> Result<Statement> {
     let text = || read_text(path, LARGEST_STATEMENT).map_err(|it| unreadable(problem, path, &it));
     Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("tex") => Statement::Latex(text()?),
@@ -45,7 +45,7 @@ fn unreadable(problem: &Problem, path: &Path, error: &std::io::Error) -> Stop {
     ])
 }
 
-fn sample(problem: &Problem, test: &Test) -> Result<Sample, Stop> {
+fn sample(problem: &Problem, test: &Test) -> Result<Sample> {
     let start = |path: &Path| {
         let mut text = Vec::new();
         match std::fs::File::open(path)

@@ -14,9 +14,10 @@ use std::time::{Duration, Instant};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::code::is_header;
+use crate::model::{Result, Stop};
 use crate::sandbox::Cancel;
 use crate::store::Stamp;
-use crate::task::{Status, Stop, open_set};
+use crate::task::{Status, open_set};
 use crate::text::{is_litter, printable};
 
 const PAUSE: Duration = Duration::from_millis(60);
@@ -36,7 +37,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn run(&self) -> Result<Status, Stop> {
+    pub fn run(&self) -> Result<Status> {
         self.rounds().map_err(|error| Stop::judge(format!("can't watch: {error}")))?;
         Ok(Status::Interrupted)
     }

@@ -4,10 +4,11 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use crate::model::{Result, Stop};
 use crate::remote::{Link, WorkerSetup, describe_machine, serve};
 use crate::report::Verbosity;
 use crate::sandbox::{Tier, clamped_limits, prepare_process};
-use crate::task::{Machine, Status, Stop, catalog, open_set, physical_cores};
+use crate::task::{Machine, Status, catalog, open_set, physical_cores};
 use crate::text::printable;
 use crate::units::{GIB, count};
 
@@ -22,7 +23,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn serve(self, verbosity: Verbosity) -> Result<Status, Stop> {
+    pub fn serve(self, verbosity: Verbosity) -> Result<Status> {
         const UNCONFINED: &str =
             "a worker runs other machines' programs, and so only in a sandbox; see `judge doctor`";
         if self.sandbox == Some(Tier::None) {
@@ -31,9 +32,7 @@ impl Worker {
         let cancel = prepare_process().map_err(Stop::judge)?;
         let languages = catalog(&open_set()?)?;
         let Machine { cache, scratch, tier, executor, .. } = Machine::start(self.sandbox, &cancel)?;
-        if tier == Tier::None {
-            return Err(Stop::judge(UNCONFINED));
-        }
+        let tier = tier.filter(|&it| it != Tier::None).ok_or_else(|| Stop::judge(UNCONFINED))?;
         // No report would show that this machine held a program to less than its limits.
         if let Some(clamp) = clamped_limits(2 * GIB, GIB, Duration::from_secs(600)).first() {
             return Err(Stop::judge(format!(
@@ -43,27 +42,16 @@ impl Worker {
         let link = Link::open(&self.url, PATIENCE, cancel).map_err(Stop::judge)?;
         let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
         let name = self.name.unwrap_or_else(|| format!("{host}-{}", std::process::id()));
-        let log = |words: &str| {
+        let log = &|words: &str| {
             if verbosity != Verbosity::Quiet {
                 let _ = writeln!(std::io::stderr(), "{}", printable(&format!("{name}: {words}")));
             }
         };
         let slots = self.jobs.map_or_else(physical_cores, usize::from);
         log(&format!("{} at once, in the {} sandbox", count(slots, "job"), tier.name()));
-        let executor = &*executor;
+        let (executor, languages) = (&*executor, &languages);
         let identity = describe_machine(name.clone(), tier);
-        serve(
-            link,
-            WorkerSetup {
-                executor,
-                languages: &languages,
-                identity,
-                slots,
-                cache,
-                scratch,
-                log: &log,
-            },
-        );
+        serve(link, WorkerSetup { executor, languages, identity, slots, cache, scratch, log });
         Ok(Status::Interrupted)
     }
 }

@@ -13,7 +13,7 @@ use super::{Audit, Subject};
 use crate::batch::search::{
     Deadline, Differential, Example, InputSource, Template, Tried, minimize, search,
 };
-use crate::judge::{Executable, JudgeError};
+use crate::judge::{Executable, Result};
 use crate::model::{Code, Document, Finding};
 use crate::mutation::Mutant;
 use crate::units::count;
@@ -29,7 +29,7 @@ struct Survivor {
     proof: OnceLock<(Example, Option<(Template, u64)>)>,
 }
 
-pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>, JudgeError> {
+pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
     let Some(original) = Original::choose(subject) else {
         subject.skip("the tests' strength was not measured; that needs an accepted solution in C, C++, Rust, Python or Java");
         return Ok(Vec::new());
@@ -85,7 +85,7 @@ fn seek_proofs(
     survivors: &[Survivor],
     settings: &Audit,
     deadline: Deadline,
-) -> Result<usize, JudgeError> {
+) -> Result<usize> {
     let (inputs, notes) = InputSource::of_problem(differential)?;
     let inputs = inputs.with_extremes();
     notes.into_iter().for_each(|note| subject.say(note));

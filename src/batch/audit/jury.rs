@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Subject;
 use crate::batch::search::exhibit;
-use crate::judge::{Case, Cause, JudgeError};
+use crate::judge::{Case, Cause, JudgeError, Result};
 use crate::model::{Code, Finding, Verdict};
 use crate::mutation::{Damage, damaged, numbers_in, out_of_bounds};
 use crate::store::Blob;
@@ -38,8 +38,8 @@ fn chosen<'a>(
 fn report(
     subject: &Subject,
     trials: &[(&Case, Damage)],
-    findings: Vec<Result<Option<Finding>, JudgeError>>,
-) -> Result<(), JudgeError> {
+    findings: Vec<Result<Option<Finding>>>,
+) -> Result<()> {
     let mut seen = HashSet::new();
     for ((_, damage), finding) in trials.iter().zip(findings) {
         if let Some(finding) = finding?.filter(|it| seen.insert((it.code, &damage.kind))) {
@@ -49,7 +49,7 @@ fn report(
     Ok(())
 }
 
-pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
+pub fn checker(subject: &Subject) -> Result<()> {
     let problem = subject.problem;
     if problem.kind.talks() {
         subject.skip("a jury's program that talks to the solution is not fed damaged answers");
@@ -70,7 +70,7 @@ pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
     let findings = subject.session.engine.each("trying the checker", &trials, |(case, damage)| {
         let (output, kind, test) =
             (Blob::from_bytes(damage.text.clone()), &damage.kind, &case.test.name);
-        let finding = match subject.session.judge.check_output(problem, &jury, case, &output) {
+        let finding = match subject.session.judge.check_output(&jury, case, &output) {
             Ok(result) if result.verdict != Verdict::Ac || result.share < Some(1.0) => {
                 return Ok(None);
             }
@@ -91,7 +91,7 @@ pub fn checker(subject: &Subject) -> Result<(), JudgeError> {
     report(subject, &trials, findings)
 }
 
-pub fn validators(subject: &Subject) -> Result<(), JudgeError> {
+pub fn validators(subject: &Subject) -> Result<()> {
     let Some(first) = subject.problem.validators.first() else {
         subject.say(Finding::note(
             Code::NoValidator,

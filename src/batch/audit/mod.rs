@@ -14,11 +14,11 @@ use super::prepared::Prepared;
 use super::search::Example;
 use super::session::Session;
 use super::submission::{Author, Submission, missing_files};
-use crate::judge::{Case, JudgeError};
+use crate::judge::{Case, JudgeError, Result};
 use crate::model::{Code, Finding, Problem, Program, SubmissionResult, Verdict};
 
 /// It says what it finds through the subject.
-type Check = fn(&Subject) -> Result<(), JudgeError>;
+type Check = fn(&Subject) -> Result<()>;
 
 const CHECKS: &[Check] =
     &[jury::checker, jury::validators, sanitizing::accepted_solutions, waste::tests];
@@ -80,11 +80,8 @@ fn judge_solutions(prepared: &Arc<Prepared>) -> Option<Vec<SubmissionResult>> {
     let mut pieces = prepared.opening(|_| is_whole);
     pieces.push(Box::new(missing));
     for solution in solutions {
-        pieces.push(Box::new(Submission::new(
-            prepared,
-            &solution.program,
-            Author::Jury(&solution.expectations),
-        )));
+        let author = Author::Jury(&solution.expectations);
+        pieces.push(Box::new(Submission::new(prepared, &solution.program, author)));
     }
     session.engine.run("judging solutions", pieces);
     if session.engine.cancel.is_requested() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Subject;
 use crate::batch::search::Deadline;
 use crate::exec::Side;
-use crate::judge::{BuildError, Case, Executable, JudgeError, Jury, Purpose};
+use crate::judge::{BuildError, Case, Executable, Jury, Purpose, Result};
 use crate::language::Source;
 use crate::model::{Program, SubmissionResult, Verdict};
 use crate::mutation::{Mutant, mutants};
@@ -41,12 +41,8 @@ impl<'a> Original<'a> {
             .filter_map(|(program, result)| {
                 let source = session.judge.source(problem, program, Purpose::Solution).ok()?;
                 source.language()?.spec.syntax?;
-                let text = source
-                    .files
-                    .get(&source.main)?
-                    .head(MIB)
-                    .ok()
-                    .and_then(|it| String::from_utf8(it).ok())?;
+                let text =
+                    String::from_utf8(source.files.get(&source.main)?.head(MIB).ok()?).ok()?;
                 Some((program, result, source, text))
             })
             .collect();
@@ -60,11 +56,7 @@ impl<'a> Original<'a> {
         Some(Self { program, text, executable, source, result })
     }
 
-    pub fn judge_mutants(
-        &self,
-        subject: &Subject,
-        deadline: Deadline,
-    ) -> Result<Vec<Fate>, JudgeError> {
+    pub fn judge_mutants(&self, subject: &Subject, deadline: Deadline) -> Result<Vec<Fate>> {
         let syntax = self.source.language().and_then(|language| language.spec.syntax);
         let all = syntax.map(|syntax| mutants(&self.text, syntax)).unwrap_or_default();
         let catches: Vec<AtomicUsize> = subject.cases.iter().map(|_| AtomicUsize::new(0)).collect();
@@ -110,7 +102,7 @@ impl<'a> Original<'a> {
                 time_limit: case.time_limit.min(own.mul_f64(SLOWER) + SLACK),
                 ..case.clone()
             };
-            let trial = subject.session.judge.trial(subject.problem, jury, mutant, &case);
+            let trial = subject.session.judge.trial(jury, mutant, &case);
             let share = self.result.tests[index].share;
             if trial.is_ok_and(|it| it.result.verdict == Verdict::Ac && it.result.share >= share) {
                 return None;

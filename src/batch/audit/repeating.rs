@@ -32,9 +32,7 @@ fn outputs(subject: &Subject, runs: &[(&Program, &Case, Work)]) -> Vec<Option<Di
             Work::Generate(recipe) => {
                 prepared.generated(&judge, recipe, problem.limits.jury_time).ok()?.ok()?
             }
-            Work::Solve(solver) => {
-                judge.trial(problem, &prepared.jury().ok()?, solver, case).ok()?.output?
-            }
+            Work::Solve(solver) => judge.trial(&prepared.jury().ok()?, solver, case).ok()?.output?,
         };
         output.digest().ok()
     })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Subject;
 use crate::exec::Side;
-use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose};
+use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose, Result};
 use crate::language::Form;
 use crate::model::{Code, Finding, Limits, Problem, Program, Syntax, TestResult, Verdict};
 use crate::units::GIB;
@@ -13,7 +13,7 @@ use crate::units::GIB;
 const ROOM: u32 = 8;
 const SIGNS: [&str; 2] = ["runtime error: ", "ERROR: AddressSanitizer: "];
 
-pub fn accepted_solutions(subject: &Subject) -> Result<(), JudgeError> {
+pub fn accepted_solutions(subject: &Subject) -> Result<()> {
     let memory = subject.problem.limits.memory;
     let limits = Limits {
         memory: (memory * u64::from(ROOM)).clamp(GIB, memory.max(4 * GIB)),
@@ -36,7 +36,7 @@ fn sanitize(
     roomy: &Problem,
     jury: &Jury,
     program: &Program,
-) -> Result<Option<Finding>, JudgeError> {
+) -> Result<Option<Finding>> {
     let judge = &subject.session.judge;
     let Ok(mut source) = judge.source(roomy, program, Purpose::Solution) else { return Ok(None) };
     let Some(language) = source.language().filter(|it| it.spec.syntax == Some(Syntax::C)) else {
@@ -63,8 +63,8 @@ fn sanitize(
     };
     let mut unfinished = None;
     for case in &subject.cases {
-        let case = Case { time_limit: case.time_limit * ROOM, ..case.clone() };
-        let result = judge.trial(roomy, jury, &executable, &case)?.result;
+        let case = Case { problem: roomy, time_limit: case.time_limit * ROOM, ..case.clone() };
+        let result = judge.trial(jury, &executable, &case)?.result;
         match complaint(&result) {
             Some(finding) => return Ok(Some(finding)),
             None if result.verdict == Verdict::Ac => {}

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Subject;
-use crate::judge::JudgeError;
+use crate::judge::Result;
 use crate::model::{Code, Finding};
 use crate::units::count;
 
-pub fn tests(subject: &Subject) -> Result<(), JudgeError> {
+pub fn tests(subject: &Subject) -> Result<()> {
     let mut first_with = HashMap::new();
     for case in &subject.cases {
         let test = case.test;

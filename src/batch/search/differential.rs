@@ -2,7 +2,7 @@
 
 use crate::batch::documents::shortened;
 use crate::batch::prepared::{Prepared, Role};
-use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury};
+use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury, Result};
 use crate::model::{Document, Problem, Test, TestResult, Verdict};
 use crate::store::Blob;
 use crate::units::KIB;
@@ -65,7 +65,7 @@ fn model_test(problem: &Problem) -> Option<&Test> {
 }
 
 impl<'a> Differential<'a> {
-    pub fn new(prepared: &'a Prepared<'a>, reference: &'a Executable) -> Result<Self, JudgeError> {
+    pub fn new(prepared: &'a Prepared<'a>, reference: &'a Executable) -> Result<Self> {
         for index in 0..prepared.problem.validators.len() {
             prepared.needed(Role::Validator(index))?;
         }
@@ -79,11 +79,11 @@ impl<'a> Differential<'a> {
         !self.prepared.problem.validators.is_empty()
     }
 
-    fn case(&self, input: &Blob, answer: Option<&Blob>) -> Result<Case<'a>, JudgeError> {
+    fn case(&self, input: &Blob, answer: Option<&Blob>) -> Result<Case<'a>> {
         Ok(self.prepared.case_of(self.model, input.clone(), answer.cloned())?)
     }
 
-    pub fn rejection(&self, input: &Blob) -> Result<Option<Fault>, JudgeError> {
+    pub fn rejection(&self, input: &Blob) -> Result<Option<Fault>> {
         self.prepared.rejection_by(&self.judge, &self.case(input, None)?)
     }
 
@@ -93,26 +93,21 @@ impl<'a> Differential<'a> {
         program: &Executable,
         input: &Blob,
         answer: Option<&Blob>,
-    ) -> Result<Option<Example>, JudgeError> {
-        let trial = self.judge.trial(
-            self.prepared.problem,
-            &self.jury,
-            program,
-            &self.case(input, answer)?,
-        )?;
+    ) -> Result<Option<Example>> {
+        let trial = self.judge.trial(&self.jury, program, &self.case(input, answer)?)?;
         let (input, answer) = (input.clone(), answer.cloned());
         let example = Example { input, answer, output: trial.output, result: trial.result };
         Ok(Some(example).filter(|it| it.result.verdict.is_failure()))
     }
 
     /// The reference solver's output, unchecked. `None` where the problem needs none, or it failed.
-    pub fn answer(&self, input: &Blob) -> Result<Option<Blob>, JudgeError> {
+    pub fn answer(&self, input: &Blob) -> Result<Option<Blob>> {
         let (problem, case) = (self.prepared.problem, self.case(input, None)?);
         let output = match (problem.has_answers(), &problem.kind.interactor()) {
             (false, _) => None,
-            (true, Some(_)) => self.judge.trial(problem, &self.jury, self.reference, &case)?.output,
+            (true, Some(_)) => self.judge.trial(&self.jury, self.reference, &case)?.output,
             (true, None) => {
-                let run = self.judge.run(problem, self.reference, &case)?;
+                let run = self.judge.run(self.reference, &case)?;
                 run.output.filter(|_| run.failure.is_none())
             }
         };
@@ -126,7 +121,7 @@ impl<'a> Differential<'a> {
         program: &Executable,
         input: &Blob,
         answer: Option<&Blob>,
-    ) -> Result<Tried, JudgeError> {
+    ) -> Result<Tried> {
         let failure = match answer.is_none() && self.prepared.problem.has_answers() {
             true => None,
             false => match self.failure(program, input, answer)? {
@@ -143,12 +138,7 @@ impl<'a> Differential<'a> {
     }
 
     /// An input that `is_trusted` is validated only if something goes wrong on it.
-    pub fn try_input(
-        &self,
-        program: &Executable,
-        input: &Blob,
-        is_trusted: bool,
-    ) -> Result<Tried, JudgeError> {
+    pub fn try_input(&self, program: &Executable, input: &Blob, is_trusted: bool) -> Result<Tried> {
         let contest = || self.contest(program, input, self.answer(input)?.as_ref());
         let early = is_trusted.then(contest);
         if !matches!(early, Some(Ok(Tried::Passed)))

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::Differential;
 use crate::batch::documents::sources;
 use crate::batch::prepared::Role;
-use crate::judge::{Fault, JudgeError};
+use crate::judge::{Fault, Result};
 use crate::model::{Code, Finding, Problem, Recipe};
 use crate::mutation::{numbers_in, raised_argument, resized_arguments, tweaked};
 use crate::store::Blob;
@@ -49,7 +49,7 @@ impl Template {
         differential: &Differential,
         seed: u64,
         is_guess: bool,
-    ) -> Result<Result<Blob, Fault>, JudgeError> {
+    ) -> Result<Result<Blob, Fault>> {
         let time = differential.prepared.problem.limits.jury_time;
         let time = if is_guess { time.min(PATIENCE) } else { time };
         differential.prepared.generated(&differential.judge, &self.recipe(seed), time)
@@ -90,7 +90,7 @@ fn seed_place(
     differential: &Differential,
     generator: usize,
     args: &[String],
-) -> Result<Option<Option<usize>>, JudgeError> {
+) -> Result<Option<Option<usize>>> {
     let numbers = (0..args.len()).rev().filter(|&index| args[index].parse::<u64>().is_ok());
     for place in [None].into_iter().chain(numbers.map(Some)) {
         let template = Template::seeded(generator, args, place);
@@ -123,9 +123,7 @@ impl<'a> InputSource<'a> {
     }
 
     /// The commands that make the problem's tests, and a note for each generator that is of no use.
-    pub fn of_problem(
-        differential: &'a Differential<'a>,
-    ) -> Result<(Self, Vec<Finding>), JudgeError> {
+    pub fn of_problem(differential: &'a Differential<'a>) -> Result<(Self, Vec<Finding>)> {
         let problem = differential.prepared.problem;
         let (mut templates, mut notes) = (BTreeSet::new(), Vec::new());
         for (generator, program) in problem.generators.iter().enumerate() {
@@ -137,11 +135,8 @@ impl<'a> InputSource<'a> {
             commands.sort_by_key(|args| args.iter().map(String::len).sum::<usize>());
             differential.prepared.needed(Role::Generator(generator))?;
             // The smallest command may have only one input to make.
-            let mut probed = commands
-                .first()
-                .into_iter()
-                .chain(commands.get(commands.len() / 2))
-                .chain(commands.last());
+            let probed = [commands.first(), commands.get(commands.len() / 2), commands.last()];
+            let mut probed = probed.into_iter().flatten();
             match probed
                 .find_map(|args| seed_place(differential, generator, args).transpose())
                 .transpose()?
@@ -189,7 +184,7 @@ impl<'a> InputSource<'a> {
     }
 
     /// `None` for a guess that came to nothing. Without extremes, the seed alone decides.
-    pub fn draw(&self, seed: u64) -> Result<Option<Result<Drawn, Fault>>, JudgeError> {
+    pub fn draw(&self, seed: u64) -> Result<Option<Result<Drawn, Fault>>> {
         let mut random = Rng::with_seed(seed);
         let tweak = |text: &str, random: &mut Rng| {
             let input = Blob::from_bytes(tweaked(text, &self.bounds, random));

@@ -2,10 +2,10 @@
 
 use crate::batch::prepared::Prepared;
 use crate::batch::reading::TestFiles;
-use crate::judge::JudgeError;
+use crate::judge::Result;
 use crate::model::{Answers, Code, Expectation, Finding, Problem, Test, Verdict};
 
-type Found = Result<Vec<Finding>, JudgeError>;
+type Found = Result<Vec<Finding>>;
 
 pub const OF_TESTS: &[fn(&Prepared, &Test, &TestFiles) -> Found] =
     &[is_plain_text, input_is_current, input_is_valid];

@@ -11,7 +11,7 @@ use super::session::Session;
 use super::shard::Own;
 use super::submission::{Author, Submission};
 use super::test_data::missing_file;
-use crate::judge::JudgeError;
+use crate::judge::Result;
 use crate::model::{Event, Finding, Problem, Solution};
 
 /// With `own`, only those parts of the problems.
@@ -44,7 +44,7 @@ struct TestData<'a> {
 }
 
 impl TestData<'_> {
-    fn inspect(&self, index: usize, findings: &mut Vec<Finding>) -> Result<(), JudgeError> {
+    fn inspect(&self, index: usize, findings: &mut Vec<Finding>) -> Result<()> {
         let (prepared, test) = (&self.prepared, &self.prepared.problem.tests[index]);
         findings.extend(missing_file(prepared.problem, test));
         for check in checks::OF_TESTS {

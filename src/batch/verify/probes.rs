@@ -3,19 +3,20 @@
 use std::path::Path;
 
 use crate::batch::prepared::{Prepared, Setback};
-use crate::judge::JudgeError;
+use crate::judge::{JudgeError, Result};
 use crate::model::{Code, Finding, Probe, ProbeKind, Verdict};
 use crate::store::Blob;
 
-pub fn run(prepared: &Prepared, probe: &Probe) -> Result<Option<Finding>, JudgeError> {
+pub fn run(prepared: &Prepared, probe: &Probe) -> Result<Option<Finding>> {
     let test = &probe.test;
     let content = |path: &Path| {
         let missing =
             || JudgeError::new(format!("{} is missing", prepared.problem.relative(path).display()));
         Ok::<_, JudgeError>(prepared.read(path)?.ok_or_else(missing)?.content)
     };
-    let fail =
-        |code, message, path| Some(prepared.problem.place(Finding::error(code, message), path));
+    let fail = |code, message: &str, path| {
+        Some(prepared.problem.place(Finding::error(code, message), path))
+    };
     let (path, is_valid) = match &probe.expects {
         ProbeKind::InvalidOutput(path) => (path, false),
         ProbeKind::ValidOutput(path) => (path, true),
@@ -23,7 +24,7 @@ pub fn run(prepared: &Prepared, probe: &Probe) -> Result<Option<Finding>, JudgeE
             return Ok(match prepared.rejection(test, &content(&test.input)?) {
                 Ok(Some(fault)) => {
                     let message = format!("this is declared valid, but {}", fault.message);
-                    fail(Code::HarshValidator, message, &test.input)
+                    fail(Code::HarshValidator, &message, &test.input)
                 }
                 other => other.err().and_then(Setback::into_finding),
             });
@@ -31,26 +32,22 @@ pub fn run(prepared: &Prepared, probe: &Probe) -> Result<Option<Finding>, JudgeE
         // As it lies: a BOM or CRLF may be the very fault.
         ProbeKind::InvalidInput => {
             return Ok(match prepared.rejection(test, &Blob::from_path(&test.input)?) {
-                Ok(None) => fail(
-                    Code::LaxValidator,
-                    "no validator rejects this invalid input".to_owned(),
-                    &test.input,
-                ),
+                Ok(None) => {
+                    fail(Code::LaxValidator, "no validator rejects this invalid input", &test.input)
+                }
                 other => other.err().and_then(Setback::into_finding),
             });
         }
     };
     let case = prepared.case_of(test, content(&test.input)?, Some(content(&test.answer)?))?;
     let output = Blob::from_path(path)?;
-    let result =
-        prepared.session.judge.check_output(prepared.problem, &prepared.jury()?, &case, &output)?;
+    let result = prepared.session.judge.check_output(&prepared.jury()?, &case, &output)?;
     Ok(match (result.verdict == Verdict::Ac, is_valid) {
-        (true, false) => fail(Code::LaxChecker, "this invalid output is accepted".to_owned(), path),
-        (false, true) => fail(
-            Code::HarshChecker,
-            format!("this valid output is rejected: {}", result.message),
-            path,
-        ),
+        (true, false) => fail(Code::LaxChecker, "this invalid output is accepted", path),
+        (false, true) => {
+            let message = format!("this valid output is rejected: {}", result.message);
+            fail(Code::HarshChecker, &message, path)
+        }
         _ => None,
     })
 }

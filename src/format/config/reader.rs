@@ -175,11 +175,8 @@ impl Reader {
     ) -> Option<T> {
         let text = item.value.get_ref().as_str().map(str::to_owned);
         let Some(text) = text.or_else(|| Some(number(item)?.to_string())) else {
-            return self.wrong_type(
-                item,
-                "a number or text",
-                &format!("write it as \"{example}\""),
-            );
+            let help = format!("write it as \"{example}\"");
+            return self.wrong_type(item, "a number or text", &help);
         };
         parse(&text).map_or_else(|error| self.bad_value(item, &error.to_string()), Some)
     }

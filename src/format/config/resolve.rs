@@ -31,49 +31,30 @@ pub struct Resolved<'a> {
 impl<'a> Resolved<'a> {
     /// Reports the values that are sound alone and wrong together.
     pub fn new(package: &mut Package, own: &'a Settings, defaults: &'a Settings) -> Self {
+        macro_rules! given {
+($($key:ident).+) => { own.$($key).+.as_ref().or(defaults.$($key).+.as_ref()) };
+}
         let usual = Limits::default();
         let generate = defaults.generate.iter().chain(&own.generate);
-        let title = own.title.as_ref().or(defaults.title.as_ref());
 
-        let output_only = own.output_only.as_ref().or(defaults.output_only.as_ref());
         Self {
-            title: title.filter(|title| !title.is_empty()).cloned(),
+            title: given!(title).filter(|title| !title.is_empty()).cloned(),
             limits: Limits {
-                time: own.time_limit.or(defaults.time_limit).unwrap_or(usual.time),
-                memory: own.memory_limit.or(defaults.memory_limit).unwrap_or(usual.memory),
-                output: own.output_limit.or(defaults.output_limit).unwrap_or(usual.output),
-                jury_time: own
-                    .jury_time_limit
-                    .or(defaults.jury_time_limit)
-                    .unwrap_or(usual.jury_time),
+                time: given!(time_limit).copied().unwrap_or(usual.time),
+                memory: given!(memory_limit).copied().unwrap_or(usual.memory),
+                output: given!(output_limit).copied().unwrap_or(usual.output),
+                jury_time: given!(jury_time_limit).copied().unwrap_or(usual.jury_time),
                 code: None,
             },
-            scoring: own
-                .scoring
-                .as_ref()
-                .or(defaults.scoring.as_ref())
-                .map(|it| it.0)
-                .unwrap_or_default(),
-            raw: own.raw.or(defaults.raw).unwrap_or_default(),
+            scoring: given!(scoring).map(|it| it.0).unwrap_or_default(),
+            raw: given!(raw).copied().unwrap_or_default(),
             comparison: comparison(package, &own.compare, &defaults.compare),
-            checker_protocol: own
-                .checker
-                .protocol
-                .or(defaults.checker.protocol)
-                .unwrap_or_default(),
-            validator_protocol: own
-                .validator
-                .protocol
-                .or(defaults.validator.protocol)
-                .unwrap_or_default(),
-            interactor_protocol: own
-                .interactor
-                .protocol
-                .or(defaults.interactor.protocol)
-                .unwrap_or_default(),
+            checker_protocol: given!(checker.protocol).copied().unwrap_or_default(),
+            validator_protocol: given!(validator.protocol).copied().unwrap_or_default(),
+            interactor_protocol: given!(interactor.protocol).copied().unwrap_or_default(),
 
-            passes: own.passes.as_ref().or(defaults.passes.as_ref()).filter(|it| it.0 > 1),
-            output_only: output_only.filter(|it| it.0).map(|it| &it.1),
+            passes: given!(passes).filter(|it| it.0 > 1),
+            output_only: given!(output_only).filter(|it| it.0).map(|it| &it.1),
             groups: own.groups.as_deref().or(defaults.groups.as_deref()).unwrap_or_default(),
             expect: own.expect.as_deref().or(defaults.expect.as_deref()).unwrap_or_default(),
             io: io(package, own, defaults),

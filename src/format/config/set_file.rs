@@ -14,7 +14,7 @@ use super::source::Source;
 use crate::diagnostic::Diagnostic;
 use crate::format::package::entries;
 use crate::model::LanguageSpec;
-use crate::text::{excerpt, nearest};
+use crate::text::{excerpt, nearest, suggest};
 
 #[derive(Debug, Default)]
 pub struct SetFile {
@@ -112,10 +112,10 @@ fn language(reader: &mut Reader, item: &Item) -> Option<LanguageSpec> {
     match quoted.next().map(brief).filter(|_| error.message().starts_with("unknown field")) {
         Some(key) => {
             let known: Vec<_> = quoted.collect();
-            let help = match nearest(&key, known.iter().copied()) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("the keys here are {}", known.join(", ")),
-            };
+            let help = suggest(
+                nearest(&key, known.iter().copied()),
+                format!("the keys here are {}", known.join(", ")),
+            );
             reader.fault(span, &format!("unknown key `{key}` in [languages.{name}]"), &help);
         }
         None => {

@@ -120,11 +120,8 @@ impl Data {
         } else if is_config && (prefix.is_empty() || Use::of(prefix).is_some()) {
             self.add_config(package, prefix.trim_end_matches('/'), entry, metadata);
         } else if let Some(meant) = misnamed_config(&entry.name) {
-            package.error(
-                Code::BadFile,
-                &entry.path,
-                format!("this is not read; rename it to {meant}.yaml"),
-            );
+            let message = format!("this is not read; rename it to {meant}.yaml");
+            package.error(Code::BadFile, &entry.path, message);
         } else if Use::of(&path).is_none() {
             if prefix.is_empty() && (*kind == Kind::Folder || extension == "in") {
                 let message = "nothing here is used; tests belong in data/sample and data/secret";

@@ -188,12 +188,8 @@ fn refine(
         if words.is_empty() {
             node.refuse::<()>(package, "no submission can meet an empty list; name a verdict");
         }
-        *list = words
-            .iter()
-            .filter_map(|it| node.pick(package, it, &VERDICTS))
-            .flatten()
-            .copied()
-            .collect();
+        let named = words.iter().filter_map(|it| node.pick(package, it, &VERDICTS));
+        *list = named.flatten().copied().collect();
     }
     base.message = body.get("message").and_then(|it| it.text(package)).map(str::to_owned);
     base.message.take_if(|it| it.is_empty());

@@ -8,6 +8,7 @@ use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{is_build_folder, walk};
 use crate::language::Catalog;
 use crate::model::{Code, Include, Level, Program};
+use crate::text::file_name;
 
 /// Codes for a language with a library, and the code of the language alone.
 const VARIANTS: [(&str, &str); 4] =
@@ -25,7 +26,7 @@ fn plain(code: &str) -> &str {
 /// A file itself, or those below a folder.
 pub fn files_of(package: &mut Package, path: &Path) -> Vec<(String, PathBuf)> {
     if !path.is_dir() {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name(path);
         return vec![(name.into_owned(), path.to_owned())];
     }
     let files = walk(package, path, is_build_folder).into_iter().filter(|it| it.kind == Kind::File);

@@ -63,17 +63,11 @@ fn report_empty_groups(package: &mut Package, metadata: &Metadata, data: &Data, 
             continue;
         }
         if metadata.scoring && data.configs.contains_key(name) {
-            package.error(
-                Code::EmptyGroup,
-                path,
-                "this group scores but has no tests; add some, or remove it",
-            );
+            let message = "this group scores but has no tests; add some, or remove it";
+            package.error(Code::EmptyGroup, path, message);
         } else if name.contains('/') {
-            package.warn(
-                Code::EmptyGroup,
-                path,
-                "this folder holds no tests; add some, or remove it",
-            );
+            let message = "this folder holds no tests; add some, or remove it";
+            package.warn(Code::EmptyGroup, path, message);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::yaml::{self, Node, Value};
 use crate::format::error::listing;
 use crate::format::package::Package;
 use crate::model::{Code, Level};
-use crate::text::{excerpt, nearest, read_lines};
+use crate::text::{excerpt, nearest, read_lines, suggest};
 use crate::units::MIB;
 
 const LARGEST: u64 = 4 * MIB;
@@ -30,11 +30,8 @@ pub fn text_of(package: &mut Package, path: &Path) -> Option<String> {
 pub fn read_map(package: &mut Package, path: &Path, constants: &Constants) -> Option<Node> {
     let text = substitute(&text_of(package, path)?, constants);
     let Some(text) = text else {
-        package.error(
-            Code::BadConfig,
-            path,
-            "its constants make this file too large; shorten them",
-        );
+        let message = "its constants make this file too large; shorten them";
+        package.error(Code::BadConfig, path, message);
         return None;
     };
     let root = yaml::parse(path, &text)
@@ -153,17 +150,10 @@ impl Node {
             let name = excerpt(name.as_bytes(), 60);
             let slip = decides.iter().find(|it| damerau_levenshtein(it, &name) <= it.len() / 4);
             let slip = slip.filter(|it| damerau_levenshtein(it, &name) <= 2).copied();
-            let help = match slip.or_else(|| nearest(&name, known())) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "remove it".to_owned(),
-            };
+            let help = suggest(slip.or_else(|| nearest(&name, known())), "remove it");
             let level = if slip.is_some() { Level::Error } else { Level::Warning };
-            key.report(
-                package,
-                level,
-                Code::UnknownKey,
-                &format!("`{name}` is no key here; {help}"),
-            );
+            let message = format!("`{name}` is no key here; {help}");
+            key.report(package, level, Code::UnknownKey, &message);
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{has_role, program};
 use crate::format::solutions::VerdictFolder;
 use crate::model::{Answers, Code, JuryProgram, Level, Problem, Protocol, Solution};
-use crate::text::read_text;
+use crate::text::{file_name, read_text};
 use crate::units::MIB;
 
 const SOURCES: [&str; 20] = [
@@ -119,12 +119,7 @@ pub fn complete(
     if let Some(checker) = checker_without_protocol {
         let path = &checker.program.path;
         let shown = protocol_of(&text_of(path));
-        let is_renamed = !path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
-            .starts_with("checker");
+        let is_renamed = !file_name(path).to_lowercase().starts_with("checker");
         checker.protocol = shown.unwrap_or_default();
         if is_bare || is_renamed || checker.protocol != Protocol::default() {
             note(package, Code::LoneChecker, path, checker_note(shown));

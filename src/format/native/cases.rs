@@ -10,7 +10,7 @@ use crate::format::loose::{Pair, Site, is_sample, pair};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::Found;
 use crate::model::{Code, Level, Program, Recipe, Test};
-use crate::text::{excerpt, natural_order, nearest};
+use crate::text::{excerpt, natural_order, nearest, suggest};
 
 /// All that bears one test's name.
 #[derive(Default)]
@@ -111,10 +111,10 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
     let (code, message) = match matches[..] {
         [generator] => return Some(Recipe { generator, args: generated.args.clone(), file: None }),
         [] => {
-            let help = match nearest(&typed, generators.iter().map(stem)) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "add it to the generators folder".to_owned(),
-            };
+            let help = suggest(
+                nearest(&typed, generators.iter().map(stem)),
+                "add it to the generators folder",
+            );
             (Code::UnknownGenerator, format!("there is no generator `{typed}`; {help}"))
         }
         _ => {

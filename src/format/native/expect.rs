@@ -10,7 +10,7 @@ use super::subtasks;
 use crate::format::config::{ExpectEntry, Placed};
 use crate::format::package::Package;
 use crate::model::{Code, Expectation, ExpectedScore, Level, Problem, TimeBound, Verdict};
-use crate::text::{excerpt, nearest};
+use crate::text::{excerpt, nearest, suggest};
 
 pub fn apply(package: &mut Package, problem: &mut Problem, entries: &[ExpectEntry]) {
     let full = problem.groups[0].max_score.bound().map_or(Bound::Unbounded, Bound::Excluded);
@@ -47,10 +47,10 @@ fn matching(
         if fitting.is_empty() {
             let typed = excerpt(pattern.glob().glob().as_bytes(), 60);
             let meant = names.iter().copied().find(|name| name.ends_with(&typed));
-            let help = match meant.or_else(|| nearest(&typed, names.iter().copied())) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("write its path below {what}s/"),
-            };
+            let help = suggest(
+                meant.or_else(|| nearest(&typed, names.iter().copied())),
+                format!("write its path below {what}s/"),
+            );
             let message = format!("no {what} matches `{typed}`; {help}");
             package.report_at(Level::Error, Code::BadConfig, place, &message);
         }

@@ -5,7 +5,7 @@ use crate::format::error::listing;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{is_build_folder, walk};
 use crate::model::{self, Checking, Code, Include, JuryProgram, Level, Passes, Protocol};
-use crate::text::nearest;
+use crate::text::{nearest, suggest};
 
 const DEFAULT: &str = "default";
 
@@ -88,15 +88,12 @@ pub fn includes(package: &mut Package, entries: &[Entry], languages: &[String]) 
             }
             continue;
         }
-        let help = match nearest(&entry.name.replace('+', "p"), known()) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("rename it to {}", listing(known(), "or")),
-        };
-        package.error(
-            Code::UnknownLanguage,
-            &entry.path,
-            format!("this names no language; {help}"),
+        let help = suggest(
+            nearest(&entry.name.replace('+', "p"), known()),
+            format!("rename it to {}", listing(known(), "or")),
         );
+        let message = format!("this names no language; {help}");
+        package.error(Code::UnknownLanguage, &entry.path, message);
     }
     includes
 }

@@ -62,13 +62,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     };
     let has_protocol = own.checker.protocol.or(defaults.checker.protocol).is_some();
     let mut checker = jury.checker;
-    loose::complete(
-        package,
-        &mut problem,
-        &entries,
-        &site,
-        checker.as_mut().filter(|_| !has_protocol),
-    );
+    let unsettled = checker.as_mut().filter(|_| !has_protocol);
+    loose::complete(package, &mut problem, &entries, &site, unsettled);
     problem.kind = kinds::kind(package, checker, jury.interactor, &own, &settings);
     expect::apply(package, &mut problem, settings.expect);
     problem

@@ -6,7 +6,7 @@ use crate::format::config::{GroupEntry, Placed, Resolved, Settings};
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
 use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test};
-use crate::text::{excerpt, nearest};
+use crate::text::{excerpt, nearest, suggest};
 
 /// By index into the groups, so parents come first.
 type Declared<'a> = BTreeMap<usize, &'a GroupEntry>;
@@ -70,8 +70,7 @@ pub fn find(package: &mut Package, groups: &[Group], name: &Placed<String>) -> O
         let meant = position(&|it| ends_in(it, &typed) || ends_in(&typed, it))
             .map(|index| groups[index].name.as_str())
             .or_else(|| nearest(&typed, groups[1..].iter().map(|it| it.name.as_str())));
-        let help = meant
-            .map_or("add some, or remove this".to_owned(), |it| format!("did you mean `{it}`?"));
+        let help = suggest(meant, "add some, or remove this");
         let message = format!("there are no tests in tests/{typed}; {help}");
         package.report_at(Level::Error, Code::UnknownGroup, place, &message);
     }

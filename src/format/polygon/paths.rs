@@ -106,12 +106,8 @@ impl Manifest<'_> {
             path = entry.path;
         }
         if path.is_dir() {
-            self.report(
-                Level::Error,
-                Code::BadFile,
-                node,
-                format!("{written} is a folder; name a file"),
-            );
+            let message = format!("{written} is a folder; name a file");
+            self.report(Level::Error, Code::BadFile, node, message);
             return None;
         }
         Some(path)

@@ -6,8 +6,7 @@ use std::path::Component;
 use proptest::prelude::*;
 
 use super::{Package, Problem, Settings, load, paths};
-use crate::format::LoadError;
-use crate::model::Code;
+use crate::model::{Code, Result};
 
 const SOUND: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem><judging input-file="" run-count="1"><testset name="tests">
@@ -20,7 +19,7 @@ const SOUND: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <assets><solutions><solution tag="main"><source path="gen.sh"/></solution></solutions></assets>
 </problem>"#;
 
-fn loaded(text: &str) -> Result<Problem, LoadError> {
+fn loaded(text: &str) -> Result<Problem> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("problem.xml"), text).unwrap();
     fs::write(folder.path().join("gen.sh"), "").unwrap();
@@ -46,7 +45,7 @@ proptest! {
                 prop_assert!(problem.tests.iter().all(|it| it.input.starts_with(&problem.root)));
             }
             Err(error) => prop_assert!(
-                error.findings.iter().all(|it| it.line.is_some() || it.code == Code::MissingInput)
+                error.0.iter().all(|it| it.line.is_some() || it.code == Code::MissingInput)
             ),
         }
     }

@@ -119,11 +119,8 @@ pub fn enrol(people: Vec<Person>, roster: Roster, findings: &mut Vec<Finding>) -
             own.files = person.files;
             continue;
         }
-        let lines: Vec<String> = found
-            .iter()
-            .take(5)
-            .map(|&it| format!("`{}` (line {})", rows[it].name, rows[it].line))
-            .collect();
+        let line = |&it: &usize| format!("`{}` (line {})", rows[it].name, rows[it].line);
+        let lines: Vec<String> = found.iter().take(5).map(line).collect();
         let (code, why) = match &lines[..] {
             [] => {
                 let is_cheap = strangers * unclaimed.len() <= MOST_COMPARISONS;

@@ -7,9 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{Column, by_content, by_heading};
 use super::{Roster, Row};
-use crate::intake::Refusal;
 use crate::intake::names::{is_number, key};
-use crate::model::{Code, Finding};
+use crate::model::{Code, Finding, Result, Stop};
 use crate::text::read_lines;
 use crate::units::MIB;
 
@@ -64,9 +63,9 @@ fn headings(records: &[Record]) -> Option<(usize, usize)> {
     counts.filter(|it| it.1 > 0).min_by_key(|&(at, count)| (usize::MAX - count, at))
 }
 
-pub fn read(path: &Path) -> Result<Roster, Refusal> {
+pub fn read(path: &Path) -> Result<Roster> {
     let refuse = |line, why: &str| {
-        Box::new(Finding { line, ..Finding::error(Code::BadRoster, why).at(path) })
+        Stop::from(Finding { line, ..Finding::error(Code::BadRoster, why).at(path) })
     };
     let text = read_lines(path, MOST_BYTES)
         .map_err(|error| refuse(None, &format!("can't read the roster: {error}")))?;

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{MOST_BYTES, MOST_FILES, Source, SourceError, plain_text, snapshot};
+use super::{MOST_BYTES, MOST_FILES, Result, Source, plain_text, snapshot};
 use crate::code::imported_files;
 use crate::model::Syntax;
 use crate::store::Blob;
@@ -16,7 +16,7 @@ impl Source {
         folder: &Path,
         home: &Path,
         search: &[PathBuf],
-    ) -> Result<(), SourceError> {
+    ) -> Result<()> {
         let Some(syntax) = self.syntax() else { return Ok(()) };
         let below = folder.strip_prefix(home).unwrap_or(Path::new(""));
         let top = if folder.starts_with(home) { home } else { folder };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::companions::resolve;
-use super::{Source, SourceError, file_name, stem_of, unfit};
+use super::{Result, Source, file_name, stem_of, unfit};
 use crate::code::{imported_files, kotlin_main_class, narrow_down, quoted_includes};
 use crate::language::Language;
 use crate::model::Syntax;
@@ -16,7 +16,7 @@ impl Source {
         driver: Option<String>,
         entry: Option<&str>,
         program: &str,
-    ) -> Result<(), SourceError> {
+    ) -> Result<()> {
         let Some(language) = self.language().cloned() else { return Ok(()) };
         let takes_class = language.spec.run.as_ref().is_some_and(|run| run.uses("class"));
         let is_named = driver.is_some() || entry.is_some();
@@ -79,11 +79,7 @@ impl Source {
     }
 
     /// Narrows the sources down, by name and then by content, until one is left.
-    fn entry_among_sources(
-        &self,
-        language: &Language,
-        folder: &str,
-    ) -> Result<String, SourceError> {
+    fn entry_among_sources(&self, language: &Language, folder: &str) -> Result<String> {
         let imports = |name: &String| imported_files(&self.text_of(name), self.syntax());
         let imported: Vec<String> = self.sources.iter().flat_map(imports).collect();
         let preferences: [&dyn Fn(_) -> bool; 6] = [

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::{
-    Form, MOST_BYTES, MOST_FILES, Setting, Source, SourceError, file_name, plain_text, snapshot,
-    unfit,
+    Form, MOST_BYTES, MOST_FILES, Reading, Result, Setting, Source, SourceError, file_name,
+    plain_text, snapshot, unfit,
 };
 use crate::code::is_header;
 use crate::language::{Catalog, Language, binary, foreign};
@@ -22,21 +22,16 @@ const DEEPEST: usize = 32;
 const BUILD_FOLDERS: [&str; 4] = ["target", "node_modules", "venv", "cmake-build-debug"];
 
 impl Source {
-    pub(super) fn of_folder(
-        folder: &Path,
-        setting: &Setting,
-        search: &[PathBuf],
-        chosen: Option<&Arc<Language>>,
-        catalog: &Catalog,
-    ) -> Result<Self, SourceError> {
+    pub(super) fn of_folder(folder: &Path, reading: Reading) -> Result<Self> {
+        let Reading { setting: setting @ Setting { catalog, .. }, search, chosen } = reading;
         let home = setting.home.filter(|home| folder.starts_with(home)).unwrap_or(folder);
         let paths = files_below(folder, &[search, &[home.to_owned()]].concat())?;
         if setting.takes_scripts && paths.iter().any(|(name, _)| SCRIPTS.contains(&&**name)) {
             return Self::of_scripts(paths, catalog);
         }
         if let [(_, only)] = &paths[..] {
-            let setting = Setting { home: Some(home), ..*setting };
-            return Self::of_file(only, &setting, search, chosen, catalog);
+            let setting = Setting { home: Some(home), ..setting };
+            return Self::of_file(only, Reading { setting, ..reading });
         }
         let language = match chosen {
             Some(language) => language,
@@ -71,7 +66,7 @@ impl Source {
         Ok(source)
     }
 
-    fn of_scripts(paths: Vec<(String, PathBuf)>, catalog: &Catalog) -> Result<Self, SourceError> {
+    fn of_scripts(paths: Vec<(String, PathBuf)>, catalog: &Catalog) -> Result<Self> {
         let mut files = Files::new();
         for (name, path) in paths {
             let mut bytes = snapshot(&path)?;
@@ -89,7 +84,7 @@ impl Source {
 }
 
 /// Each file's name below `folder`, and its path. Links may lead into `reach`.
-fn files_below(folder: &Path, reach: &[PathBuf]) -> Result<Vec<(String, PathBuf)>, SourceError> {
+fn files_below(folder: &Path, reach: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_output = entry.path().is_dir() && BUILD_FOLDERS.contains(&&*name);
@@ -133,7 +128,7 @@ fn folder_language<'c>(
     paths: &[(String, PathBuf)],
     is_jurys: bool,
     catalog: &'c Catalog,
-) -> Result<&'c Arc<Language>, SourceError> {
+) -> Result<&'c Arc<Language>> {
     let names = || paths.iter().map(|(name, _)| name);
     let mut found: Vec<_> = names().filter_map(|name| catalog.of_file(name)).collect();
     found.sort_by_key(|language| &language.name);

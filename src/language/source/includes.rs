@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Setting, Source, SourceError, constants, plain_text, snapshot, stem_of};
+use super::{Result, Setting, Source, SourceError, constants, plain_text, snapshot, stem_of};
 use crate::code::{EntryPoint, imports_file, is_header};
 use crate::language::Catalog;
 use crate::model::{Include, Syntax};
@@ -21,11 +21,8 @@ impl Source {
     }
 
     /// Returns the driver, if there is one.
-    pub(super) fn add_includes(
-        &mut self,
-        setting: &Setting,
-        catalog: &Catalog,
-    ) -> Result<Option<String>, SourceError> {
+    pub(super) fn add_includes(&mut self, setting: &Setting) -> Result<Option<String>> {
+        let catalog = setting.catalog;
         let Some(include) = self.include(setting.includes, catalog) else { return Ok(None) };
         if self.is_lone && self.language().is_some() {
             let own = stem_of(&self.shown.1);

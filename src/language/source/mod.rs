@@ -22,6 +22,8 @@ use crate::units::{MIB, format_size};
 const MOST_FILES: usize = 2000;
 const MOST_BYTES: u64 = 256 * MIB;
 
+pub type Result<T, E = SourceError> = std::result::Result<T, E>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum SourceError {
     /// The author's fault.
@@ -58,6 +60,15 @@ pub struct Setting<'a> {
     pub takes_scripts: bool,
     pub includes: &'a [Include],
     pub constants: &'a BTreeMap<String, String>,
+    pub catalog: &'a Catalog,
+}
+
+/// A setting with what one program says of itself.
+#[derive(Clone, Copy)]
+struct Reading<'a> {
+    setting: Setting<'a>,
+    search: &'a [PathBuf],
+    chosen: Option<&'a Arc<Language>>,
 }
 
 /// A snapshot of a program, with its text as plain UTF-8 and LF.
@@ -110,11 +121,8 @@ fn plain_text(name: &str, bytes: &[u8]) -> Result<Vec<u8>, SourceError> {
 }
 
 impl Source {
-    pub fn read(
-        program: &Program,
-        setting: &Setting,
-        catalog: &Catalog,
-    ) -> Result<Self, SourceError> {
+    pub fn read(program: &Program, setting: &Setting) -> Result<Self, SourceError> {
+        let catalog = setting.catalog;
         let named = |name| {
             let unknown = |why| {
                 foreign::named(name).map_or(SourceError::Unknown(why), SourceError::Undefined)
@@ -123,12 +131,14 @@ impl Source {
         };
         let chosen = program.language.as_deref().map(named).transpose()?;
         let home = setting.home.map(Path::canonicalize).transpose()?;
-        let setting = &Setting { home: home.as_deref(), ..*setting };
+
         let search: Vec<_> = program.search.iter().flat_map(|it| it.canonicalize()).collect();
+        let setting = Setting { home: home.as_deref(), ..*setting };
+        let reading = Reading { setting, search: &search, chosen };
         let real = program.path.canonicalize();
         let mut source = match &real {
-            Ok(real) if real.is_dir() => Self::of_folder(real, setting, &search, chosen, catalog)?,
-            _ => Self::of_file(&program.path, setting, &search, chosen, catalog)?,
+            Ok(real) if real.is_dir() => Self::of_folder(real, reading)?,
+            _ => Self::of_file(&program.path, reading)?,
         };
         if source.is_lone {
             source.shown.0.clone_from(&source.main);
@@ -141,7 +151,7 @@ impl Source {
                 *file = constants::fill(file, setting.constants)?;
             }
         }
-        let driver = source.add_includes(setting, catalog)?;
+        let driver = source.add_includes(&setting)?;
         if source.syntax() == Some(Syntax::Java) {
             source.name_java_files();
         }
@@ -193,13 +203,8 @@ impl Source {
 
     /// A lone file is built as `main`, so that its name can neither confuse a tool nor hide a
     /// library, and copies under other names share one build.
-    fn of_file(
-        path: &Path,
-        setting: &Setting,
-        search: &[PathBuf],
-        chosen: Option<&Arc<Language>>,
-        catalog: &Catalog,
-    ) -> Result<Self, SourceError> {
+    fn of_file(path: &Path, reading: Reading) -> Result<Self, SourceError> {
+        let Reading { setting: Setting { home, catalog, .. }, search, chosen } = reading;
         let (name, bytes) = (file_name(path), snapshot(path)?);
         if let Some(runnable) = binary::inspect(&bytes, bytes.len() as u64) {
             runnable.map_err(SourceError::Unfit)?;
@@ -229,7 +234,7 @@ impl Source {
         source.size = bytes.len() as u64;
         let real = path.canonicalize()?;
         let folder = real.parent().unwrap_or(&real);
-        source.add_companions(folder, setting.home.unwrap_or(folder), search)?;
+        source.add_companions(folder, home.unwrap_or(folder), search)?;
         Ok(source)
     }
 

@@ -6,7 +6,7 @@ use super::listing::Index;
 use super::{line, lines, problem};
 use crate::marks::format_mark;
 use crate::model::{
-    DiffSide, GroupResult, OpenTest, Results, SubmissionResult, TestResult, Verdict,
+    DiffSide, GroupResult, OpenTest, ProblemSummary, Results, SubmissionResult, TestResult, Verdict,
 };
 use crate::report::summary;
 
@@ -103,13 +103,12 @@ impl Data {
         let owners = |set: &Vec<&SubmissionResult>| {
             set.iter().filter_map(|it| it.contestant.as_deref()).map(line).collect()
         };
+        let problem = |it: &ProblemSummary| Problem {
+            title: problem::title(it),
+            open: it.open_tests.iter().map(open_test).collect(),
+        };
         Self {
-            problems: (results.problems.iter())
-                .map(|it| Problem {
-                    title: problem::title(it),
-                    open: it.open_tests.iter().map(open_test).collect(),
-                })
-                .collect(),
+            problems: results.problems.iter().map(problem).collect(),
             submissions: results.results.iter().map(entry).collect(),
             twins: twins.iter().map(owners).collect(),
         }
@@ -125,6 +124,7 @@ impl Submission {
             verdict: group.verdict,
             score: out_of(group.score, group.max_score),
         };
+        let subtasks = result.groups.iter().filter(|it| has_run && it.subtask);
         let passed = has_run.then(|| format!("{} of {}", passed(result), tests.len()));
         let expected = result.as_expected.map(|it| if it { "yes" } else { "no" });
         Self {
@@ -143,12 +143,7 @@ impl Submission {
             ]),
             message: lines(&result.message),
             reproduce: lines(result.reproduce.as_deref().unwrap_or_default()),
-            subtasks: result
-                .groups
-                .iter()
-                .filter(|it| has_run && it.subtask)
-                .map(subtask)
-                .collect(),
+            subtasks: subtasks.map(subtask).collect(),
             tests: tests.iter().map(Test::of).collect(),
             sources: (result.sources.iter())
                 .map(|it| Source { name: line(&it.name), text: lines(&it.text) })

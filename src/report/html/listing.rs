@@ -99,16 +99,8 @@ impl Class {
             let found = rows.iter().filter(|row| row.tags.contains(tag)).count();
             figures.extend((found > 0).then(|| (heading, found.to_string())));
         }
-        Self {
-            figures,
-            columns: book
-                .columns
-                .iter()
-                .map(|it| (line(&it.problem.name), most(it.most)))
-                .collect(),
-            most: most(book.most()),
-            rows,
-        }
+        let columns = book.columns.iter().map(|it| (line(&it.problem.name), most(it.most)));
+        Self { figures, columns: columns.collect(), most: most(book.most()), rows }
     }
 }
 
@@ -141,13 +133,8 @@ impl Row {
         tags.extend((percent == 100).then_some(FULL_MARKS));
         tags.extend(row.total.is_none().then_some(NO_TOTAL));
         tags.extend((!notes.is_empty()).then_some("with notes"));
-        let ids: Vec<&str> = row
-            .contestant
-            .ids
-            .iter()
-            .map(|(_, id)| id.as_str())
-            .filter(|id| !id.is_empty())
-            .collect();
+        let ids = row.contestant.ids.iter().map(|(_, id)| id.as_str());
+        let ids: Vec<&str> = ids.filter(|id| !id.is_empty()).collect();
         Self {
             name: line(&row.contestant.name),
             ids: line(&ids.join(" · ")),

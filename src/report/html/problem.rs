@@ -77,12 +77,9 @@ impl Section {
             title: title(problem),
             terms: match problem.tests {
                 0 => line(&problem.name),
-                _ => line(&format!(
-                    "{} · {} · {}",
-                    problem.name,
-                    summary::terms(problem),
-                    problem.comparison
-                )),
+                _ => line(
+                    &[&*problem.name, &summary::terms(problem), &problem.comparison].join(" · "),
+                ),
             },
             time_limit: summary::time_limit(problem),
             statement: problem.statement.as_ref().map(|it| statement(it, &problem.title)),

@@ -35,13 +35,12 @@ impl Sheet {
         };
         // The gradebook's notes leave out the mildest findings, such as which attempt counted.
         let remarks = row.findings.iter().filter(|it| it.level == Level::Note);
-        let remarks = remarks
-            .map(|it| it.path.iter().chain([&it.message]).cloned().collect::<Vec<_>>().join(": "));
+
         Self {
             name: row.contestant.name.clone(),
             total: row.total,
             most: book.most(),
-            notes: book.notes(row).into_iter().chain(remarks).collect(),
+            notes: book.notes(row).into_iter().chain(remarks.map(|it| it.with_path())).collect(),
             parts: book.columns.iter().zip(&row.cells).map(part).collect(),
         }
     }

@@ -18,7 +18,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::process::ExitCode;
 
 use super::channel;
-use super::protocol::{Features, Refusal, Report, Request, Setup, Tier};
+use super::protocol::{Features, Refusal, Report, Request, Result, Setup, Tier};
 use monitor::Monitor;
 use walls::Walls;
 
@@ -27,11 +27,11 @@ pub const INIT_ARGUMENT: &str = "--sandbox-init";
 
 /// Says what was being done when a step failed.
 trait Doing<T> {
-    fn doing(self, step: impl Display) -> Result<T, Refusal>;
+    fn doing(self, step: impl Display) -> Result<T>;
 }
 
 impl<T, E: Display> Doing<T> for Result<T, E> {
-    fn doing(self, step: impl Display) -> Result<T, Refusal> {
+    fn doing(self, step: impl Display) -> Result<T> {
         self.map_err(|error| Refusal::Failed(format!("{step}: {error}")))
     }
 }
@@ -62,7 +62,7 @@ fn serve(socket: BorrowedFd) -> io::Result<()> {
 }
 
 /// Also returns a descriptor that is readable when a child has something to report.
-fn become_init(setup: &Setup) -> Result<(Walls, OwnedFd), Refusal> {
+fn become_init(setup: &Setup) -> Result<(Walls, OwnedFd)> {
     // Both are inherited. Should a crash reporter start after all, it gets no memory to read; and
     // huge pages would make a sparse array's resident size depend on the machine's settings.
     let _ = std::fs::write("/proc/self/coredump_filter", "0");
@@ -88,7 +88,7 @@ fn run(
     fds: Vec<OwnedFd>,
     children: BorrowedFd,
     alarms: [BorrowedFd; 2],
-) -> Result<Report, Refusal> {
+) -> Result<Report> {
     let mut fds = fds.into_iter();
     let (stdin, stdout) =
         fds.next().zip(fds.next()).ok_or("too many open files").doing("starting")?;

@@ -10,7 +10,7 @@ use super::Doing;
 use super::spawn::Started;
 use super::tree::Tree;
 use super::walls::Walls;
-use crate::sandbox::protocol::{Ending, Exceeded, Refusal, Report, Request, Usage};
+use crate::sandbox::protocol::{Ending, Exceeded, Refusal, Report, Request, Result, Usage};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 /// Time spent waiting for a core is not held against the wall limit, up to this many times it.
@@ -51,11 +51,7 @@ impl<'a> Monitor<'a> {
     }
 
     /// Gives up when one of `alarms` becomes readable: the judge is interrupted, or dead.
-    pub fn watch(
-        mut self,
-        children: BorrowedFd,
-        alarms: [BorrowedFd; 2],
-    ) -> Result<Report, Refusal> {
+    pub fn watch(mut self, children: BorrowedFd, alarms: [BorrowedFd; 2]) -> Result<Report> {
         let watched = self.wait_for_end(children, alarms);
         self.tree.end_all();
         watched?;
@@ -77,11 +73,7 @@ impl<'a> Monitor<'a> {
         Ok(Report { ending, exceeded: self.tree.exceeded, usage, stderr: self.stderr.finish() })
     }
 
-    fn wait_for_end(
-        &mut self,
-        children: BorrowedFd,
-        alarms: [BorrowedFd; 2],
-    ) -> Result<(), Refusal> {
+    fn wait_for_end(&mut self, children: BorrowedFd, alarms: [BorrowedFd; 2]) -> Result<()> {
         let mut next_sample = SAMPLE_EVERY;
         let mut more_events = false;
         while !self.tree.is_over() {

@@ -14,7 +14,7 @@ use rustix::thread::{CapabilitySet, UnshareFlags};
 
 use super::Doing;
 use super::sys::{address, privileged};
-use crate::sandbox::protocol::Refusal;
+use crate::sandbox::protocol::Result;
 use crate::sandbox::view;
 
 /// Any id but 0, for which `exec` would keep the capabilities.
@@ -32,7 +32,7 @@ const LINKS: [(&str, &str); 5] = [
     ("dev/shm", view::WORK_INSIDE),
 ];
 
-pub fn enter_namespaces() -> Result<(), Refusal> {
+pub fn enter_namespaces() -> Result<()> {
     let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
     let flags = UnshareFlags::NEWUSER
         | UnshareFlags::NEWNS
@@ -107,7 +107,7 @@ pub struct Root {
 }
 
 impl Root {
-    pub fn build(folder: &Path, system: &[PathBuf], has_landlock: bool) -> Result<Self, Refusal> {
+    pub fn build(folder: &Path, system: &[PathBuf], has_landlock: bool) -> Result<Self> {
         let view = folder.join("view");
         let view_name = c_path(&view).doing("naming the root")?;
         let frame = folder.join("frame");
@@ -151,7 +151,7 @@ impl Root {
         within(&self.view, inside)
     }
 
-    fn attach(&self, source: &Path, inside: &Path, attributes: u64) -> Result<(), Refusal> {
+    fn attach(&self, source: &Path, inside: &Path, attributes: u64) -> Result<()> {
         let point = within(&self.frame, inside);
         fs::create_dir_all(point.parent().unwrap_or(&point))
             .and_then(|()| match source.is_dir() {
@@ -163,7 +163,7 @@ impl Root {
     }
 
     /// Mounts stay while jobs need the same ones, since unmounting is slow.
-    pub fn show(&mut self, program: Option<&Path>, toolchain: &[PathBuf]) -> Result<(), Refusal> {
+    pub fn show(&mut self, program: Option<&Path>, toolchain: &[PathBuf]) -> Result<()> {
         if self.program.as_deref() != program {
             let inside = Path::new(view::PROGRAM_INSIDE);
             if self.program.take().is_some() {

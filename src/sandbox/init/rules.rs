@@ -11,7 +11,7 @@ use rustix::fs::{Mode, OFlags};
 
 use super::Doing;
 use super::sys::privileged;
-use crate::sandbox::protocol::Refusal;
+use crate::sandbox::protocol::Result;
 use crate::sandbox::view;
 
 const EXECUTE: u64 = 1 << 0;
@@ -41,7 +41,7 @@ impl Rule {
         Ok(Self { path, rights: if is_folder { rights } else { rights & OF_A_FILE } })
     }
 
-    fn of(path: &Path, rights: u64) -> Result<Self, Refusal> {
+    fn of(path: &Path, rights: u64) -> Result<Self> {
         Self::new(path, rights).doing(format_args!("allowing {}", path.display()))
     }
 
@@ -76,7 +76,7 @@ fn handled(abi: u32) -> u64 {
 }
 
 impl Rules {
-    pub fn abi(newest: Option<u32>) -> Result<u32, Refusal> {
+    pub fn abi(newest: Option<u32>) -> Result<u32> {
         const ASK_VERSION: usize = 1;
         // SAFETY: with this flag the call reads no memory.
         let abi = unsafe { privileged(libc::SYS_landlock_create_ruleset, [0, 0, ASK_VERSION]) };
@@ -92,7 +92,7 @@ impl Rules {
         system: &[PathBuf],
         work: &Path,
         own_proc: &Option<PathBuf>,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self> {
         let readable = system.iter().chain(own_proc).map(PathBuf::as_path);
         let readable = readable.chain(view::READABLE_DEVICES.map(Path::new));
         let writable = [
@@ -106,7 +106,7 @@ impl Rules {
     }
 
     /// Prepares the rules of the next program, which may also read `paths`.
-    pub fn allow(&mut self, paths: &[PathBuf]) -> Result<(), Refusal> {
+    pub fn allow(&mut self, paths: &[PathBuf]) -> Result<()> {
         if !self.shares_proc && self.current.as_ref().is_some_and(|current| current.0 == paths) {
             return Ok(());
         }

@@ -13,7 +13,7 @@ use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use super::walls::Walls;
 use super::{Doing, sys};
 use crate::sandbox::process::{set_signal_mask, signal_set};
-use crate::sandbox::protocol::{Refusal, Request};
+use crate::sandbox::protocol::{Request, Result};
 
 const OPEN_FILES: u64 = 1024;
 /// A core limit of 1 is too small for a file, and the kernel takes it as "no crash reporter".
@@ -38,18 +38,14 @@ struct Launch<'a> {
     failure: Option<(&'static str, io::Error)>,
 }
 
-fn c_strings(words: &[String]) -> Result<(Vec<CString>, Vec<*const c_char>), Refusal> {
+fn c_strings(words: &[String]) -> Result<(Vec<CString>, Vec<*const c_char>)> {
     let owned: Result<Vec<_>, _> = words.iter().map(|word| CString::new(word.as_str())).collect();
     let owned = owned.doing("passing an argument")?;
     let pointers = owned.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
     Ok((owned, pointers))
 }
 
-pub fn spawn(
-    request: &Request,
-    streams: [BorrowedFd; 3],
-    walls: &Walls,
-) -> Result<Started, Refusal> {
+pub fn spawn(request: &Request, streams: [BorrowedFd; 3], walls: &Walls) -> Result<Started> {
     let program = request.argv.first().ok_or("the command is empty").doing("starting")?;
     let (_argv, argv) = c_strings(&request.argv)?;
     let (_env, env) = c_strings(&request.env)?;

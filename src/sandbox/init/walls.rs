@@ -14,7 +14,7 @@ use super::mounts::Root;
 use super::procfs::Procfs;
 use super::rules::Rules;
 use super::{Doing, filter, sys};
-use crate::sandbox::protocol::{Features, Refusal, Request, Setup, Tier};
+use crate::sandbox::protocol::{Features, Request, Result, Setup, Tier};
 use crate::sandbox::view;
 
 /// Past these the working folder counts as over its cap, since it is too slow to measure.
@@ -31,7 +31,7 @@ pub struct Walls {
 }
 
 impl Walls {
-    pub fn build(setup: &Setup) -> Result<Self, Refusal> {
+    pub fn build(setup: &Setup) -> Result<Self> {
         let confined = setup.tier != Tier::None;
         let landlock = if confined { Rules::abi(setup.newest_landlock) } else { Ok(0) };
         let landlock = match landlock {
@@ -71,7 +71,7 @@ impl Walls {
         Ok(walls)
     }
 
-    fn lock_down(&mut self) -> Result<(), Refusal> {
+    fn lock_down(&mut self) -> Result<()> {
         rustix::thread::set_no_new_privs(true).doing("giving up new privileges")?;
         let signals_are_walled = self.root.is_some() || self.features.landlock >= 6;
         filter::install(self.features.traced, signals_are_walled).doing("loading seccomp")?;
@@ -89,7 +89,7 @@ impl Walls {
     }
 
     /// Makes this job's program and toolchain visible, and the last job's no longer.
-    pub fn show(&mut self, request: &Request) -> Result<(), Refusal> {
+    pub fn show(&mut self, request: &Request) -> Result<()> {
         if let Some(root) = &mut self.root {
             root.show(request.program.as_deref(), &request.toolchain)?;
         }
