@@ -79,7 +79,7 @@ fn a_program_has_no_capabilities_and_can_gain_none() {
     on_each_kernel(|site| {
         let attempts = [attempt!("capabilities")];
         assert_eq!(confined(site, &attempts), ["none for good"]);
-        if site.setting.user == User::Root {
+        if site.setting.user == User::Root && is_control(site) {
             assert_eq!(unconfined(site, &attempts), ["some"]);
         }
     });

@@ -4,14 +4,17 @@ use super::probe::*;
 use crate::support::tiers::{Setting, in_each};
 use crate::support::{Outcome, available};
 
+/// So that no sample can come too late.
+const UNTIL_STOPPED: u8 = 1;
+
 #[test]
 fn scratch_files_are_capped_with_or_without_a_name() {
     on_each_kernel(|site| {
-        site.write("attempts/problem.toml", "output_limit = '1MiB'\n");
+        site.write("attempts/problem.toml", "output_limit = '1MiB'\ntime_limit = 12\n");
         let attempts = [
-            attempt!("fill", "file", 1, 40, 0),
-            attempt!("fill", "file", 20, 2, 0),
-            attempt!("fill", "file", 20, 2, 1),
+            attempt!("fill", "file", 1, 40, 0, UNTIL_STOPPED),
+            attempt!("fill", "file", 20, 2, 0, UNTIL_STOPPED),
+            attempt!("fill", "file", 20, 2, 1, UNTIL_STOPPED),
             attempt!("fill", "file", 2, 2, 0),
         ];
         let replies = confined(site, &attempts);
@@ -31,7 +34,9 @@ fn shared_memory_is_capped_though_it_is_not_resident() {
             assert_all(&attempts[1..2], &replies[1..2], &["MLE"]);
         }
         assert_all(&attempts[2..], &replies[2..], &["error"]);
-        assert_eq!(unconfined(site, &attempts[2..]), ["ok"]);
+        if is_control(site) {
+            assert_eq!(unconfined(site, &attempts[2..]), ["ok"]);
+        }
     });
 }
 
@@ -40,7 +45,7 @@ fn processes_are_capped() {
     on_each_kernel(|site| {
         // Each fork waits for the init, which is slow on a busy machine.
         site.write("attempts/problem.toml", "time_limit = 12\n");
-        let replies = confined(site, &[attempt!("fork", 200), attempt!("fork", 20)]);
+        let replies = confined(site, &[attempt!("fork", 200, UNTIL_STOPPED), attempt!("fork", 20)]);
         assert_eq!(replies, ["RTE: had more than 128 processes and threads at once", "ok"]);
     });
 }

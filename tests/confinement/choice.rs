@@ -34,7 +34,7 @@ fn refusing(site: &Site, calls: &[c_long]) -> Command {
     launcher
 }
 
-fn where_it_works(tier: &str, body: impl Fn(&Site)) {
+fn where_it_works(tier: &str, body: impl Fn(&Site) + Sync) {
     let settings = Setting::all().into_iter().filter(|setting| setting.tier == tier);
     in_each(settings.collect(), with_probe, |site| {
         write_attempts(site, &[attempt!("read", at(site, "sum/tests/secret/1.ans"))]);

@@ -86,7 +86,8 @@ fn outside_files_keep_their_content_and_metadata() {
         }
         let attempts = CHANGES.map(|change| attempt!(change, at(site, change), at(site, "moved")));
         write_attempts(site, &attempts);
-        for (tier, changes) in [(site.setting.tier, false), ("none", true)] {
+        let control = is_control(site).then_some(("none", true));
+        for (tier, changes) in [(site.setting.tier, false)].into_iter().chain(control) {
             let judge = site.command();
             let before = CHANGES.map(|name| state(site, name));
             let replies = replies(judge, &format!("probe --sandbox {tier}")).remove(0);
@@ -142,7 +143,9 @@ fn an_output_file_that_leads_to_the_answer_is_no_output() {
         let outcome = site.json("run sum honest soft hard --test secret/1");
         outcome.verdicts(&["AC", "WA", "WA"]).says("did not write out.txt");
         assert_eq!(site.read(ANSWER), before);
-        let line = "run sum hard --test secret/1 --sandbox none --json -";
-        crate::support::Outcome::of(site.command(), line).verdicts(&["AC"]);
+        if is_control(site) {
+            let line = "run sum hard --test secret/1 --sandbox none --json -";
+            crate::support::Outcome::of(site.command(), line).verdicts(&["AC"]);
+        }
     });
 }

@@ -32,10 +32,13 @@ fn no_note_can_be_left_elsewhere() {
         let writes = places.iter().map(|place| attempt!("create", place));
         let reads: Vec<_> = places.iter().map(|place| attempt!("read", place)).collect();
         let attempts: Vec<_> = writes.chain(reads.clone()).collect();
-        let (inside, outside) = (confined(site, &attempts), unconfined(site, &attempts));
+        let inside = confined(site, &attempts);
+        let outside = is_control(site).then(|| unconfined(site, &attempts));
         let _ = std::fs::remove_file(shared);
         assert_all(&reads, &inside[places.len()..], &["error"]);
-        assert_all(&attempts, &outside, &["ok"]);
+        if let Some(outside) = outside {
+            assert_all(&attempts, &outside, &["ok"]);
+        }
     });
 }
 

@@ -77,8 +77,10 @@ fn another_process_cannot_be_signalled() {
         ];
         assert_all(&attempts, &confined(site, &attempts), &["error", "RTE: tried to signal"]);
         assert_eq!(decoy.0.try_wait().unwrap(), None);
-        assert_all(&attempts, &unconfined(site, &attempts), &["ok"]);
-        assert_eq!(decoy.0.wait().unwrap().signal(), Some(SIGKILL));
+        if is_control(site) {
+            assert_all(&attempts, &unconfined(site, &attempts), &["ok"]);
+            assert_eq!(decoy.0.wait().unwrap().signal(), Some(SIGKILL));
+        }
     });
 }
 
@@ -90,7 +92,9 @@ fn another_process_cannot_be_slowed() {
         let before = niceness();
         let renice = [attempt!("call", libc::SYS_setpriority, 0, decoy.0.id(), 19)];
         assert_eq!((confined(site, &renice), niceness()), (vec!["ok".into()], before));
-        assert_eq!((unconfined(site, &renice), niceness()), (vec!["ok".into()], 19));
+        if is_control(site) {
+            assert_eq!((unconfined(site, &renice), niceness()), (vec!["ok".into()], 19));
+        }
     });
 }
 

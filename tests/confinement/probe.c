@@ -28,8 +28,8 @@ static long get(int fd) { return read(fd, block, 1); }
 static long put(int fd) { return write(fd, "!", 1); }
 static long change_mode(int fd) { return fchmod(fd, 0777); }
 static long lock(void) { return flock(open(self, O_RDONLY), LOCK_EX | LOCK_NB); }
-// Long enough to be seen by any sampling.
-static long linger(void) { return usleep(150000); }
+// For sampling to see it. One that should be stopped waits for that.
+static long linger(int until_stopped) { return until_stopped ? sleep(30) : usleep(50000); }
 
 static long reach(int family, int kind, void *address, socklen_t size) {
     int fd = socket(family, kind, 0);
@@ -57,7 +57,7 @@ static long leave_daemon(void) {
     return 0;
 }
 
-static long fill(const char *prefix, int files, int mib, int unlinked) {
+static long fill(const char *prefix, int files, int mib, int unlinked, int until_stopped) {
     for (int file = 0; file < files; file++) {
         char name[256];
         snprintf(name, sizeof name, file ? "%s%d" : "%s", prefix, file);
@@ -66,7 +66,7 @@ static long fill(const char *prefix, int files, int mib, int unlinked) {
         for (int written = 0; written < mib; written++)
             if (write(fd, block, MIB) < 0) return -1;
     }
-    return linger();
+    return linger(until_stopped);
 }
 
 // Holds memory that is never resident for long.
@@ -109,7 +109,7 @@ static long attempt(const char *mode, char **word) {
     MODE("daemon") return leave_daemon();
     MODE("daemon-then-lock") return leave_daemon() ?: lock();
     MODE("lock") return lock();
-    MODE("fill") return fill(path, n[1], n[2], n[3]);
+    MODE("fill") return fill(path, n[1], n[2], n[3], n[4]);
     MODE("share") return share(-1, n[0]);
     MODE("share-zero") {
         int fd = open("/dev/zero", O_RDWR);
@@ -118,7 +118,7 @@ static long attempt(const char *mode, char **word) {
     MODE("fork") {
         for (int child = 0; child < n[0] && child < 300; child++)
             if (!fork()) sleep(30), _exit(0);
-        return linger();
+        return linger(n[1]);
     }
     MODE("nest") {
         for (int depth = 0; depth < n[0]; depth++)

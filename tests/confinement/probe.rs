@@ -18,7 +18,7 @@ macro_rules! attempt {
 pub(super) use attempt;
 
 /// Each tier and user, also as on older kernels and where ptrace is refused.
-pub fn on_each_kernel(body: impl Fn(&Site)) {
+pub fn on_each_kernel(body: impl Fn(&Site) + Sync) {
     let any: [&[_]; 6] =
         [&[], &[(ABI, "1")], &[(ABI, "2")], &[(ABI, "4")], &[NO_PTRACE], &[(ABI, "2"), NO_PTRACE]];
     let no_landlock: [&[_]; 2] = [&[(ABI, "0")], &[(ABI, "0"), NO_PTRACE]];
@@ -37,6 +37,14 @@ pub fn with_probe() -> Scratch {
 
 pub fn is_traced(site: &Site) -> bool {
     !site.setting.variables.contains(&NO_PTRACE)
+}
+
+/// Whether to show here that the attempts succeed without the sandbox. Neither the tier nor the
+/// version of Landlock has a part in that.
+pub fn is_control(site: &Site) -> bool {
+    let Setting { tier, user, variables } = site.setting;
+    let is_first = || Setting::all().iter().find(|it| it.user == user).unwrap().tier == tier;
+    variables.iter().all(|(name, _)| *name != ABI) && is_first()
 }
 
 pub fn at(site: &Site, name: &str) -> String {
@@ -99,5 +107,7 @@ pub fn assert_all(attempts: &[String], replies: &[String], starts: &[&str]) {
 #[track_caller]
 pub fn assert_walled(site: &Site, attempts: &[String]) {
     assert_all(attempts, &confined(site, attempts), &["error"]);
-    assert_all(attempts, &unconfined(site, attempts), &["ok"]);
+    if is_control(site) {
+        assert_all(attempts, &unconfined(site, attempts), &["ok"]);
+    }
 }

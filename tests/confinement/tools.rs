@@ -61,7 +61,7 @@ fn public_rust() -> Scratch {
 
 #[test]
 fn the_rust_compiler_cannot_include_an_answer() {
-    let rust = std::cell::LazyCell::new(public_rust);
+    let rust = std::sync::LazyLock::new(public_rust);
     in_each_tier(Scratch::with_sum, |site| {
         let answer = at(site, ANSWER);
         site.write("include.rs", format!("fn main() {{ print!(include_str!({answer:?})); }}\n"));
@@ -105,8 +105,10 @@ fn a_toolchain_in_a_home_is_shown_alone_read_only_and_only_to_its_programs() {
         assert_all(&attempts[1..5], &inside[0][1..5], &["error"]);
         assert_all(&attempts, &inside[1], &["error"]);
         assert_eq!((site.read("home/.toy/lib/data"), mode()), ("library".into(), before.clone()));
-        assert_all(&attempts, &run("main.toy --sandbox none")[0], &["ok"]);
-        assert_ne!(mode(), before);
+        if is_control(site) {
+            assert_all(&attempts, &run("main.toy --sandbox none")[0], &["ok"]);
+            assert_ne!(mode(), before);
+        }
     });
 }
 

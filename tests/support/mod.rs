@@ -2,6 +2,8 @@
 
 pub mod class;
 pub mod nats;
+pub mod parallel;
+pub mod processes;
 pub mod scripts;
 pub mod tiers;
 
@@ -56,11 +58,15 @@ impl Scratch {
 
     /// With a copy of a bundled problem, in a folder of its name.
     pub fn with_bundled(problem: &str) -> Self {
+        Self::with_copy(&repository().join("problems").join(problem), problem)
+    }
+
+    /// With a copy of the folder `source` at `place`.
+    pub fn with_copy(source: &Path, place: &str) -> Self {
         let scratch = Self::new();
-        let source = repository().join("problems").join(problem);
-        for entry in walkdir::WalkDir::new(&source).into_iter().map(Result::unwrap) {
+        for entry in walkdir::WalkDir::new(source).into_iter().map(Result::unwrap) {
             if entry.file_type().is_file() {
-                let copy = Path::new(problem).join(entry.path().strip_prefix(&source).unwrap());
+                let copy = Path::new(place).join(entry.path().strip_prefix(source).unwrap());
                 scratch.write(copy, fs::read(entry.path()).unwrap());
             }
         }

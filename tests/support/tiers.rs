@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
+use super::parallel::labelled;
 use super::{JUDGE, Outcome, Scratch, available};
 
 /// The user and group that stand for an ordinary user when the tests run as root.
@@ -72,16 +73,21 @@ impl fmt::Display for Setting {
 }
 
 /// Runs `body` in each of [`Setting::all`], each time in a new folder from `prepare`.
-pub fn in_each_tier(prepare: impl Fn() -> Scratch, body: impl Fn(&Site)) {
+pub fn in_each_tier(prepare: impl Fn() -> Scratch + Sync, body: impl Fn(&Site) + Sync) {
     in_each(Setting::all(), prepare, body);
 }
 
-pub fn in_each(settings: Vec<Setting>, prepare: impl Fn() -> Scratch, body: impl Fn(&Site)) {
-    for setting in settings {
-        // Shown only if the test fails, when the last such line names the setting.
-        println!("with {setting}");
-        body(&Site::new(setting, prepare()));
-    }
+pub fn in_each(
+    settings: Vec<Setting>,
+    prepare: impl Fn() -> Scratch + Sync,
+    body: impl Fn(&Site) + Sync,
+) {
+    with_each(settings, |setting| body(&Site::new(setting, prepare())));
+}
+
+/// Runs `body` for each setting, several at a time. A failure names its setting.
+pub fn with_each(settings: Vec<Setting>, body: impl Fn(Setting) + Sync) {
+    labelled(settings.into_iter().map(|it| (it.to_string(), it)).collect(), body);
 }
 
 /// A [`Scratch`] whose `judge` runs in one setting, with a new cache of its own.
