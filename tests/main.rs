@@ -1,5 +1,5 @@
 //! Tests through the real binary.
-#![allow(clippy::unwrap_used, dead_code)]
+#![allow(clippy::unwrap_used)]
 
 mod archives;
 mod building;
@@ -20,6 +20,7 @@ mod loading;
 mod loose;
 mod polygon;
 mod regen;
+mod released;
 mod reports;
 mod running;
 mod setting;
