@@ -3,13 +3,14 @@
 //! The judged program is the C in `acts/`. A test's input names the act that it is to do.
 
 mod endings;
+mod failures;
 mod inherited;
 mod memory;
 mod streams;
 mod tasks;
 mod time;
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use serde_json::Value;
 
@@ -54,16 +55,16 @@ fn number(test: &Value, field: &str) -> f64 {
 
 /// The problem `acts`, with the program `act`.
 struct Acts {
-    tests: RefCell<Vec<[String; 3]>>,
+    tests: Mutex<Vec<[String; 3]>>,
 }
 
 impl Acts {
     fn new() -> Self {
-        Self { tests: RefCell::default() }
+        Self { tests: Mutex::default() }
     }
 
     fn test(&self, name: &str, input: impl Into<String>, answer: &str) -> &Self {
-        self.tests.borrow_mut().push([name.into(), input.into(), answer.into()]);
+        self.tests.lock().unwrap().push([name.into(), input.into(), answer.into()]);
         self
     }
 
@@ -77,7 +78,7 @@ impl Acts {
 
     fn site(&self, setting: &Setting) -> Site {
         let scratch = Scratch::new();
-        for [name, input, answer] in self.tests.borrow().iter() {
+        for [name, input, answer] in self.tests.lock().unwrap().iter() {
             scratch.test("acts", name, input, answer);
         }
         scratch.compile_c("act", SOURCE);
