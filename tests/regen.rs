@@ -1,6 +1,7 @@
 //! `judge regen`.
 
 use std::os::unix::fs::symlink;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use crate::support::Scratch;
@@ -159,20 +160,25 @@ fn a_killed_regen_leaves_every_answer_whole() {
     let scratch = Scratch::new();
     scratch.sh("big/solutions/reference", "printf '%300000s' new");
     let names: Vec<String> = (1..=30).map(|number| format!("secret/{number}")).collect();
-    for name in &names {
-        scratch.test("big", name, name, "old");
-    }
     let answer = |name: &String| scratch.read(format!("big/tests/{name}.ans"));
     let new = " ".repeat(299_997) + "new";
 
-    let mut regen = scratch.command().arg("regen").stdout(Stdio::null()).spawn().unwrap();
-    while answer(&names[0]) == "old" && regen.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_micros(200));
-    }
-    regen.kill().unwrap();
-    regen.wait().unwrap();
-    assert!(answer(&names[0]) == new);
-    assert!(names.iter().map(answer).all(|answer| answer == "old" || answer == new));
+    let is_killed_while_writing = || {
+        for name in &names {
+            scratch.test("big", name, name, "old");
+        }
+        let mut regen = scratch.command().arg("regen").stdout(Stdio::null()).spawn().unwrap();
+        while answer(&names[0]) == "old" && regen.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+        regen.kill().unwrap();
+        let was_killed = regen.wait().unwrap().signal() == Some(libc::SIGKILL);
+        let answers: Vec<_> = names.iter().map(answer).collect();
+        assert!(answers[0] == new);
+        assert!(answers.iter().all(|answer| answer == "old" || *answer == new));
+        was_killed && answers.iter().any(|answer| answer == "old")
+    };
+    assert!((0..100).any(|_| is_killed_while_writing()), "no kill came in time");
 
     scratch.json("regen").exits(0).finds("stray-file", &[]);
     assert!(names.iter().map(answer).all(|answer| answer == new));

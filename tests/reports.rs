@@ -89,7 +89,9 @@ fn verify_fails_only_what_is_unexpected() {
     scratch.write_executable("sum/solutions/wrong_answer/guess.sh", WRONG);
     let fine = scratch.judge("verify sum --junit r.xml");
     fine.exits(0).says("✓ WA").says("2 solutions as expected").never_says("✗");
-    assert!(cases(&scratch.read("r.xml")).iter().all(|case| case.ends_with(": pass")));
+    let passing = cases(&scratch.read("r.xml"));
+    assert!(passing.iter().any(|case| case.contains("guess.sh")), "{passing:?}");
+    assert!(passing.iter().all(|case| case.ends_with(": pass")), "{passing:?}");
 
     scratch.write_executable("sum/solutions/wrong_answer/lucky.sh", RIGHT);
     let run = scratch.judge("verify sum --junit r.xml");

@@ -1,3 +1,4 @@
+use crate::support::parallel::side_by_side;
 use crate::support::scripts::SPIN;
 use crate::support::{Outcome, Scratch};
 
@@ -6,6 +7,8 @@ const PROTOCOLS: [(&str, i32, i32); 2] = [("testlib", 0, 1), ("kattis", 42, 43)]
 /// Sends the test's number, and wants twice that.
 const ASK: &str = "read n < $1; echo $n; read reply; [ \"$reply\" = $((n * 2)) ] && yes; no";
 const DOUBLE: &str = "read n; echo $((n * 2))";
+/// Only where a limit must be reached. The wall limit is then 1.2 s.
+const SHORT: &str = "--time-limit 100ms";
 const HELPER: &str = r#"mod judge;
 
 fn main() {
@@ -22,7 +25,7 @@ fn main() {
 fn problems(interactor: &str) -> [Scratch; 2] {
     PROTOCOLS.map(|(protocol, yes, no)| {
         let scratch = Scratch::new();
-        let config = format!("time_limit = 0.2\n[interactor]\nprotocol = '{protocol}'\n");
+        let config = format!("time_limit = 20\n[interactor]\nprotocol = '{protocol}'\n");
         let verdicts = format!("yes() {{ exit {yes}; }}; no() {{ exit {no}; }}");
         scratch.write("p/problem.toml", config).write("p/tests/1.in", "21\n");
         scratch.sh("p/interactor.sh", &format!("{verdicts}\n{interactor}"));
@@ -30,10 +33,13 @@ fn problems(interactor: &str) -> [Scratch; 2] {
     })
 }
 
-#[track_caller]
-fn judged(interactor: &str, program: &str, verdict: &str) -> [Outcome; 2] {
-    problems(interactor).map(|scratch| {
-        let outcome = scratch.sh("a.sh", program).json("run p a.sh");
+fn judged(interactor: &str, program: &str, verdict: &str) -> Vec<Outcome> {
+    judged_with("", interactor, program, verdict)
+}
+
+fn judged_with(flags: &str, interactor: &str, program: &str, verdict: &str) -> Vec<Outcome> {
+    side_by_side(problems(interactor), |scratch| {
+        let outcome = scratch.sh("a.sh", program).json(&format!("run p a.sh {flags}"));
         outcome.verdicts(&[verdict]);
         outcome
     })
@@ -49,7 +55,7 @@ fn the_interactor_decides_when_both_end_cleanly() {
 #[test]
 fn a_broken_interactor_outranks_all() {
     judged("kill -SEGV $$", "exit 1", "JE");
-    judged("read reply; exit 99", SPIN, "JE");
+    judged_with(SHORT, "read reply; exit 99", SPIN, "JE");
 }
 
 #[test]
@@ -62,7 +68,7 @@ fn an_early_rejection_outranks_what_the_program_then_dies_of() {
 fn a_rejected_program_is_stopped_before_its_limit() {
     for scratch in problems(ASK) {
         scratch.sh("a.sh", &format!("read n; echo 0; {SPIN}"));
-        let outcome = scratch.json("run p a.sh --time-limit 20");
+        let outcome = scratch.json("run p a.sh");
         let cpu = outcome.verdicts(&["WA"]).first_result()["tests"][0]["cpu_ms"].as_f64();
         assert!(cpu.unwrap() < 20_000.0);
     }
@@ -72,10 +78,10 @@ fn a_rejected_program_is_stopped_before_its_limit() {
 
 #[test]
 fn a_limit_or_a_crash_outranks_the_interactors_later_verdict() {
-    judged(ASK, SPIN, "TLE");
+    judged_with(SHORT, ASK, SPIN, "TLE");
     judged(ASK, "read n; exit 3", "RTE");
     judged(ASK, &format!("{DOUBLE}; exit 3"), "RTE");
-    for outcome in judged(ASK, &format!("{DOUBLE}; sleep 20"), "TLE") {
+    for outcome in judged_with(SHORT, ASK, &format!("{DOUBLE}; sleep 20"), "TLE") {
         outcome.says("after the interactor had ended").never_says("flush");
     }
 }
@@ -87,7 +93,7 @@ fn the_interactor_may_write_on_after_the_program_has_ended() {
 
 #[test]
 fn a_program_that_does_not_flush_gets_a_hint() {
-    for outcome in judged(ASK, "sed s/21/42/", "TLE") {
+    for outcome in judged_with(SHORT, ASK, "sed s/21/42/", "TLE") {
         outcome.says("wall").says("flush");
     }
 }
@@ -95,7 +101,7 @@ fn a_program_that_does_not_flush_gets_a_hint() {
 #[test]
 fn more_than_a_pipe_holds_ends_within_the_wall_limit() {
     const FLOOD: &str = "head -c 1000000 /dev/zero";
-    judged(&format!("{FLOOD}; cat >/dev/null; yes"), FLOOD, "TLE");
+    judged_with(SHORT, &format!("{FLOOD}; cat >/dev/null; yes"), FLOOD, "TLE");
     judged("yes", FLOOD, "AC");
     judged("no", FLOOD, "WA");
     for scratch in problems(&format!("{FLOOD}; cat >/dev/null; yes")) {
@@ -117,9 +123,9 @@ fn the_program_sees_the_end_when_the_interactor_closes_its_output() {
 
 #[test]
 fn a_slow_interactors_time_is_not_the_programs() {
-    // The wall limit is 1.4 s.
-    judged(&format!("sleep 1.7; {ASK}"), DOUBLE, "AC");
-    judged(&format!("timeout 1.7 sh -c '{SPIN}'; {ASK}"), DOUBLE, "AC");
+    side_by_side(["sleep 1.5".to_owned(), format!("timeout 1.5 sh -c '{SPIN}'")], |delay| {
+        judged_with(SHORT, &format!("{delay}; {ASK}"), DOUBLE, "AC")
+    });
 }
 
 #[test]
@@ -128,8 +134,9 @@ fn the_rust_helper_interacts() {
     scratch.remove("p/interactor.sh").write("p/interactor.rs", HELPER);
     scratch.sh("right.sh", DOUBLE).sh("wrong.sh", "echo 1; read n; read n").sh("mute.sh", "true");
     scratch.sh("crash.sh", "exit 3").sh("buffered.sh", "sed s/21/42/");
-    let outcome = scratch.json("run p right.sh wrong.sh mute.sh crash.sh buffered.sh");
-    outcome.verdicts(&["AC", "WA", "WA", "RTE", "TLE"]).says("not twice as much");
+    let outcome = scratch.json("run p right.sh wrong.sh mute.sh crash.sh");
+    outcome.verdicts(&["AC", "WA", "WA", "RTE"]).says("not twice as much");
+    scratch.json(&format!("run p buffered.sh {SHORT}")).verdicts(&["TLE"]);
 }
 
 #[test]

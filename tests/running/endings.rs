@@ -1,36 +1,16 @@
 //! However a program or the judge ends, nothing is left running.
 
-use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::{Acts, every_setting, every_tier};
-use crate::support::tiers::{Setting, Site};
-
-/// Well short of the 50 s after which an act gives up by itself.
-const PATIENCE: Duration = Duration::from_secs(30);
-
-struct Process {
-    id: u32,
-    parent: u32,
-    name: String,
-}
-
-/// Zombies are left out: in a container nobody may be there to collect an orphan.
-fn living() -> Vec<Process> {
-    let read = |entry: fs::DirEntry| {
-        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
-        let (name, rest) = stat.split_once('(')?.1.rsplit_once(") ")?;
-        let parent = rest.split(' ').nth(1)?.parse().ok()?;
-        let id = entry.file_name().to_str()?.parse().ok()?;
-        (!rest.starts_with(['Z', 'X'])).then(|| Process { id, parent, name: name.to_owned() })
-    };
-    fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect()
-}
+use crate::support::processes::{eventually, family, living};
+use crate::support::strings;
+use crate::support::tiers::{Setting, Site, with_each};
 
 /// A number that an act puts in the name of its processes.
 fn new_mark() -> u64 {
@@ -42,16 +22,8 @@ fn marked(mark: u64) -> usize {
     living().iter().filter(|process| process.name == format!("m{mark}")).count()
 }
 
-#[track_caller]
-fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < PATIENCE, "never: {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
-
-/// A judge in a process group of its own, in the middle of a program with three processes.
+/// A judge in a process group of its own, that is done with one program and in the middle of
+/// another, which has three processes.
 struct Busy {
     site: Site,
     judge: Child,
@@ -61,19 +33,16 @@ struct Busy {
 
 impl Busy {
     fn start(setting: &Setting) -> Self {
-        println!("with {setting}");
         let (acts, mark) = (Acts::new(), new_mark());
         let site = acts.add_as("1", "nothing", 0).add_as("2", "family_sleeps", mark).site(setting);
+        site.sh("done", "echo ok");
         let mut command = site.command();
-        command.args("run acts act -j1 --time-limit 60 --json r.json --junit r.xml".split(' '));
+        command
+            .args("run acts done act -j1 --time-limit 60 --json r.json --junit r.xml".split(' '));
         command.args(["--sandbox", setting.tier]).process_group(0).stdout(Stdio::null());
         let judge = command.stderr(Stdio::null()).spawn().unwrap();
         eventually("the program starts", || marked(mark) >= 3);
-        let (everyone, mut family, mut next) = (living(), vec![judge.id()], 0);
-        while let Some(&parent) = family.get(next) {
-            family.extend(everyone.iter().filter(|it| it.parent == parent).map(|it| it.id));
-            next += 1;
-        }
+        let family = family(judge.id()).iter().map(|it| it.id).collect();
         Self { site, judge, mark, family }
     }
 
@@ -98,21 +67,21 @@ impl Busy {
 
 #[test]
 fn descendants_that_hold_the_output_open_end_with_the_program() {
-    for setting in every_setting() {
+    with_each(every_setting(), |setting| {
         let (acts, mark) = (Acts::new(), new_mark());
         acts.add("leave_family", mark).run(&setting, "").expect("leave_family", "AC", "");
         assert_eq!(marked(mark), 0, "{setting}");
-    }
+    });
 }
 
 #[test]
 fn a_program_that_is_too_slow_leaves_no_process() {
-    for setting in every_setting() {
+    with_each(every_setting(), |setting| {
         let (acts, mark) = (Acts::new(), new_mark());
         let run = acts.add("family_spins", mark).run(&setting, "--time-limit 40ms");
         run.expect("family_spins", "TLE", "CPU");
         assert_eq!(marked(mark), 0, "{setting}");
-    }
+    });
 }
 
 #[test]
@@ -127,7 +96,7 @@ fn an_interrupted_judge_writes_its_reports_and_leaves_nothing() {
             let _ = kill_process_group(judge, Signal::TERM);
         },
     ];
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         for interrupt in interruptions {
             let mut busy = Busy::start(&setting);
             interrupt(busy.pid());
@@ -137,15 +106,17 @@ fn an_interrupted_judge_writes_its_reports_and_leaves_nothing() {
             let report: serde_json::Value =
                 serde_json::from_str(&busy.site.read("r.json")).unwrap();
             assert_eq!(report["findings"][0]["code"], "interrupted");
-            assert!(report["results"].as_array().unwrap().iter().all(|it| it["verdict"] != "AC"));
+            // `act` has passed one test of two, which earns no verdict.
+            assert_eq!(strings(&report["results"], "submission"), ["done"]);
+            assert_eq!(report["results"][0]["verdict"], "AC");
             assert!(busy.site.read("r.xml").contains("interrupted"));
         }
-    }
+    });
 }
 
 #[test]
 fn a_killed_judge_leaves_no_process_and_the_next_run_clears_its_files() {
-    for setting in every_setting() {
+    with_each(every_setting(), |setting| {
         for kill in [kill_process, kill_process_group] {
             let mut busy = Busy::start(&setting);
             kill(busy.pid(), Signal::KILL).unwrap();
@@ -155,5 +126,5 @@ fn a_killed_judge_leaves_no_process_and_the_next_run_clears_its_files() {
             busy.site.judge("run acts act --test 1").exits(0);
             assert_eq!(busy.scratch_folders(), 0);
         }
-    }
+    });
 }

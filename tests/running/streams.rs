@@ -1,4 +1,5 @@
 use super::{Acts, every_tier};
+use crate::support::tiers::with_each;
 
 #[test]
 fn a_program_that_leaves_its_input_unread_is_judged_on_its_output() {
@@ -6,11 +7,11 @@ fn a_program_that_leaves_its_input_unread_is_judged_on_its_output() {
     for name in ["nothing", "close_input"] {
         acts.test(name, format!("{name} 0 {}", "x".repeat(2 << 20)), "ok\n");
     }
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         let run = acts.run(&setting, "");
         run.expect("nothing", "AC", "");
         run.expect("close_input", "AC", "");
-    }
+    });
 }
 
 #[test]
@@ -19,7 +20,7 @@ fn standard_error_never_decides_and_its_start_is_kept() {
     acts.add_as("line", "complain", 1).add("complain", 8 << 20).add("complain_and_fail", 8 << 20);
     let endless = Acts::new();
     endless.add("complain_for_ever", 1 << 20);
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         let run = acts.run(&setting, "--time-limit 20 --output-limit 1");
         run.expect("line", "AC", "");
         run.expect("complain", "AC", "");
@@ -30,7 +31,7 @@ fn standard_error_never_decides_and_its_start_is_kept() {
         ] {
             assert!(test["stderr"].as_str().unwrap().starts_with("first words\n"), "{setting}");
         }
-    }
+    });
 }
 
 #[test]
@@ -38,12 +39,12 @@ fn the_output_limit_is_exact() {
     let acts = Acts::new();
     acts.add_as("exact", "print", 1 << 20).add_as("over", "print", (1 << 20) + 1);
     acts.add_as("flood", "print", 1 << 30);
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         let run = acts.run(&setting, "--time-limit 20 --output-limit 1");
         run.expect("exact", "AC", "");
         run.expect("over", "OLE", "output limit");
         run.expect("flood", "OLE", "output limit");
-    }
+    });
 }
 
 #[test]
@@ -51,10 +52,10 @@ fn silence_is_an_output_and_a_failure_outranks_the_right_one() {
     let acts = Acts::new();
     acts.add("print_nothing", 0).add("right_then_fail", 0);
     acts.test("empty", "print_nothing 0", "");
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         let run = acts.run(&setting, "");
         run.expect("print_nothing", "WA", "");
         run.expect("empty", "AC", "");
         run.expect("right_then_fail", "RTE", "status 1");
-    }
+    });
 }

@@ -1,6 +1,7 @@
 //! Threads, children and signals at their most awkward for the process that follows them.
 
 use super::{Acts, every_setting, every_tier};
+use crate::support::tiers::with_each;
 
 #[test]
 fn ending_or_executing_amid_other_tasks_is_judged_normally() {
@@ -19,12 +20,12 @@ fn ending_or_executing_amid_other_tasks_is_judged_normally() {
         acts.add_as(&name, race, round * 250);
         names.push(name);
     }
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         let run = acts.run(&setting, "--time-limit 20 -j3");
         for name in &names {
             run.expect(name, "AC", "");
         }
-    }
+    });
 }
 
 #[test]
@@ -42,39 +43,39 @@ fn many_tasks_and_signals_in_turn_are_judged_normally() {
     for (name, count) in counts {
         acts.add(name, count);
     }
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         let run = acts.run(&setting, "--time-limit 20 -j4");
         for (name, _) in counts {
             run.expect(name, "AC", "");
         }
-    }
+    });
 }
 
 #[test]
 fn an_endless_storm_of_signals_is_too_slow() {
     let acts = Acts::new();
     acts.add("endless_storm", 100);
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         acts.run(&setting, "--time-limit 30ms").expect("endless_storm", "TLE", "");
-    }
+    });
 }
 
 #[test]
 fn too_many_processes_at_once_are_stopped() {
     let acts = Acts::new();
     acts.add("children_at_once", 200);
-    for setting in every_setting() {
+    with_each(every_setting(), |setting| {
         acts.run(&setting, "--time-limit 20").expect("children_at_once", "RTE", "128 processes");
-    }
+    });
 }
 
 #[test]
 fn a_crash_is_named_and_can_leave_no_core() {
     let acts = Acts::new();
     acts.add("crash", 0).add("no_core", 0);
-    for setting in every_tier() {
+    with_each(every_tier(), |setting| {
         let run = acts.run(&setting, "");
         run.expect("crash", "RTE", "SIGSEGV");
         run.expect("no_core", "AC", "");
-    }
+    });
 }

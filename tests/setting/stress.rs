@@ -19,7 +19,7 @@ fn loose() -> Scratch {
 fn problem() -> Scratch {
     let scratch = loose();
     scratch.sh("p/solutions/reference.sh", ADD);
-    scratch.write("p/problem.toml", "time_limit = 0.1\n[generate]\n'secret/1' = 'pair 3 x'");
+    scratch.write("p/problem.toml", "[generate]\n'secret/1' = 'pair 3 x'");
     scratch.sh("p/generators/pair.sh", "echo $(($1 % 90 + 1)) 100").judge("regen p").exits(0);
     scratch
 }
@@ -98,8 +98,9 @@ fn a_checker_or_an_interactor_decides() {
 #[test]
 fn the_jurys_own_faults_are_not_the_programs() {
     let run = |file: &str, body: &str| -> Outcome {
-        let outcome =
-            problem().sh(file, body).json("stress p wrong.sh --seed 10 --runs 5 --generator pair");
+        let limit = if body == SPIN { "--time-limit 100ms" } else { "" };
+        let line = format!("stress p wrong.sh --seed 10 --runs 5 --generator pair {limit}");
+        let outcome = problem().sh(file, body).json(&line);
         assert!(outcome.verdicts(&[]).all_of("counterexample").is_empty());
         outcome
     };

@@ -42,7 +42,8 @@ fn under_github_actions_findings_are_annotations_and_contestants_give_no_command
         commands[1].starts_with("::error file=set/b/problem.toml,line=2,title=b%3A bad-config::"),
         "{commands:?}"
     );
-    assert!(commands[2..].iter().all(|line| line.starts_with("::notice ")));
+    let is_notice = |line: &&str| line.starts_with("::notice ");
+    assert!(commands.len() > 2 && commands[2..].iter().all(is_notice), "{commands:?}");
     assert_eq!(scratch.read("summary.md"), "before\n".to_owned() + &scratch.read("report.md"));
     scratch.judge("verify").never_says("stop-commands");
 }
