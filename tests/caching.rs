@@ -1,14 +1,20 @@
 //! No speed-up may change a result.
 
 use std::fs::File;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::support::scripts::ADD;
-use crate::support::{Outcome, Scratch, have, strings};
+use crate::support::tiers::copy_executable;
+use crate::support::{JUDGE, Outcome, Scratch, have, strings};
 
 /// With the commands that it really ran.
 fn traced(scratch: &Scratch, line: &str) -> (Outcome, String) {
-    let mut command = scratch.command();
+    traced_by(JUDGE.as_ref(), scratch, line)
+}
+
+fn traced_by(judge: &Path, scratch: &Scratch, line: &str) -> (Outcome, String) {
+    let mut command = scratch.command_of(judge);
     command.env("JUDGE_CACHE_DIR", scratch.path(".cache"));
     command.env("JUDGE_TRACE", scratch.write(".trace", "").path(".trace"));
     (Outcome::of(command, &format!("{line} --json -")), scratch.read(".trace"))
@@ -62,6 +68,30 @@ fn each_part_of_a_key_is_noticed() {
     }
     scratch.write("p/problem.toml", "[io]\ninput = 'in.txt'");
     changes("the input's name", "", [0, 1]);
+}
+
+#[test]
+fn another_build_of_judge_reuses_nothing() {
+    let (scratch, elsewhere) = (Scratch::new(), Scratch::new());
+    let (mut binary, build) = (std::fs::read(JUDGE).unwrap(), env!("JUDGE_BUILD"));
+    let places: Vec<_> = memchr::memmem::find_iter(&binary, build).collect();
+    assert!(!places.is_empty(), "the binary doesn't hold {build}");
+    for place in places {
+        binary[place] = if binary[place] == b'0' { b'1' } else { b'0' };
+    }
+    let other = elsewhere.path("judge");
+    copy_executable(&elsewhere.write_executable("patched", binary).path("patched"), &other);
+
+    scratch.test("p", "1", "1 2\n", "3\n").sh("p/checker.sh", "cmp $2 $3").write("a.own", ADD);
+    own_language(&scratch, "1", "");
+    let jobs = |judge: &Path| {
+        let (outcome, trace) = traced_by(judge, &scratch, "run p a.own");
+        outcome.exits(0);
+        trace.lines().count()
+    };
+    // A build, a run and a check.
+    let ours = Path::new(JUDGE);
+    assert_eq!([ours, ours, &other, &other, ours].map(jobs), [3, 0, 3, 0, 0]);
 }
 
 #[test]
@@ -132,6 +162,11 @@ fn sources_build_the_same_with_a_precompiled_header() {
         ("e", format!("{HEADER}{}", main("std::list<int> l; std::sort(l.begin(), l.end())")), "CE"),
     ];
     let scratch = Scratch::new();
+    // In this dialect the header is a tenth as much work.
+    scratch.write(
+        "judge.toml",
+        "[languages.cpp]\nflags = ['-std=gnu++98 -static -s', '-std=gnu++98']",
+    );
     scratch.test("p", "1", "", "1\n");
     for (name, text, _) in &sources {
         scratch.write(format!("class/{name}.cpp"), text);
