@@ -1,18 +1,15 @@
 //! Every verdict in every language. The programs in `programs/` do what their input tells them.
 
+use crate::support::parallel::side_by_side;
 use crate::support::tiers::{SYSTEM_PATH, Setting, Site, User};
 use crate::support::{Outcome, Scratch, available, have, repository, strings};
 
 /// What to do, how much of it (MiB, or calls), and the verdict under a limit of 128 MiB.
 type Act = (&'static str, u32, &'static str);
 
-const VERDICTS: [Act; 5] = [
-    ("ok", 7, "AC"),
-    ("wrong", 7, "WA"),
-    ("spin", 7, "TLE"),
-    ("hog", 400, "MLE"),
-    ("crash", 7, "RTE"),
-];
+const VERDICTS: [Act; 4] =
+    [("ok", 7, "AC"), ("wrong", 7, "WA"), ("hog", 400, "MLE"), ("crash", 7, "RTE")];
+const SPIN: Act = ("spin", 7, "TLE");
 const DEEP: Act = ("deep", 100_000, "AC");
 const GARBAGE: Act = ("garbage", 400, "AC");
 /// 70% of the limit.
@@ -52,31 +49,30 @@ fn check(Language { name, extension, fits, compiles }: Language) {
     scratch.write(format!("broken.{extension}"), "\n)(\n");
     problem(&scratch, "verdicts", &VERDICTS);
     problem(&scratch, "fits", fits);
-    let mut checked_memory = fits.is_empty();
-    for tier in ["full", "landlock"] {
-        if !(Setting { tier, user: User::Ordinary, variables: &[] }).works() {
-            continue;
-        }
+    problem(&scratch, "slow", &[SPIN]);
+    let works = |&tier: &_| Setting { tier, user: User::Ordinary, variables: &[] }.works();
+    let tiers: Vec<_> = ["full", "landlock"].into_iter().filter(works).collect();
+    side_by_side(&tiers, |tier| {
         let flags = format!("--language {name} --sandbox {tier} --memory-limit 128 --all-tests");
+        let run = |problem: &str, more: &str| {
+            scratch.json(&format!("run {problem} mine.{extension} {more} {flags}"))
+        };
         let broken = if compiles { format!("broken.{extension}") } else { String::new() };
-        let outcome =
-            scratch.json(&format!("run verdicts mine.{extension} {broken} --time-limit 1 {flags}"));
+        let outcome = run("verdicts", &format!("{broken} --time-limit 20"));
         gets(&outcome, &VERDICTS);
         let results = &outcome.report()["results"];
         assert_eq!(results[0]["language"], name);
-        let crash = results[0]["tests"][4].to_string();
+        let crash = results[0]["tests"][3].to_string();
         assert!(!crash.contains(&format!("main.{extension}")), "{crash}");
         if compiles {
             assert_eq!(results[1]["verdict"], "CE");
             assert!(results[1]["message"].as_str().unwrap().contains(&broken), "{}", results[1]);
         }
-        if !std::mem::replace(&mut checked_memory, true) {
-            gets(
-                &scratch.json(&format!("run fits mine.{extension} --time-limit 20 {flags}")),
-                fits,
-            );
+        gets(&run("slow", "--time-limit 200ms"), &[SPIN]);
+        if *tier == tiers[0] && !fits.is_empty() {
+            gets(&run("fits", "--time-limit 20"), fits);
         }
-    }
+    });
 }
 
 macro_rules! languages {
@@ -138,7 +134,7 @@ fn the_systems_languages_work_for_an_ordinary_user_on_an_old_kernel() {
         return;
     }
     let site = Site::new(setting, Scratch::new());
-    let acts = [VERDICTS[0], VERDICTS[4]];
+    let acts = [VERDICTS[0], VERDICTS[3]];
     problem(&site, "verdicts", &acts);
     for (tool, file) in [
         ("gcc", "acts.c"),
@@ -152,7 +148,7 @@ fn the_systems_languages_work_for_an_ordinary_user_on_an_old_kernel() {
         if available(&format!("the system's {tool}"), is_there) {
             let source = repository().join("tests/languages/programs").join(file);
             site.write(file, std::fs::read(source).unwrap());
-            gets(&site.json(&format!("run verdicts {file} --all-tests")), &acts);
+            gets(&site.json(&format!("run verdicts {file} --all-tests --time-limit 20")), &acts);
         }
     }
 }

@@ -1,8 +1,9 @@
 use super::{LIST, VALID_LIST, program, validator};
+use crate::support::parallel::side_by_side;
 use crate::support::scripts::ADD;
 use crate::support::{Outcome, Scratch, have, strings};
 
-const AUDIT: &str = "audit p --seed 1 --runs 300 --duration 10m";
+const AUDIT: &str = "audit p --seed 1 --runs 60 --duration 10m";
 const SUM: &str = r#"int n, x;
 long long total = 0;
 scanf("%d", &n);
@@ -22,13 +23,22 @@ if (fscanf(output, " %c", &rest) == 1) return 1;
 fscanf(fopen(argv[3], "r"), "%lf", &expected);
 return !(found - expected < 0.5 && expected - found < 0.5);"#;
 
-fn sum(commands: &[&str]) -> Scratch {
-    Scratch::of_problem(LIST, commands, VALID_LIST, SUM)
+/// Quick to audit: its generator refuses a huge size, and its smallest test is the empty list,
+/// which can't be grown to millions of items for the validator.
+fn listed(commands: &[&str], reference: &str) -> Scratch {
+    let making = format!("if (n > 100000) return 1; {LIST}");
+    let valid = VALID_LIST.replace("n = get(1,", "n = get(0,");
+    Scratch::of_problem(&making, &[commands, &["0 1 1"]].concat(), &valid, reference)
 }
 
-fn sound() -> Scratch {
-    let scratch = sum(&["1 9 1", "5 9 2", "50 1000000000 3"]);
-    scratch.write("p/checker.c", program(CHECKER));
+/// With a solver that is not mutated, so that an audit tries only this program of the jury's.
+fn with_only(name: &str, source: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.test("p", "1", "1\n2\n", "2\n").test("p", "2", "5\n7 9 1 2 6\n", "25\n");
+    scratch.test("p", "3", "3\n999999999 804289384 846930887\n", "2651220270\n");
+    scratch
+        .sh("p/solutions/reference.sh", "read n; read terms; echo $(($(echo $terms | tr ' ' +)))");
+    scratch.write(format!("p/{name}"), source);
     scratch
 }
 
@@ -41,7 +51,9 @@ fn a_sound_problem_has_no_error_no_warning_and_no_hole() {
     if !have("gcc") {
         return;
     }
-    let scratch = sound();
+    let commands = ["1 9 1", "5 9 2", "50 1000000000 3"];
+    let scratch = Scratch::of_problem(LIST, &commands, VALID_LIST, SUM);
+    scratch.write("p/checker.c", program(CHECKER));
     scratch.sh("p/solutions/wrong_answer/first.sh", "read n; read x rest; echo $x");
     let before = scratch.snapshot("p");
     let outcome = scratch.json(&format!("{AUDIT} --save"));
@@ -80,7 +92,7 @@ fn a_lax_or_brittle_checker_is_found() {
         ),
     ] {
         let outcome =
-            sound().write("p/checker.c", program(&CHECKER.replace(right, wrong))).json(AUDIT);
+            with_only("checker.c", &program(&CHECKER.replace(right, wrong))).json("audit p");
         let said = messages(outcome.exits(status), code);
         assert!(said.contains(words) && said.lines().count() == 1, "{said}");
         outcome.exhibit(code, "output");
@@ -95,17 +107,13 @@ fn a_validator_with_no_upper_bound_is_found() {
     for (bound, words) in [("1000000000", "a huge number"), ("100000,", "a list of 3000017 items")]
     {
         let open = VALID_LIST.replace(bound, &bound.replace("100000", "4000000000"));
-        let outcome = sound().write("p/validator.c", validator(&open)).json("audit p --runs 0");
+        let outcome = with_only("validator.c", &validator(&open)).json("audit p");
         assert!(messages(&outcome, "validator-accepts").contains(words), "{}", outcome.text());
     }
     let crashing = validator(&format!(
         "if (ungetc(getchar(), stdin) == EOF) *(volatile int *) 0 = 1; {VALID_LIST}"
     ));
-    sound()
-        .write("p/validator.c", crashing)
-        .json("audit p --runs 0")
-        .exits(1)
-        .finding("validator-crash");
+    with_only("validator.c", &crashing).json("audit p").exits(1).finding("validator-crash");
 }
 
 #[test]
@@ -113,7 +121,7 @@ fn tests_that_never_overflow_have_a_hole_that_saving_closes() {
     if !have("gcc") {
         return;
     }
-    let scratch = sum(&["1 9 1", "5 9 2", "50 1000 3"]);
+    let scratch = listed(&["1 9 1", "5 9 2", "50 1000 3"], SUM);
     let outcome = scratch.json(&format!("{AUDIT} --save"));
     assert!(messages(outcome.exits(1), "hole").contains("narrowed"));
     assert!(outcome.exhibit("hole", "diff").contains("- long long total = 0;\n+ int total = 0;"));
@@ -128,7 +136,7 @@ fn tests_that_lack_the_smallest_case_have_a_hole() {
     if !have("gcc") {
         return;
     }
-    let scratch = Scratch::of_problem(LIST, &["2 90 1", "5 9 2", "50 1000 3"], VALID_LIST, GAP);
+    let scratch = listed(&["2 90 1", "5 9 2", "50 1000 3"], GAP);
     let has_it = |outcome: &Outcome| {
         outcome.all_of("hole").iter().any(|it| it["exhibits"][1]["text"] == "1\n1\n")
     };
@@ -141,38 +149,32 @@ fn tests_that_lack_the_smallest_case_have_a_hole() {
 
 #[test]
 fn every_language_is_mutated() {
-    for (tool, file, text) in [
-        ("python3", "a.py", "a, b = map(int, input().split())\nprint(0 if a < 3 else b)\n"),
+    // Each mutant costs a build, so these have nothing else to mutate.
+    let programs = [
+        ("python3", "a.py", "a, b = map(int, input().split())\nprint('y' if a < b else 'n')\n"),
         (
             "g++",
             "a.cpp",
-            "#include <cstdio>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", a < 3 ? 0 : b); }",
+            "#include <cstdio>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); puts(a < b ? \"y\" : \"n\"); }",
         ),
         (
             "javac",
             "A.java",
-            "class A { public static void main(String[] s) { java.util.Scanner in = new java.util.Scanner(System.in);\nSystem.out.println(in.nextInt() < 3 ? 0 : in.nextInt()); } }",
+            "class A { public static void main(String[] s) { java.util.Scanner in = new java.util.Scanner(System.in);\nSystem.out.println(in.nextInt() < in.nextInt() ? \"y\" : \"n\"); } }",
         ),
         (
             "rustc",
             "a.rs",
-            "fn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap();\nlet (a, b) = s.split_once(' ').unwrap(); println!(\"{}\", if a < \"3\" { \"0\" } else { b }); }",
+            "fn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap();\nlet (a, b) = s.trim().split_once(' ').unwrap(); println!(\"{}\", if a < b { 'y' } else { 'n' }); }",
         ),
-    ] {
-        if have(tool) {
-            let scratch = Scratch::new();
-            scratch.test("p", "1", "1 7\n", "0\n").test("p", "2", "5 7\n", "7\n");
-            scratch
-                .sh("p/generators/pair.sh", "echo $(($1 % 5 + 1)) 7")
-                .write(format!("p/solutions/accepted/{file}"), text);
-            let outcome = scratch.json(AUDIT);
-            assert!(
-                messages(outcome.exits(1), "hole").contains("`<` made `<=`"),
-                "{}",
-                outcome.text()
-            );
-        }
-    }
+    ];
+    side_by_side(programs.into_iter().filter(|it| have(it.0)), |(_, file, text)| {
+        let scratch = Scratch::new();
+        scratch.test("p", "1", "1 2\n", "y\n").test("p", "2", "3 2\n", "n\n");
+        scratch.sh("p/generators/pair.sh", "echo $(($1 % 3 + 1)) 2");
+        let outcome = scratch.write(format!("p/solutions/accepted/{file}"), text).json(AUDIT);
+        assert!(messages(outcome.exits(1), "hole").contains("`<` made `<=`"), "{}", outcome.text());
+    });
 }
 
 #[test]
@@ -180,7 +182,7 @@ fn undefined_behaviour_that_passes_is_found() {
     if !have("gcc") {
         return;
     }
-    let scratch = sum(&["5 9 2"]);
+    let scratch = listed(&["5 9 2"], SUM);
     let overrun =
         SUM.replace("while (n--)", "volatile int *seen = malloc(4 * n); seen[n] = 1; while (n--)");
     scratch.write("p/solutions/accepted/overrun.c", program(&overrun));

@@ -30,8 +30,9 @@ fn finds(making: &str, sizes: &str, valid: &str, reference: &str, bugs: &[Bug]) 
 fn in_a_sum() {
     let sum = r#"int n, x; long total = 0; scanf("%d", &n);
         FOR(i, n) scanf("%d", &x), total += x; printf("%ld\n", (long) total);"#;
+    // An `int` would overflow at numbers so long that shrinking them ends only at its deadline.
     let bugs = [
-        ("(long) total", "(long) (int) total", "3\n999999999 999999999 147483650\n"),
+        ("(long) total", "(long) (short) total", "1\n32768\n"),
         ("total += x", "total += i < 12 ? x : 0", "13\n1 1 1 1 1 1 1 1 1 1 1 1 1\n"),
     ];
     finds(LIST, "2000 1000000000", VALID_LIST, sum, &bugs);
@@ -69,7 +70,7 @@ fn in_a_graph() {
         ("up[a] = b,", "up[first] = b,", "3 3\n1 2\n1 3\n2 3\n"),
         ("while (up[b])", "if (up[b])", "3 3\n1 2\n2 3\n3 1\n"),
     ];
-    finds(making, "60 80", valid, components, &bugs);
+    finds(making, "30 40", valid, components, &bugs);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::cluster::{Cluster, outcome_of};
 use crate::support::nats::until;
+use crate::support::parallel::labelled;
 use crate::support::{Outcome, Scratch, strings};
 
 const TESTS: usize = 24;
@@ -35,19 +36,30 @@ fn assert_whole(outcome: &Outcome) {
     );
 }
 
+/// One test, since each case mostly waits for a time-out. The longest come first.
 #[test]
-fn a_worker_is_killed_or_stopped_in_mid_job() {
-    for signal in [Signal::KILL, Signal::TERM] {
-        let Some(cluster) = Cluster::new(2) else { return };
-        let scratch = problem();
-        let judge = cluster.start(&scratch, RUN);
-        until("a job", || cluster.jobs_of(0) > 0 && cluster.is_running(0));
-        kill_process(Pid::from_child(&cluster.workers[0].0), signal).unwrap();
-        assert_whole(&outcome_of(judge, &scratch));
-    }
+fn every_failure_is_survived_or_reported() {
+    let cases: [(&str, fn()); 7] = [
+        ("a fatal job", a_job_that_ends_every_worker_that_takes_it_is_a_judge_error),
+        ("a late outcome", an_outcome_that_comes_twice_counts_once),
+        ("a restart", the_server_restarts),
+        ("a killed worker", || a_worker_ends_in_mid_job(Signal::KILL)),
+        ("no server", a_server_that_is_down_is_a_clear_error),
+        ("a killed coordinator", the_coordinator_is_killed_and_started_again),
+        ("a stopped worker", || a_worker_ends_in_mid_job(Signal::TERM)),
+    ];
+    labelled(cases.map(|(label, case)| (label.to_owned(), case)).into(), |case| case());
 }
 
-#[test]
+fn a_worker_ends_in_mid_job(signal: Signal) {
+    let Some(cluster) = Cluster::new(2) else { return };
+    let scratch = problem();
+    let judge = cluster.start(&scratch, RUN);
+    until("a job", || cluster.jobs_of(0) > 0 && cluster.is_running(0));
+    kill_process(Pid::from_child(&cluster.workers[0].0), signal).unwrap();
+    assert_whole(&outcome_of(judge, &scratch));
+}
+
 fn an_outcome_that_comes_twice_counts_once() {
     let Some(cluster) = Cluster::new(2) else { return };
     let scratch = problem();
@@ -63,7 +75,6 @@ fn an_outcome_that_comes_twice_counts_once() {
     until("the late outcome", || cluster.jobs_of(0) + cluster.jobs_of(1) > TESTS);
 }
 
-#[test]
 fn the_server_restarts() {
     let Some(mut cluster) = Cluster::new(2) else { return };
     let scratch = problem();
@@ -75,7 +86,6 @@ fn the_server_restarts() {
     assert_whole(&outcome_of(judge, &scratch));
 }
 
-#[test]
 fn the_coordinator_is_killed_and_started_again() {
     let Some(cluster) = Cluster::new(1) else { return };
     let scratch = problem();
@@ -87,7 +97,6 @@ fn the_coordinator_is_killed_and_started_again() {
     assert_eq!(outcome.first_result()["tests"][0]["cached"], true);
 }
 
-#[test]
 fn a_job_that_ends_every_worker_that_takes_it_is_a_judge_error() {
     let Some(mut cluster) = Cluster::new(0) else { return };
     let scratch = Scratch::with_sum();
@@ -105,7 +114,6 @@ fn a_job_that_ends_every_worker_that_takes_it_is_a_judge_error() {
     cluster.judge(scratch.sh("fine.sh", "echo 3"), "run sum fine.sh --test sample").exits(0);
 }
 
-#[test]
 fn a_server_that_is_down_is_a_clear_error() {
     let Some(mut cluster) = Cluster::new(1) else { return };
     let scratch = problem();
