@@ -36,7 +36,11 @@ fn cached_runs(scratch: &Scratch) -> usize {
         .flat_map(|it| std::fs::read_to_string(it.path()))
         .map(|it| it + "\n")
         .collect();
-    let runs = books.lines().filter(|line| line.ends_with("\"peer\":null}"));
+    let is_whole = |line: &&str| {
+        let entry = line.find("{\"report\"").map(|start| &line[start..]);
+        entry.is_some_and(|it| serde_json::from_str::<serde::de::IgnoredAny>(it).is_ok())
+    };
+    let runs = books.lines().filter(is_whole);
     runs.map(|line| &line[..24]).collect::<std::collections::HashSet<_>>().len()
 }
 
