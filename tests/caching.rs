@@ -162,7 +162,7 @@ fn sources_build_the_same_with_a_precompiled_header() {
         ("e", format!("{HEADER}{}", main("std::list<int> l; std::sort(l.begin(), l.end())")), "CE"),
     ];
     let scratch = Scratch::new();
-    // In this dialect the header is a tenth as much work.
+    // In this dialect the header is far less work.
     scratch.write(
         "judge.toml",
         "[languages.cpp]\nflags = ['-std=gnu++98 -static -s', '-std=gnu++98']",
