@@ -31,10 +31,8 @@ fn split_unit(text: &str) -> Option<(f64, String)> {
 pub fn duration_from_seconds(seconds: f64) -> Result<Duration, UnitError> {
     // Whole microseconds, so that 1.2 is not 1.199999999.
     let duration = Duration::from_micros((seconds * 1e6).round() as u64);
-    (Duration::from_millis(1)..=LONGEST)
-        .contains(&duration)
-        .then_some(duration)
-        .ok_or(UnitError::TimeOutOfRange)
+    let is_in_range = (Duration::from_millis(1)..=LONGEST).contains(&duration);
+    is_in_range.then_some(duration).ok_or(UnitError::TimeOutOfRange)
 }
 
 /// A bare number is seconds.

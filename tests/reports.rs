@@ -236,3 +236,26 @@ fn a_command_that_cannot_begin_says_why_on_standard_error() {
         assert_eq!(run.exits(2).says("error[unknown-problem]").stdout, "", "{command}");
     }
 }
+
+#[test]
+fn saved_results_say_what_was_asked_for() {
+    let scratch = Scratch::with_sum();
+    scratch.sh("sum/solutions/reference.sh", "read a b; echo $((a + b))");
+    for task in ["list", "regen", "verify"] {
+        let page = scratch.judge(&format!("{task} sum --json saved.json --markdown -")).stdout;
+        let again = scratch.judge("report saved.json --json again.json --markdown -");
+        assert_eq!(again.exits(0).stdout, page);
+        assert!(scratch.read("again.json").contains(&format!("\"task\": \"{task}\"")));
+    }
+    let page = scratch.judge("regen sum --markdown -").stdout;
+    assert!(page.contains("everything is up to date"), "{page}");
+}
+
+#[test]
+fn a_report_keeps_the_start_of_a_long_statement() {
+    let scratch = Scratch::with_sum();
+    scratch.write("sum/statement.md", "Add them.\n".repeat(200_000)).sh("a.sh", "true");
+    let report = scratch.json("run sum a.sh").report();
+    let text = report["problems"][0]["statement"]["text"].as_str().unwrap();
+    assert!(text.starts_with("Add them.") && text.ends_with('…') && text.len() < 1_100_000);
+}

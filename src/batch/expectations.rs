@@ -41,20 +41,17 @@ pub fn stale_answer(
 pub fn hold_to(
     expectations: &[Expectation],
     tally: &Tally,
-
     complete: bool,
     result: &mut SubmissionResult,
 ) -> Vec<Finding> {
+    let unmet = |it| shortfalls(it, &result.tests, tally, complete);
     let found: Vec<Shortfall> = match result.verdict {
         Verdict::Je => Vec::new(),
         Verdict::Ce if expectations.iter().any(|it| it.overall.contains(&Verdict::Ce)) => {
             Vec::new()
         }
         Verdict::Ce => vec![Shortfall::Unmet("does not compile".to_owned())],
-        _ => expectations
-            .iter()
-            .flat_map(|it| shortfalls(it, &result.tests, tally, complete))
-            .collect(),
+        _ => expectations.iter().flat_map(unmet).collect(),
     };
     let fits =
         result.verdict != Verdict::Je && !found.iter().any(|it| matches!(it, Shortfall::Unmet(_)));

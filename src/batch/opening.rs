@@ -42,10 +42,8 @@ impl Piece for Announcement<'_> {
             open_tests: open_tests(&self.0),
             ..summary(problem)
         };
-        [Event::Problem(summary)]
-            .into_iter()
-            .chain(problem.findings.iter().cloned().map(Event::Finding))
-            .collect()
+        let findings = problem.findings.iter().cloned().map(Event::Finding);
+        [Event::Problem(summary)].into_iter().chain(findings).collect()
     }
 }
 

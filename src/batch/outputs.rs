@@ -52,10 +52,8 @@ impl Outputs {
         let mut found = vec![Vec::new(); problem.tests.len()];
         for entry in wanted.flatten().filter(|entry| entry.file_type().is_file()) {
             let name = entry.path().to_string_lossy().to_lowercase();
-            let stem = name
-                .rsplit_once('.')
-                .filter(|(_, it)| EXTENSIONS.contains(it))
-                .map_or(&*name, |it| it.0);
+            let parts = name.rsplit_once('.').filter(|(_, it)| EXTENSIONS.contains(it));
+            let stem = parts.map_or(&*name, |it| it.0);
             // As CMS names them.
             let numbered =
                 stem.rsplit_once("output").map(|(_, rest)| rest.trim_start_matches(['_', '-']));

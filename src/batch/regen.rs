@@ -124,10 +124,8 @@ impl Regen<'_> {
         if result.verdict != Verdict::Ac {
             let against =
                 if stated.is_some() && test.sample { " against the sample's answer" } else { "" };
-            let message = format!(
-                "the reference solver gets {}{against}: {}",
-                result.verdict, result.message
-            );
+            let (verdict, why) = (result.verdict, result.message);
+            let message = format!("the reference solver gets {verdict}{against}: {why}");
             let finding = Finding::error(Code::SolverFailed, message).with_detail(result.stderr);
             return Err(prepared.problem.place(finding, &test.input).into());
         }

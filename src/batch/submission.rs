@@ -173,11 +173,9 @@ impl<'a> Submission<'a> {
     /// Recording slows an interaction down, so only the one that decides is run again for it.
     fn add_transcript(&self, solver: &Executable, tests: &mut [TestResult]) -> Option<()> {
         self.prepared.problem.kind.interactor()?;
-        let name = deciding(tests)
-            .filter(|it| it.verdict.is_failure() && it.transcript.is_empty())?
-            .name
-            .clone();
-        let index = tests.iter().position(|test| test.name == name)?;
+        let decider =
+            deciding(tests).filter(|it| it.verdict.is_failure() && it.transcript.is_empty())?;
+        let index = tests.iter().position(|test| test.name == decider.name)?;
         let again =
             self.trial(solver, Case { records: true, ..self.prepared.case(index).ok()?? }).ok()?;
         if again.result.verdict == tests[index].verdict {

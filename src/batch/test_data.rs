@@ -36,9 +36,8 @@ impl<'a> Prepared<'a> {
     fn resolve(&self, test: &Test) -> Result<TestFiles> {
         let (mut input, mut answer) = (self.read(&test.input)?, self.read(&test.answer)?);
         if test.was_whole && (input.is_none() || answer.is_none()) {
-            return Err(JudgeError::new(
-                "a file of this test vanished while being judged; run again",
-            ));
+            let message = "a file of this test vanished while being judged; run again";
+            return Err(JudgeError::new(message));
         }
         if self.problem.answers != Answers::OnDemand {
             return Ok(TestFiles { input, answer });

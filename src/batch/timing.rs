@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::engine::{Piece, Pieces, WarmUp};
-use super::prepared::{Prepared, Role};
+use super::prepared::Prepared;
 use super::session::Session;
 use crate::judge::{Build, Purpose};
 use crate::model::{
@@ -49,10 +49,8 @@ impl Stopwatch<'_> {
     fn measure(&self, index: usize) -> Option<(f64, String)> {
         let Prepared { session, problem, .. } = &*self.prepared;
         let (program, test) = (&self.solution.program, &problem.tests[index].name);
-        self.solution
-            .expectations
-            .iter()
-            .find(|it| it.bounds_time == TimeBound::Lower && it.covers(test))?;
+        let mut expectations = self.solution.expectations.iter();
+        expectations.find(|it| it.bounds_time == TimeBound::Lower && it.covers(test))?;
         let solver = self.build().result.as_ref().ok()?;
         let (jury, case) = (self.prepared.jury().ok()?, self.prepared.case(index).ok()??);
         let result = session.judge.trial(&jury, solver, &case).ok()?.result;
@@ -126,10 +124,7 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
             return true;
         }
         let Some((time, run)) = slowest else {
-            let why = Prepared::new(session, problem)
-                .needed(Role::Checker)
-                .err()
-                .filter(|_| problem.kind.checker().is_some());
+            let why = problem.kind.checker().and(Prepared::new(session, problem).jury().err());
             let message =
                 "no solution could be timed, so there is no time limit; give --time-limit";
             let code = if problem.solutions.iter().any(|it| bounds(&it)) {

@@ -175,8 +175,8 @@ pub fn main() -> ExitCode {
             request.serve(verbosity)
         }
         #[cfg(feature = "nats")]
-        Command::Worker { nats: url, jobs, name, sandbox } => {
-            tools::Worker { url, jobs, name, sandbox: sandbox.tier() }.serve(verbosity)
+        Command::Worker { nats, jobs, name, sandbox } => {
+            tools::work(&nats, jobs, name, sandbox.tier(), verbosity)
         }
         Command::Show { problem } => tools::show_problem(&problem).map(fine),
         Command::New { name } => tools::new_problem(&name, verbosity).map(fine),

@@ -32,11 +32,8 @@ impl Line {
         comparison: &Comparison,
     ) -> io::Result<Option<Difference>> {
         const BLOCK: usize = 256;
-        first_difference(
-            comparison,
-            &mut Cursor::new(&mut io::Cursor::new(&self.bytes), BLOCK)?,
-            &mut Cursor::new(&mut io::Cursor::new(&expected.bytes), BLOCK)?,
-        )
+        let [own, other] = &mut [self, expected].map(|line| io::Cursor::new(&line.bytes));
+        first_difference(comparison, &mut Cursor::new(own, BLOCK)?, &mut Cursor::new(other, BLOCK)?)
     }
 }
 

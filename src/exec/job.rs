@@ -166,8 +166,4 @@ impl JobOutcome {
         let is_read = self.report.exceeded.is_none() || job.records;
         if is_read { self } else { Self { stdout: Blob::empty(), ..self } }
     }
-
-    pub fn status(&self) -> Option<i32> {
-        self.report.status()
-    }
 }

@@ -4,17 +4,15 @@ use std::path::Path;
 
 use super::groups::{build_groups, rescore};
 use crate::model::{Origin, Problem, Scoring, Test};
+use crate::text::file_name;
 
 /// With the default limits and comparison, and one test that has no files and stands for any.
 pub fn bare_problem(folder: &Path) -> Problem {
-    let name = folder
-        .canonicalize()
-        .ok()
-        .and_then(|it| Some(it.file_name()?.to_string_lossy().into_owned()));
+    let name = file_name(&folder.canonicalize().unwrap_or_default()).into_owned();
     let mut tests = vec![Test::default()];
     let mut problem = Problem {
-        title: name.clone().unwrap_or_default(),
-        name: name.unwrap_or_default(),
+        title: name.clone(),
+        name,
         format: "loose",
         root: folder.to_owned(),
         origin: Origin::Bare,

@@ -129,10 +129,8 @@ fn may_hide_problems(link: &Path) -> bool {
     };
     match fs::canonicalize(link) {
         Ok(end) => {
-            !link.starts_with(&end)
-                && (Candidate::at(&end).is_some()
-                    || holds_problem(&end)
-                    || is_named_as_archive(link))
+            let has_problems = Candidate::at(&end).is_some() || holds_problem(&end);
+            !link.starts_with(&end) && (has_problems || is_named_as_archive(link))
         }
         Err(_) => link.extension().is_none() && link.parent().is_some_and(holds_problem),
     }

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use parking_lot::MutexGuard;
-
 use super::loose::{is_input_folder, names_pair};
 use super::set::ProblemSet;
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
@@ -53,13 +51,9 @@ impl Unpacked {
 }
 
 impl ProblemSet {
-    fn unpacked(&self) -> MutexGuard<'_, Unpacked> {
-        self.unpacked.lock()
-    }
-
     /// The archive that a path was unpacked from, if any.
     pub(super) fn mount_of(&self, path: &Path) -> Option<Mount> {
-        self.unpacked().mounts.iter().find(|mount| path.starts_with(&mount.top)).cloned()
+        self.unpacked.lock().mounts.iter().find(|mount| path.starts_with(&mount.top)).cloned()
     }
 
     /// A path as if each archive were a folder, called what `name` makes of the archive's name.
@@ -81,7 +75,7 @@ impl ProblemSet {
             return Err(Finding::error(Code::BadArchive, message).at(self.shown(archive)).into());
         }
         let shown = self.shown(archive);
-        let mut unpacked = self.unpacked();
+        let mut unpacked = self.unpacked.lock();
         if let Some(mount) = unpacked.mounts.iter().find(|mount| mount.archive == archive) {
             return Ok(mount.top.clone());
         }
@@ -98,7 +92,7 @@ impl ProblemSet {
         archive: &Path,
         shown: &Path,
     ) -> Result<(PathBuf, Vec<Finding>)> {
-        let unpacked = self.unpacked().unpack(archive, Policy::Salvage);
+        let unpacked = self.unpacked.lock().unpack(archive, Policy::Salvage);
         let (mut folder, passed_over) = unpacked.map_err(|error| refusal(&error, shown))?;
         while let Ok(inside) = super::package::entries(&folder)
             && let [only] = &inside[..]

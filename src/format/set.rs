@@ -91,10 +91,8 @@ impl ProblemSet {
     fn load_folder(&self, located: &Located) -> Result<Problem> {
         // The problem's own set, so that its verdicts are the same from every folder.
         let file = self.nearest_set_file(&located.found.folder);
-        let boundary = file
-            .as_ref()
-            .filter(|_| located.archive.is_none())
-            .map_or(&located.boundary, |file| &file.folder);
+        let own_set = file.as_ref().filter(|_| located.archive.is_none());
+        let boundary = own_set.map_or(&located.boundary, |file| &file.folder);
         let mut package = Package::new(&located.name, &located.path, boundary);
         package.languages.clone_from(&self.languages);
         if let Some(file) = &file {

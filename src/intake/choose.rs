@@ -42,10 +42,8 @@ pub fn entries(
     }
     let mut findings = Vec::new();
     if attempts.is_empty() {
-        findings.push(Finding::note(
-            Code::NothingHandedIn,
-            format!("{} handed in no files", person.name),
-        ));
+        let message = format!("{} handed in no files", person.name);
+        findings.push(Finding::note(Code::NothingHandedIn, message));
     }
     let mut decided: BTreeMap<usize, Option<Entry>> = BTreeMap::new();
     for (age, files) in attempts.into_values().rev().enumerate() {
@@ -65,10 +63,8 @@ pub fn entries(
             let (Choice::Program(chosen) | Choice::Outputs(chosen) | Choice::Doubt(chosen)) =
                 &choice;
             if decided.contains_key(&problem) {
-                let note = Finding::note(
-                    Code::EarlierAttempt,
-                    "not judged: a later attempt counts in its place",
-                );
+                let message = "not judged: a later attempt counts in its place";
+                let note = Finding::note(Code::EarlierAttempt, message);
                 chosen.iter().for_each(|&at| attempt.say(at, note.clone()));
                 continue;
             }
@@ -81,10 +77,8 @@ pub fn entries(
             };
             attempt.explain(problem, &choice, age > 0);
             let (contestant, name) = (person.name.clone(), wanted.name.clone());
-            decided.insert(
-                problem,
-                program.map(|program| Entry { contestant, problem: name, program, late }),
-            );
+            let entry = program.map(|program| Entry { contestant, problem: name, program, late });
+            decided.insert(problem, entry);
         }
         findings.extend(attempt.finish());
     }
@@ -107,14 +101,15 @@ impl<'a> Attempt<'a> {
     fn new(files: Vec<&'a Upload>, problems: &'a Problems<'a>) -> Self {
         let by_folder = |item: &Item| item.folders.iter().rev().find_map(|it| problems.called(it));
         let by_name = |item: &Item| problems.called(item.stem());
-        let filled: HashSet<usize> = (files.iter().map(|it| &it.item))
+        let filled: HashSet<usize> = files
+            .iter()
+            .map(|it| &it.item)
             .filter(|it| it.is_program())
             .filter_map(|it| by_name(it).filter(|&named| by_folder(it) == Some(named)))
             .collect();
-        let claimed: HashSet<usize> = (files.iter().map(|it| &it.item))
-            .filter(|it| it.is_program())
-            .filter_map(|it| by_folder(it).or(by_name(it)))
-            .collect();
+        let programs = (files.iter().map(|it| &it.item)).filter(|it| it.is_program());
+        let claimed: HashSet<usize> =
+            programs.filter_map(|it| by_folder(it).or(by_name(it))).collect();
         let meant = files.iter().map(|Upload { item, problem, .. }| {
             let mut takers =
                 (0..problems.all.len()).filter(|&it| problems.all[it].takes_output(&item.name));
@@ -234,10 +229,8 @@ impl<'a> Attempt<'a> {
         }
         if let (Choice::Program(_), [main, others @ ..]) = (choice, &shown[..]) {
             if !others.is_empty() {
-                let note = Finding::note(
-                    Code::SeveralFiles,
-                    "the program starts here, and is built with:",
-                );
+                let message = "the program starts here, and is built with:";
+                let note = Finding::note(Code::SeveralFiles, message);
                 self.findings.push(note.at(main).with_detail(others.join("\n")));
             }
             let rivals: Vec<usize> = (0..self.parts.len())

@@ -208,10 +208,8 @@ impl Lister<'_> {
         budget: &mut Budget,
     ) -> Result<()> {
         for PassedOver { name, why } in passed {
-            let mut parts: Vec<String> = (name.split(['/', '\\']))
-                .filter(|it| !["", "."].contains(it))
-                .map(str::to_owned)
-                .collect();
+            let parts = name.split(['/', '\\']).filter(|it| !["", "."].contains(it));
+            let mut parts: Vec<String> = parts.map(str::to_owned).collect();
             if !parts.iter().any(|it| is_litter(it) || it == "node_modules") {
                 let shown = format!("{}{}", place.shown, parts.join("/"));
                 let name = parts.pop().unwrap_or_default();

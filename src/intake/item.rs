@@ -38,10 +38,8 @@ pub struct Item {
 
 impl Item {
     pub fn is_program(&self) -> bool {
-        matches!(
-            self.kind,
-            Kind::Source(_) | Kind::UndefinedLanguage | Kind::Script | Kind::Binary { .. }
-        )
+        use Kind::*;
+        matches!(self.kind, Source(_) | UndefinedLanguage | Script | Binary { .. })
     }
 
     pub fn is_readable(&self) -> bool {

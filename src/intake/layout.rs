@@ -81,9 +81,9 @@ pub fn settle(download: &mut Download, request: &Request, problems: &Problems) -
     if let Some(layout) = request.layout {
         let fits = |it: &Item| layout.label(it.top()).is_some();
         if SITES.contains(&layout) && !download.items.iter().any(fits) {
+            let shape = layout.shape();
             return Err(refuse(format!(
-                "no name here is like those in {}; leave --layout out",
-                layout.shape()
+                "no name here is like those in {shape}; leave --layout out"
             )));
         }
         return Ok(layout);

@@ -37,13 +37,11 @@ impl Wanted {
     /// One that did not load is known by its name alone.
     pub fn new(name: &str, problem: Option<&Problem>) -> Self {
         let tests = problem.iter().filter(|it| it.kind.is_output_only()).flat_map(|it| &it.tests);
+        let last_parts = tests.flat_map(|it| it.name.rsplit('/').next());
         Self {
             name: name.to_owned(),
             title: problem.map_or(name, |it| &it.title).to_owned(),
-            outputs: tests
-                .flat_map(|it| it.name.rsplit('/').next())
-                .map(str::to_lowercase)
-                .collect(),
+            outputs: last_parts.map(str::to_lowercase).collect(),
             root: problem.and_then(|it| it.root.canonicalize().ok()),
         }
     }

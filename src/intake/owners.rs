@@ -60,10 +60,8 @@ pub fn divide(
                 _ => title.to_owned(),
             };
             let files = items.into_iter().map(|it| Upload::new(it, None));
-            class
-                .person(if name.is_empty() { "contestant" } else { &name }, "")
-                .files
-                .extend(files);
+            let name = if name.is_empty() { "contestant" } else { &name };
+            class.person(name, "").files.extend(files);
         }
         Layout::ByContestant | Layout::Classroom => {
             class.by_name(items, None, &start.map(|it| it.0).unwrap_or_default());
@@ -122,10 +120,8 @@ impl Class<'_> {
         for mut item in items {
             let name = owner(&item);
             if name.is_empty() || !owners.contains(&name) {
-                self.stray(
-                    &item,
-                    "it is named after no contestant, and is in no contestant's folder",
-                );
+                let why = "it is named after no contestant, and is in no contestant's folder";
+                self.stray(&item, why);
                 continue;
             }
             item.folders.drain(..item.folders.len().min(1));

@@ -94,10 +94,8 @@ impl Judge {
             Err(SourceError::Unfit(why)) => return failed(None, BuildError::Compile(why)),
             Err(error @ SourceError::Undefined(name)) => {
                 let undefined = || JudgeError::new(error.to_string()).into();
-                return failed(
-                    Some(name),
-                    refusal(name).map_or_else(undefined, BuildError::Compile),
-                );
+                let error = refusal(name).map_or_else(undefined, BuildError::Compile);
+                return failed(Some(name), error);
             }
             Err(other) => return failed(None, JudgeError::new(other.to_string()).into()),
         };
@@ -171,7 +169,7 @@ impl Judge {
         let Some(outcome) = self.compile(language, source, &flags, side, reuse)? else {
             return Ok(source.files.clone());
         };
-        if outcome.status() != Some(0) {
+        if outcome.report.status() != Some(0) {
             let caps = build_caps(&language.spec);
             return Err(BuildError::Compile(complaint(COMPILER, &caps, source, &outcome)?));
         }
@@ -218,7 +216,7 @@ impl Judge {
         };
         let job = Job { collect: Collect::Only(TOOL_CACHE.into()), reuse: Reuse::SUCCESS, ..job };
         let outcome = self.executor.execute(&job)?;
-        Ok(if outcome.status() == Some(0) { outcome.files } else { Files::new() })
+        Ok(if outcome.report.status() == Some(0) { outcome.files } else { Files::new() })
     }
 
     /// The first flags with which the language's sample builds. Trying it first also keeps a
@@ -240,7 +238,7 @@ impl Judge {
         let rounds = self.reuses_runs.then_some(Reuse::AnyExit).into_iter().chain([Reuse::SUCCESS]);
         for (reuse, Words(flags)) in rounds.flat_map(|it| std::iter::repeat(it).zip(choices)) {
             match self.compile(language, &sample, flags, Side::Jury, reuse)? {
-                Some(failed) if failed.status() != Some(0) => {
+                Some(failed) if failed.report.status() != Some(0) => {
                     words = complaint(COMPILER, &build_caps(&language.spec), &sample, &failed)?
                 }
                 _ => return Ok(flags.clone()),
@@ -297,7 +295,7 @@ pub(super) fn complaint(
 ) -> Result<String> {
     let said = outcome.stdout.text(LONGEST_MESSAGE)? + &outcome.report.stderr;
     let said = with_given_name(said.trim_end(), &source.shown.0, &source.shown.1);
-    if outcome.status().is_some() && !said.is_empty() {
+    if outcome.report.status().is_some() && !said.is_empty() {
         return Ok(said);
     }
     let ending = describe_ending(&outcome.report, caps);

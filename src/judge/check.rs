@@ -64,15 +64,13 @@ impl Check {
         };
         let share = match (mark, test.worth.most) {
             (Mark::Share(_), _) if test.worth.accepted.is_none() => {
-                return Err(JudgeError::of_jury(
-                    "the checker gave a share of a test that has no maximum",
-                ));
+                let message = "the checker gave a share of a test that has no maximum";
+                return Err(JudgeError::of_jury(message));
             }
             (Mark::Share(share), _) => share,
             (Mark::Points(points), Some(most)) if !(0.0..=most + SLACK).contains(&points) => {
-                return Err(JudgeError::of_jury(format!(
-                    "the checker gave {points} points for a test worth {most}"
-                )));
+                let message = format!("the checker gave {points} points for a test worth {most}");
+                return Err(JudgeError::of_jury(message));
             }
             (Mark::Points(points), most) => {
                 result.points = Some(points.min(most.unwrap_or(points)));

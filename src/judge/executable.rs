@@ -53,11 +53,9 @@ impl Executable {
             Form::Scripts => {
                 Job::new(side, [shell("exec \"$0\" \"$@\""), vec![main]].concat(), caps)
             }
-            Form::Script { interpreter, args } => Job::new(
-                side,
-                [std::slice::from_ref(interpreter), &args[..], &[main]].concat(),
-                caps,
-            ),
+            Form::Script { interpreter, args } => {
+                Job::new(side, [vec![interpreter.clone()], args.clone(), vec![main]].concat(), caps)
+            }
             Form::Language(language) => {
                 let blanks = Blanks {
                     dir: PROGRAM_FOLDER,

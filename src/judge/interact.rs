@@ -53,9 +53,8 @@ impl Judge {
                 break (outcome, peer, said?);
             }
             if busy > jury_wall {
-                return Err(JudgeError::of_jury(
-                    "the interactor is too slow; raise jury_time_limit",
-                ));
+                let message = "the interactor is too slow; raise jury_time_limit";
+                return Err(JudgeError::of_jury(message));
             }
             job.caps.wall = own_wall + Duration::from_secs((busy * 3).as_secs() + 1);
         };
@@ -65,17 +64,14 @@ impl Judge {
         if interactor.protocol == Protocol::Testlib {
             run.output = Some(peer.files.get(OUTPUT).cloned().unwrap_or_else(Blob::empty));
         }
+        let too_slow = |why, hint| Check::new(Verdict::Tle, format!("{why}; {hint}"));
         let check = match &run.failure {
             _ if said.verdict == Verdict::Wa && peer.ended_first => said,
-            Some((Verdict::Tle, message)) if peer.ended_first => Check::new(
-                Verdict::Tle,
-                format!("{message}; it ran on after the interactor had ended"),
-            ),
-            Some((Verdict::Tle, message)) if outcome.report.exceeded == Some(Exceeded::Wall) => {
-                Check::new(
-                    Verdict::Tle,
-                    format!("{message}; does it flush its output after each line?"),
-                )
+            Some((Verdict::Tle, why)) if peer.ended_first => {
+                too_slow(why, "it ran on after the interactor had ended")
+            }
+            Some((Verdict::Tle, why)) if outcome.report.exceeded == Some(Exceeded::Wall) => {
+                too_slow(why, "does it flush its output after each line?")
             }
             Some((verdict, message)) => Check::new(*verdict, message),
             None => said,

@@ -87,7 +87,7 @@ impl Judge {
             ..validator.jury_job(args, problem.limits.jury_time)
         };
         let outcome = self.executor.execute(&job)?;
-        if outcome.status() == Some(valid[0]) {
+        if outcome.report.status() == Some(valid[0]) {
             return Ok(Ok(()));
         }
         let ending = describe_ending(&outcome.report, &job.caps);
@@ -119,7 +119,7 @@ impl Judge {
             detail: generator.tidy(&outcome.report.stderr),
             is_crash: is_crash(&outcome.report),
         };
-        Ok(match (outcome.status(), &recipe.file) {
+        Ok(match (outcome.report.status(), &recipe.file) {
             (Some(0), None) => Ok(outcome.stdout.clone()),
             (Some(0), Some(name)) => ["", "0", "00"]
                 .into_iter()
@@ -158,7 +158,7 @@ impl Judge {
                 score: score.trim().parse().ok().filter(|it: &f64| it.is_finite())?,
             })
         };
-        let message = match (outcome.status(), read()) {
+        let message = match (outcome.report.status(), read()) {
             (Some(0), Some(graded)) => return Ok(graded),
             (Some(0), None) => {
                 format!("the grader printed \"{}\", not a verdict and a score", brief(&said))

@@ -29,7 +29,7 @@ impl Judge {
             reuse: Reuse::SUCCESS,
             ..Job::new(Side::Jury, shell(BUILD), caps)
         })?;
-        if outcome.status() != Some(0) {
+        if outcome.report.status() != Some(0) {
             Err(BuildError::Compile(complaint("the build script", &caps, source, &outcome)?))
         } else if !outcome.files.contains_key("run") {
             Err(BuildError::Compile("the build script made no file called `run`".into()))

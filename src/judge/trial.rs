@@ -100,15 +100,12 @@ impl Judge {
                 && matches!(check.mark, None | Some((Mark::Share(1.0), _)));
             let relayed = run.output.clone().filter(|_| relays_output && !is_plain && has_passed);
             runs.push(run);
-            let next = check
-                .feedback
-                .remove(NEXT_PASS)
-                .or(relayed.clone().filter(|_| runs.len() < passes));
+            let asked = check.feedback.remove(NEXT_PASS);
+            let next = asked.or(relayed.clone().filter(|_| runs.len() < passes));
             match (next, check.verdict) {
                 (Some(_), Verdict::Wa) => {
-                    return Err(JudgeError::of_jury(
-                        "the checker rejected, yet asked for another pass",
-                    ));
+                    let message = "the checker rejected, yet asked for another pass";
+                    return Err(JudgeError::of_jury(message));
                 }
                 (Some(_), _) if runs.len() == passes => {
                     return Err(JudgeError::of_jury(format!(

@@ -11,18 +11,13 @@ pub fn changes(old: &Results, new: &Results) -> Vec<Finding> {
         let book = Gradebook::of(results);
         let describe = |cell: &Cell| {
             let verdict = cell.result.map_or("nothing to judge", |result| result.verdict.code());
-            format!(
-                "{} ({verdict})",
-                cell.mark.map_or("no mark".to_owned(), |it| format_mark(Some(it)))
-            )
+            let mark = cell.mark.map_or("no mark".to_owned(), |it| format_mark(Some(it)));
+            format!("{mark} ({verdict})")
         };
         let mut cells = BTreeMap::new();
         for row in &book.rows {
             for (column, cell) in book.columns.iter().zip(&row.cells) {
-                cells.insert(
-                    (row.contestant.name.as_str(), column.problem.name.as_str()),
-                    describe(cell),
-                );
+                cells.insert((&*row.contestant.name, &*column.problem.name), describe(cell));
             }
         }
         cells

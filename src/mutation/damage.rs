@@ -38,11 +38,10 @@ fn changed(token: &str) -> String {
     match (integer(token), token.parse::<f64>()) {
         (Some(value), _) => (value + value.abs() / 2 + 1).to_string(),
         (None, Ok(value)) if is_number(token) => format!("{:.9}", value + value.abs() / 2.0 + 1.0),
-        _ => format!(
-            "{}{}",
-            if token.starts_with(['x', 'X']) { 'y' } else { 'x' },
-            &token[token.ceil_char_boundary(1)..]
-        ),
+        _ => {
+            let first = if token.starts_with(['x', 'X']) { 'y' } else { 'x' };
+            format!("{first}{}", &token[token.ceil_char_boundary(1)..])
+        }
     }
 }
 

@@ -147,10 +147,8 @@ impl Coordinator {
         let link = &self.transfer.link;
         let found = link.runtime.block_on(link.jobs.get_raw_message(place));
         found.is_err_and(|it| {
-            matches!(
-                it.kind(),
-                RawMessageErrorKind::NoMessageFound | RawMessageErrorKind::JetStream(_)
-            )
+            use RawMessageErrorKind as Kind;
+            matches!(it.kind(), Kind::NoMessageFound | Kind::JetStream(_))
         })
     }
 

@@ -17,11 +17,8 @@ fn lap() -> Duration {
     let (start, mut random) = (clock(), fastrand::Rng::with_seed(1));
     let mut numbers: Vec<u32> = (0..1 << 16).map(|_| random.u32(..)).collect();
     numbers.sort_unstable();
-    black_box(
-        numbers
-            .iter()
-            .fold(1, |sum: u64, &it| (sum * 31 + u64::from(it)) % black_box(1_000_000_007)),
-    );
+    let step = |sum: u64, &it| (sum * 31 + u64::from(it)) % black_box(1_000_000_007);
+    black_box(numbers.iter().fold(1, step));
     clock().saturating_sub(start)
 }
 

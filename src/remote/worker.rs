@@ -92,10 +92,8 @@ impl Serving<'_> {
             let queues = runtime.block_on(jobs.consumers().try_collect::<Vec<_>>());
             if queues.is_ok() != is_reachable {
                 is_reachable = queues.is_ok();
-                (self.setup.log)(&format!(
-                    "{} {address}",
-                    if is_reachable { "ready for jobs from" } else { "lost the server at" }
-                ));
+                let news = if is_reachable { "ready for jobs from" } else { "lost the server at" };
+                (self.setup.log)(&format!("{news} {address}"));
             }
             if !is_reachable {
                 self.transfer.link.make_streams_again();

@@ -44,7 +44,7 @@ impl Format {
         if self == Self::Feedback { Destination::folder(path) } else { Destination::of(path) }
     }
 
-    fn write(self, results: &Results, book: &Gradebook, path: &Path) -> io::Result<()> {
+    pub(super) fn write(self, results: &Results, book: &Gradebook, path: &Path) -> io::Result<()> {
         let text = match self {
             Self::Json => serde_json::to_string_pretty(results)? + "\n",
             Self::Junit => junit::render(results).map_err(io::Error::other)?,
@@ -216,16 +216,6 @@ pub fn check(files: &[(Format, PathBuf)]) -> Result<(), WriteError> {
     Ok(())
 }
 
-pub fn write(
-    format: Format,
-    path: &Path,
-    results: &Results,
-    book: &Gradebook,
-) -> Result<(), WriteError> {
-    let written = format.write(results, book, path);
-    written.map_err(|cause| WriteError::File { format, path: path.to_owned(), cause })
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs::Permissions;
@@ -254,7 +244,7 @@ mod tests {
         fs::set_permissions(&file, Permissions::from_mode(0o640)).unwrap();
         symlink("file", &link).unwrap();
         let results = Results::default();
-        write(Format::Json, &link, &results, &Gradebook::of(&results)).unwrap();
+        Format::Json.write(&results, &Gradebook::of(&results), &link).unwrap();
         assert!(link.is_symlink());
         assert!(fs::read_to_string(&file).unwrap().contains("\"schema\": 1"));
         assert_eq!(fs::metadata(&file).unwrap().mode() & 0o777, 0o640);

@@ -88,10 +88,8 @@ pub fn render(book: &Gradebook) -> io::Result<String> {
             test_entry(column.problem, test, format!("{}.{}", index + 1, at + 1))
         }));
     }
-    let notes = row.map_or_else(
-        || vec!["nothing could be graded; tell the staff".to_owned()],
-        |row| book.notes(row),
-    );
+    let ungraded = || vec!["nothing could be graded; tell the staff".to_owned()];
+    let notes = row.map_or_else(ungraded, |row| book.notes(row));
     let mut report = json!({
         "output": plain(&notes.join("\n")),
         "output_format": "text",

@@ -54,9 +54,11 @@ impl Reporter {
         let has_news = !results.problems.is_empty();
         let due =
             self.files.iter().filter(|(format, _)| has_news || !matches!(format, Format::Csv(_)));
-        let written = due.map(|(format, path)| files::write(*format, path, results, book));
-        let mut errors: Vec<_> =
-            print_error.into_iter().chain(written.filter_map(Result::err)).collect();
+        let unwritten = due.cloned().filter_map(|(format, path)| {
+            let cause = format.write(results, book, &path).err()?;
+            Some(WriteError::File { format, path, cause })
+        });
+        let mut errors: Vec<_> = print_error.into_iter().chain(unwritten).collect();
         if let Some(actions) = actions {
             let annotated = self.stream.print_plain(&actions.closing(results));
             errors.extend(annotated.err().map(WriteError::Print));

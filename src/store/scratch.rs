@@ -98,10 +98,8 @@ impl Scratch {
     }
 
     pub fn folder(&self, purpose: &str) -> io::Result<TempDir> {
-        tempfile::Builder::new()
-            .prefix(&self.fresh_name(purpose))
-            .rand_bytes(0)
-            .tempdir_in(&self.path)
+        let name = self.fresh_name(purpose);
+        tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir_in(&self.path)
     }
 
     pub fn file(&self) -> io::Result<NamedTempFile> {

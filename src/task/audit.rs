@@ -34,8 +34,6 @@ impl Audit {
 fn save_all(context: &Context, problem: &Problem, examples: &[Example]) -> Result<()> {
     let names = (1..).map(|number| saving::in_last_group(problem, &format!("hole-{number}")));
     let free = names.filter(|name| !saving::is_taken(problem, name).unwrap_or(false));
-    examples
-        .iter()
-        .zip(free)
-        .try_for_each(|(example, name)| saving::save(context, problem, &name, example))
+    let mut named = examples.iter().zip(free);
+    named.try_for_each(|(example, name)| saving::save(context, problem, &name, example))
 }

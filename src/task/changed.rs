@@ -38,10 +38,8 @@ impl<'a> Changes<'a> {
                 format!("git knows no such commit ({why}); in a shallow clone, fetch it first")
             })?;
         let commit = String::from_utf8_lossy(commit.trim_ascii());
-        let changed = git(
-            top,
-            &["diff", "--name-only", "--no-renames", "--no-relative", "-z", &commit, "--"],
-        )?;
+        let diff = ["diff", "--name-only", "--no-renames", "--no-relative", "-z", &commit, "--"];
+        let changed = git(top, &diff)?;
         let names =
             [changed, git(top, &["ls-files", "--others", "--exclude-standard", "-z"])?].concat();
         let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());

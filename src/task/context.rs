@@ -25,16 +25,12 @@ pub fn catalog(set: &ProblemSet) -> Result<Catalog> {
 /// The problem that `selector` names, which must be one.
 pub fn load_one(set: &ProblemSet, selector: &str) -> Result<Problem> {
     let found: Vec<_> = set.find(&[selector.to_owned()]).into_iter().collect::<Result<_, _>>()?;
-    match &found[..] {
-        [located] => set.load(located),
-        _ => {
-            let names: Vec<&str> = found.iter().take(5).map(|it| it.name.as_str()).collect();
-            let (count, names) = (found.len(), names.join(", "));
-            Err(Stop::usage(format!(
-                "`{selector}` holds {count} problems; name one, such as {names}"
-            )))
-        }
+    if let [located] = &found[..] {
+        return set.load(located);
     }
+    let names: Vec<&str> = found.iter().take(5).map(|it| it.name.as_str()).collect();
+    let (count, names) = (found.len(), names.join(", "));
+    Err(Stop::usage(format!("`{selector}` holds {count} problems; name one, such as {names}")))
 }
 
 /// How programs are judged, whatever the action.
@@ -57,17 +53,7 @@ pub struct Context<'a> {
     pub starting: Starting,
 }
 
-impl<'a> Context<'a> {
-    pub fn open(
-        terms: &'a Terms,
-        runtime: &'a Runtime,
-        events: &'a Recorder<'a>,
-        cancel: &'a Cancel,
-    ) -> Result<Self> {
-        let (floor, starting) = (Cell::new(Status::Fine), Starting::default());
-        Ok(Self { terms, runtime, events, cancel, set: open_set()?, floor, starting })
-    }
-
+impl Context<'_> {
     pub fn say(&self, finding: Finding) {
         self.events.say(finding);
     }

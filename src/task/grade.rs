@@ -41,10 +41,8 @@ impl Grade {
         }
         self.reveal.check(&problems)?;
         let is_revealed = self.reveal.matcher();
-        problems
-            .iter_mut()
-            .flat_map(|it| &mut it.tests)
-            .for_each(|it| it.revealed = is_revealed(it));
+        let tests = problems.iter_mut().flat_map(|it| &mut it.tests);
+        tests.for_each(|it| it.revealed = is_revealed(it));
         let record_scheme = self.scheme.fit(&columns, &problems).map_err(Stop::usage)?;
 
         let scratch = Cache::open().and_then(|cache| cache.scratch()).map_err(Stop::judge)?;

@@ -124,10 +124,7 @@ impl Context<'_> {
         let limits = || problems.iter().map(|problem| problem.limits);
         let memory = limits().map(|it| it.memory).max().unwrap_or_default();
         let output = limits().map(|it| it.output).max().unwrap_or_default();
-        let time = limits()
-            .map(|it| it.time.known().unwrap_or(TimeLimit::USUAL))
-            .max()
-            .unwrap_or_default();
+        let time = limits().filter_map(|it| it.time.known()).max().unwrap_or(TimeLimit::USUAL);
         for clamp in clamped_limits(memory, output, time) {
             let message = format!("{clamp}, so a program may fail within its limits; raise that");
             self.say(Finding::warning(Code::ClampedLimit, message));

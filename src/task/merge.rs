@@ -81,11 +81,9 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
         it.contestant.clone().unwrap_or_else(|| Shard::part(&it.problem, &it.submission))
     };
     all.results = last_of_each(all.results, |it| (it.problem.clone(), author(it)));
-    if all.results.len() < count {
-        let message = format!(
-            "{} results are in more than one file; of each, the last is used",
-            count - all.results.len()
-        );
+    if let repeated @ 1.. = count - all.results.len() {
+        let message =
+            format!("{repeated} results are in more than one file; of each, the last is used");
         all.findings.push(Finding::warning(Code::RepeatedResults, message));
     }
 

@@ -117,7 +117,10 @@ pub fn execute(
     let events = Recorder::new(sink);
     task.action.kind().into_iter().for_each(|kind| events.emit(Event::Task(kind)));
     let mut status = Status::Fine;
-    let outcome = Context::open(&task.terms, runtime, &events, cancel).and_then(|context| {
+    let outcome = open_set().and_then(|set| {
+        let (terms, events) = (&task.terms, &events);
+        let (floor, starting) = (Status::Fine.into(), Default::default());
+        let context = Context { terms, runtime, events, cancel, set, floor, starting };
         let outcome = task.action.perform(&context);
         status = context.floor.get();
         outcome

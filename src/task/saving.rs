@@ -34,9 +34,8 @@ pub fn is_taken(problem: &Problem, name: &str) -> Result<bool> {
 pub fn check_name(problem: &Problem, name: &str) -> Result<()> {
     let is_plain = |part| matches!(part, Component::Normal(part) if !crate::text::is_litter(&part.to_string_lossy()));
     if name.is_empty() || name.ends_with('/') || !Path::new(name).components().all(is_plain) {
-        return Err(Stop::usage(format!(
-            "`{name}` is no name for a test; write one like secret/found"
-        )));
+        let message = format!("`{name}` is no name for a test; write one like secret/found");
+        return Err(Stop::usage(message));
     }
     match is_taken(problem, name)? {
         true => Err(Stop::usage(format!("there is already a test `{name}`; choose another name"))),

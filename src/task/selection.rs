@@ -33,9 +33,7 @@ impl Selection {
 
 pub fn no_such_test(wanted: &str, problems: &[Problem]) -> Stop {
     let names = || problems.iter().flat_map(|it| &it.tests).map(|test| test.name.as_str());
-    let advice = suggest(
-        nearest(wanted, names()),
-        format!("a test's name is like `{}`", names().next().unwrap_or("secret/01")),
-    );
+    let first = names().next().unwrap_or("secret/01");
+    let advice = suggest(nearest(wanted, names()), format!("a test's name is like `{first}`"));
     Stop::usage(format!("no test matches `{wanted}`; {advice}"))
 }

@@ -115,9 +115,8 @@ impl Stress {
                 vec![JuryProgram::new(program_at(path, &problem)?, Protocol::Testlib)];
         }
         if problem.reference.is_none() {
-            return Err(Stop::usage(
-                "the problem has no reference solver; name one with --reference",
-            ));
+            let message = "the problem has no reference solver; name one with --reference";
+            return Err(Stop::usage(message));
         }
         self.save.iter().try_for_each(|name| saving::check_name(&problem, name))?;
 

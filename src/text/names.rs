@@ -34,12 +34,9 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
 /// The known name that `typed` most likely stands for, if any is close.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    known
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name))
-        .filter(|(likeness, _)| *likeness > 0.7)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
+    let rated = |name: &'a str| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name);
+    let rated = known.into_iter().map(rated);
+    rated.filter(|it| it.0 > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
 /// The advice for a name that is not known.

@@ -188,10 +188,9 @@ fn try_timing(judge: &Judge) -> Result<()> {
     times.sort();
     let [low, median, high] = [1, 5, 9].map(|tenths| times[(TIMED_RUNS - 1) * tenths / 10]);
     let spread = (high - low).div_duration_f64(median);
+    let (median, band) = (format_duration(median), spread * 100.0);
     let text = format!(
-        "the same work takes {} of CPU time, and 8 runs in 10 lie within a band of {:.0}%",
-        format_duration(median),
-        spread * 100.0
+        "the same work takes {median} of CPU time, and 8 runs in 10 lie within a band of {band:.0}%"
     );
     let advice = "that is noisy: stop other work, or keep time limits at twice what solutions need";
     match spread > NOISY {

@@ -13,4 +13,4 @@ pub use new::new_problem;
 pub use show::show_problem;
 pub use watch::Watch;
 #[cfg(feature = "nats")]
-pub use worker::Worker;
+pub use worker::work;

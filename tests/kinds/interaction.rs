@@ -220,3 +220,15 @@ fn settings_that_cannot_work_are_refused() {
     testlib.remove("p/interactor.sh").judge("list p").exits(2).says("missing-interactor");
     kattis.sh("p/checker.sh", "true").judge("list p").exits(2).says("would never run");
 }
+
+#[test]
+fn compare_takes_the_place_of_the_checker_that_follows_an_interactor() {
+    let scratch = Scratch::new();
+    scratch.write("p/problem.toml", "").test("p", "1", "21\n", "42\n");
+    scratch
+        .sh("p/interactor.sh", "cat $1; read reply; echo $reply > $2")
+        .sh("p/checker.sh", "true");
+    scratch.sh("right.sh", DOUBLE).sh("wrong.sh", "read n; echo $n");
+    scratch.json("run p right.sh wrong.sh").verdicts(&["AC", "AC"]);
+    scratch.json("run p right.sh wrong.sh --compare tokens").verdicts(&["AC", "WA"]);
+}

@@ -70,10 +70,8 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
     }
     subject.say_of(original.program, Finding::note(Code::Mutants, message));
     if untried > 0 {
-        subject.skip(format!(
-            "time ran out with {} untried; raise --duration",
-            count(untried, "mutant")
-        ));
+        let untried = count(untried, "mutant");
+        subject.skip(format!("time ran out with {untried} untried; raise --duration"));
     }
     Ok(closing)
 }
@@ -158,14 +156,12 @@ fn report_holes(
         let exhibits =
             [vec![Document { name: "diff".to_owned(), text }], example.exhibits()].concat();
         let (verdict, why) = (example.result.verdict, &example.result.message);
-        let message = format!(
-            "with {}, this passes every test, yet gets {verdict} here: {why}",
-            mutant.change
-        );
-        subject.say_of(
-            original.program,
-            Finding { line: Some(mutant.line), exhibits, ..Finding::error(Code::Hole, message) },
-        );
+        let change = &mutant.change;
+        let message =
+            format!("with {change}, this passes every test, yet gets {verdict} here: {why}");
+        let hole =
+            Finding { line: Some(mutant.line), exhibits, ..Finding::error(Code::Hole, message) };
+        subject.say_of(original.program, hole);
     }
     // A larger input often closes a smaller one's hole too.
     holes.sort_by_key(|(_, example)| std::cmp::Reverse(example.input.len()));

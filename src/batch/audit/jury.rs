@@ -93,10 +93,8 @@ pub fn checker(subject: &Subject) -> Result<()> {
 
 pub fn validators(subject: &Subject) -> Result<()> {
     let Some(first) = subject.problem.validators.first() else {
-        subject.say(Finding::note(
-            Code::NoValidator,
-            "there is no validator, so nothing holds inputs to the statement",
-        ));
+        let message = "there is no validator, so nothing holds inputs to the statement";
+        subject.say(Finding::note(Code::NoValidator, message));
         return Ok(());
     };
     let inputs = || subject.cases.iter().map(|case| &case.input);
@@ -122,15 +120,12 @@ pub fn validators(subject: &Subject) -> Result<()> {
                 Finding::error(Code::ValidatorCrash, format!("given {kind}, {message}"))
                     .with_detail(detail)
             };
-            let finding = match subject.prepared.rejection_by(
-                &subject.session.judge,
-                &Case { input: input.clone(), ..(*case).clone() },
-            ) {
+            let case = Case { input: input.clone(), ..(*case).clone() };
+            let finding = match subject.prepared.rejection_by(&subject.session.judge, &case) {
                 Ok(None) => {
-                    let message = format!(
-                        "it accepts {kind} in {}; see whether this input is valid",
-                        case.test.name
-                    );
+                    let test = &case.test.name;
+                    let message =
+                        format!("it accepts {kind} in {test}; see whether this input is valid");
                     Finding::warning(Code::ValidatorAccepts, message)
                 }
                 Ok(Some(fault)) if fault.is_crash => crash(fault.message, fault.detail),

@@ -51,10 +51,8 @@ pub fn first_round<'a>(subject: &'a Subject) -> FirstRound<'a> {
         };
         let mut spent = 0.0;
         for (case, test) in cases.iter().zip(&result.tests) {
-            runs.extend(
-                (spent < MILLIS_EACH)
-                    .then(|| (program, case, Work::Solve(Box::new(solver.clone())))),
-            );
+            let run = || (program, case, Work::Solve(Box::new(solver.clone())));
+            runs.extend((spent < MILLIS_EACH).then(run));
             spent += test.cpu_ms.unwrap_or(0.0);
         }
     }

@@ -21,10 +21,8 @@ pub fn accepted_solutions(subject: &Subject) -> Result<()> {
     };
     let (roomy, jury) = (Problem { limits, ..subject.problem.clone() }, subject.prepared.jury()?);
     let programs: Vec<&Program> = subject.accepted().map(|(program, _)| program).collect();
-    let findings = subject
-        .session
-        .engine
-        .each("sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it));
+    let engine = &subject.session.engine;
+    let findings = engine.each("sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it));
     for (program, finding) in programs.into_iter().zip(findings) {
         finding?.into_iter().for_each(|finding| subject.say_of(program, finding));
     }
@@ -43,10 +41,8 @@ fn sanitize(
         return Ok(None);
     };
     let skipped = |why: &str| {
-        Finding::note(
-            Code::Unaudited,
-            format!("this was not checked for undefined behaviour: {why}"),
-        )
+        let message = format!("this was not checked for undefined behaviour: {why}");
+        Finding::note(Code::Unaudited, message)
     };
     let Some(sanitized) = language.sanitized() else {
         return Ok(Some(skipped("its build command has no {flags}")));
@@ -55,10 +51,8 @@ fn sanitize(
     let executable = match judge.build_source(&source, Side::Contestant).result {
         Ok(executable) => executable,
         Err(BuildError::Compile(detail) | BuildError::Judge(JudgeError { detail, .. })) => {
-            return Ok(Some(
-                skipped("it can't be built with the sanitizers; install libasan and libubsan")
-                    .with_detail(detail),
-            ));
+            let why = "it can't be built with the sanitizers; install libasan and libubsan";
+            return Ok(Some(skipped(why).with_detail(detail)));
         }
     };
     let mut unfinished = None;

@@ -28,19 +28,14 @@ pub fn tests(subject: &Subject) -> Result<()> {
 fn idle_tests(subject: &Subject) {
     let tests = &subject.problem.tests;
     let rejected_by = |test: usize| -> BTreeSet<usize> {
-        let results = subject.results.iter().enumerate();
-        results
-            .filter(|(_, it)| it.tests[test].verdict.is_failure())
-            .map(|(index, _)| index)
-            .collect()
+        let rejects = |&it: &usize| subject.results[it].tests[test].verdict.is_failure();
+        (0..subject.results.len()).filter(rejects).collect()
     };
     let mut idle: Vec<(usize, BTreeSet<usize>)> =
         (0..tests.len()).map(|it| (it, rejected_by(it))).collect();
     let (mut needed, mut rejected) = (Vec::new(), 0);
-    while let Some(best) = (0..idle.len())
-        .rev()
-        .max_by_key(|&it| idle[it].1.len())
-        .filter(|&it| !idle[it].1.is_empty())
+    while let Some(best) = (0..idle.len()).rev().max_by_key(|&it| idle[it].1.len())
+        && !idle[best].1.is_empty()
     {
         let (test, solutions) = idle.remove(best);
         idle.iter_mut().for_each(|(_, others)| others.retain(|it| !solutions.contains(it)));

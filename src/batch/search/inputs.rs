@@ -145,19 +145,15 @@ impl<'a> InputSource<'a> {
                     .extend(commands.iter().map(|it| Template::seeded(generator, it, place))),
                 None => {
                     let message = "this is not used, since no argument was found that makes it print other inputs";
-                    notes.push(
-                        problem
-                            .place(Finding::note(Code::UnseededGenerator, message), &program.path),
-                    );
+                    let note = Finding::note(Code::UnseededGenerator, message);
+                    notes.push(problem.place(note, &program.path));
                 }
             }
         }
         let templates = templates.into_iter().collect();
         // Only a validator can tell whether other sizes are within the problem's limits.
-        Ok((
-            Self { templates, resizes: differential.has_validator(), ..Self::empty(differential) },
-            notes,
-        ))
+        let resizes = differential.has_validator();
+        Ok((Self { templates, resizes, ..Self::empty(differential) }, notes))
     }
 
     /// Also goes beyond what the tests hold, as far as the validator allows.
@@ -167,10 +163,8 @@ impl<'a> InputSource<'a> {
             return self;
         }
         let documents = prepared.problem.validators.iter().flat_map(|it| sources(&it.program).0);
-        let texts: Vec<String> = documents
-            .map(|it| it.text)
-            .chain(prepared.problem.constants.values().cloned())
-            .collect();
+        let constants = prepared.problem.constants.values().cloned();
+        let texts: Vec<String> = documents.map(|it| it.text).chain(constants).collect();
         let spelled = texts.iter().flat_map(|text| numbers_in(text)).filter(|&it| it > 1);
         self.bounds = spelled.chain(USUAL_BOUNDS).collect::<BTreeSet<_>>().into_iter().collect();
         let inputs = (0..prepared.problem.tests.len()).filter_map(|it| prepared.case(it).ok()?);
@@ -191,10 +185,8 @@ impl<'a> InputSource<'a> {
             Some(Ok(Drawn { input, origin: None, is_trusted: false }))
         };
         if !self.small_tests.is_empty() && (self.templates.is_empty() || random.u8(..4) == 0) {
-            return Ok(tweak(
-                &self.small_tests[random.usize(..self.small_tests.len())],
-                &mut random,
-            ));
+            let test = &self.small_tests[random.usize(..self.small_tests.len())];
+            return Ok(tweak(test, &mut random));
         }
         let Some(mut template) = random.choice(&self.templates).cloned() else { return Ok(None) };
         let is_guess = self.resizes && random.u8(..4) > 0;

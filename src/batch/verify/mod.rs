@@ -62,14 +62,12 @@ impl Piece for TestData<'_> {
     fn step(&self, index: usize) {
         let mut findings = Vec::new();
         let problem = self.prepared.problem;
-        let (test, outcome) =
-            match index.checked_sub(problem.tests.len()).map(|it| &problem.probes[it]) {
-                Some(probe) => (
-                    &probe.test,
-                    probes::run(&self.prepared, probe).map(|found| findings.extend(found)),
-                ),
-                None => (&problem.tests[index], self.inspect(index, &mut findings)),
-            };
+        let probe = index.checked_sub(problem.tests.len()).map(|it| &problem.probes[it]);
+        let test = probe.map_or_else(|| &problem.tests[index], |probe| &probe.test);
+        let outcome = match probe {
+            Some(probe) => probes::run(&self.prepared, probe).map(|found| findings.extend(found)),
+            None => self.inspect(index, &mut findings),
+        };
         findings.extend(outcome.err().map(|error| self.prepared.judge_error(error, &test.input)));
         let _ = self.findings[index].set(findings);
     }

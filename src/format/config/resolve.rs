@@ -52,7 +52,6 @@ impl<'a> Resolved<'a> {
             checker_protocol: given!(checker.protocol).copied().unwrap_or_default(),
             validator_protocol: given!(validator.protocol).copied().unwrap_or_default(),
             interactor_protocol: given!(interactor.protocol).copied().unwrap_or_default(),
-
             passes: given!(passes).filter(|it| it.0 > 1),
             output_only: given!(output_only).filter(|it| it.0).map(|it| &it.1),
             groups: own.groups.as_deref().or(defaults.groups.as_deref()).unwrap_or_default(),

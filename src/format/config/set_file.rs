@@ -112,10 +112,8 @@ fn language(reader: &mut Reader, item: &Item) -> Option<LanguageSpec> {
     match quoted.next().map(brief).filter(|_| error.message().starts_with("unknown field")) {
         Some(key) => {
             let known: Vec<_> = quoted.collect();
-            let help = suggest(
-                nearest(&key, known.iter().copied()),
-                format!("the keys here are {}", known.join(", ")),
-            );
+            let meant = nearest(&key, known.iter().copied());
+            let help = suggest(meant, format!("the keys here are {}", known.join(", ")));
             reader.fault(span, &format!("unknown key `{key}` in [languages.{name}]"), &help);
         }
         None => {

@@ -88,7 +88,6 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         includes: languages.includes(package, &entries),
         languages: metadata.get("languages").and_then(|it| languages.allowed(package, it)),
         constants: metadata.constants.clone(),
-
         validators: jury.validators,
         tests,
         groups,

@@ -104,10 +104,8 @@ impl Aggregation<'_> {
         for (folder, _) in self.data.configs.iter().filter(|it| Use::of(it.0) != Some(Use::Secret))
         {
             for node in CURRENT_SCORING.iter().filter_map(|key| self.data.own(folder, key)) {
-                node.refuse::<()>(
-                    self.package,
-                    "only secret and its groups score; move this there",
-                );
+                let message = "only secret and its groups score; move this there";
+                node.refuse::<()>(self.package, message);
             }
         }
     }

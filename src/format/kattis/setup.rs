@@ -161,11 +161,10 @@ impl<'a> Setups<'a> {
                     self.apply(package, &mut test);
                     probes.push(Probe { test, expects });
                 }
-                Err(why) => package.warn(
-                    Code::UnusedFile,
-                    &test.input,
-                    format!("this is not tried, since {why}"),
-                ),
+                Err(why) => {
+                    let message = format!("this is not tried, since {why}");
+                    package.warn(Code::UnusedFile, &test.input, message);
+                }
             }
         }
         probes

@@ -17,11 +17,9 @@ const LARGEST: u64 = 4 * MIB;
 pub type Constants = BTreeMap<String, String>;
 
 pub fn text_of(package: &mut Package, path: &Path) -> Option<String> {
-    let text = read_lines(path, LARGEST)
-        .map_err(|error| {
-            package.error(Code::BadConfig, path, format!("can't read this file: {error}"))
-        })
-        .ok()?;
+    let unreadable = |error| format!("can't read this file: {error}");
+    let text = read_lines(path, LARGEST).map_err(unreadable);
+    let text = text.map_err(|why| package.error(Code::BadConfig, path, why)).ok()?;
     // Web pages indent with no-break spaces.
     Some(text.replace(['\u{a0}', '\u{202f}'], " "))
 }

@@ -98,10 +98,9 @@ impl<'a> RoleFolders<'a> {
         let folders = found.iter().filter(|it| it.kind == Kind::Folder);
         let all: Vec<_> =
             folders.filter_map(|it| Some((role_of_word(&it.entry.name)?, it))).collect();
-        let by_parent: HashMap<_, _> = all
-            .iter()
-            .map(|(role, it)| ((*role == Role::Input, &it.prefix), &it.entry.path))
-            .collect();
+        let places =
+            all.iter().map(|(role, it)| ((*role == Role::Input, &it.prefix), &it.entry.path));
+        let by_parent: HashMap<_, _> = places.collect();
         let describe = |&(role, it): &(Role, &'a Found)| {
             by_parent.get(&(true, &it.prefix))?;
             let answers = by_parent.get(&(false, &it.prefix))?.as_path();

@@ -43,10 +43,8 @@ pub fn load(
             package.report_at(Level::Error, Code::BadConfig, &generated.place, message);
         }
     }
-    let mut tests: Vec<_> = by_name
-        .into_iter()
-        .filter_map(|(name, parts)| assemble(package, folder, name, &parts, generators))
-        .collect();
+    let test = |(name, parts)| assemble(package, folder, name, &parts, generators);
+    let mut tests: Vec<_> = by_name.into_iter().filter_map(test).collect();
     sort_tests(&mut tests, natural_order);
 
     if tests.is_empty() {
@@ -111,10 +109,8 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
     let (code, message) = match matches[..] {
         [generator] => return Some(Recipe { generator, args: generated.args.clone(), file: None }),
         [] => {
-            let help = suggest(
-                nearest(&typed, generators.iter().map(stem)),
-                "add it to the generators folder",
-            );
+            let meant = nearest(&typed, generators.iter().map(stem));
+            let help = suggest(meant, "add it to the generators folder");
             (Code::UnknownGenerator, format!("there is no generator `{typed}`; {help}"))
         }
         _ => {

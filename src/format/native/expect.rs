@@ -47,10 +47,8 @@ fn matching(
         if fitting.is_empty() {
             let typed = excerpt(pattern.glob().glob().as_bytes(), 60);
             let meant = names.iter().copied().find(|name| name.ends_with(&typed));
-            let help = suggest(
-                meant.or_else(|| nearest(&typed, names.iter().copied())),
-                format!("write its path below {what}s/"),
-            );
+            let meant = meant.or_else(|| nearest(&typed, names.iter().copied()));
+            let help = suggest(meant, format!("write its path below {what}s/"));
             let message = format!("no {what} matches `{typed}`; {help}");
             package.report_at(Level::Error, Code::BadConfig, place, &message);
         }

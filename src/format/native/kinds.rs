@@ -88,10 +88,8 @@ pub fn includes(package: &mut Package, entries: &[Entry], languages: &[String]) 
             }
             continue;
         }
-        let help = suggest(
-            nearest(&entry.name.replace('+', "p"), known()),
-            format!("rename it to {}", listing(known(), "or")),
-        );
+        let meant = nearest(&entry.name.replace('+', "p"), known());
+        let help = suggest(meant, format!("rename it to {}", listing(known(), "or")));
         let message = format!("this names no language; {help}");
         package.error(Code::UnknownLanguage, &entry.path, message);
     }

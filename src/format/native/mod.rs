@@ -47,7 +47,6 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         origin: Origin::Folder { tests: site.top.clone() },
         statement,
         limits: settings.limits,
-
         raw: settings.raw,
 
         includes: kinds::includes(package, &entries, &languages),

@@ -10,11 +10,8 @@ use crate::text::read_text;
 
 /// The first heading, without its markup.
 pub fn heading(package: &mut Package, path: &Path) -> Option<String> {
-    let text = read_text(path, LARGEST_STATEMENT)
-        .map_err(|error| {
-            package.warn(Code::Unreadable, path, format!("can't read the statement: {error}"))
-        })
-        .ok()?;
+    let warn = |it| package.warn(Code::Unreadable, path, format!("can't read the statement: {it}"));
+    let text = read_text(path, LARGEST_STATEMENT).map_err(warn).ok()?;
     let events = Parser::new_ext(&text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
         .skip_while(|event| !matches!(event, Event::Start(Tag::Heading { .. })))
         .take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));

@@ -42,8 +42,8 @@ pub fn load(manifest: &mut Manifest, top: Node, listed: &[Listed], problem: &mut
             let message = "this is not read, so the solution is held to its tag alone";
             manifest.report(Level::Warning, Code::Unsupported, unread, message);
         }
-        let mut expectations: Vec<_> = below(node, "extra-tags/extra-tag")
-            .into_iter()
+        let extras = below(node, "extra-tags/extra-tag").into_iter();
+        let mut expectations: Vec<_> = extras
             .filter_map(|extra| extra_expectation(manifest, extra, listed, problem))
             .collect();
         if expectations.is_empty() {

@@ -1,8 +1,9 @@
 //! A Markdown statement as markup that runs nothing and loads nothing.
 
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Tag, TagEnd, html};
 
 use super::formula;
+use crate::report::statement::parse;
 
 fn is_safe(address: &str) -> bool {
     let address = address.to_ascii_lowercase();
@@ -15,10 +16,6 @@ fn lowered(level: HeadingLevel) -> HeadingLevel {
 }
 
 pub fn render(markdown: &str, title: &str) -> String {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_MATH
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let markdown = markdown.trim_start_matches(['\u{feff}', '\n']);
     let (first, rest) = markdown.split_once('\n').unwrap_or((markdown, ""));
     let repeats_title =
@@ -49,7 +46,7 @@ pub fn render(markdown: &str, title: &str) -> String {
             other => other,
         })
     };
-    let events = Parser::new_ext(if repeats_title { rest } else { markdown }, options);
+    let events = parse(if repeats_title { rest } else { markdown });
     let mut markup = String::new();
     html::push_html(&mut markup, events.filter_map(harmless));
     markup

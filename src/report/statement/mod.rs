@@ -9,6 +9,7 @@ mod tex_layout;
 mod unicode;
 
 pub use latex::readable;
+pub use prose::parse;
 pub use samples::Sample;
 pub use tex::to_markdown_with_math;
 

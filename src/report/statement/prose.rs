@@ -17,13 +17,14 @@ const NARROWEST: usize = 10;
 const GLUE: char = '\u{a0}';
 const LONGEST_GLUED: usize = 30;
 
+pub fn parse(markdown: &str) -> Parser<'_> {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
+    Parser::new_ext(markdown, options | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
+}
+
 pub fn render(markdown: &str, title: &str, width: usize, has_colour: bool) -> Vec<Line> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_MATH
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut prose = Prose { title, width, has_colour, ..Prose::default() };
-    for event in Parser::new_ext(markdown.trim_start_matches('\u{feff}'), options) {
+    for event in parse(markdown.trim_start_matches('\u{feff}')) {
         prose.event(event);
     }
     prose.lines

@@ -131,11 +131,8 @@ fn script(sign: char, text: &str) -> String {
 
 fn accented(letters: &str, accent: &str) -> String {
     let accent = accent.chars().find_map(|it| translate(ACCENTS, it)).or(accent.nfkd().last());
-    letters
-        .chars()
-        .flat_map(|it| [Some(it), accent.filter(|_| it.is_alphanumeric())])
-        .flatten()
-        .collect()
+    let accented = |it: char| [Some(it), accent.filter(|_| it.is_alphanumeric())];
+    letters.chars().flat_map(accented).flatten().collect()
 }
 
 fn translate((from, to): (&str, &str), character: char) -> Option<char> {

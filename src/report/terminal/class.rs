@@ -14,10 +14,8 @@ fn cell(cell: &Cell, has_late: bool) -> Line {
     let verdict = cell.result.map(|result| result.verdict);
     let line = Line::new(if verdict.is_some() { PLAIN } else { DIM }, format_mark(cell.mark))
         .with(PLAIN, " ");
-    let line = line.with(
-        verdict.map_or(DIM, verdict_style),
-        format!("{:3}", verdict.map_or("-", Verdict::code)),
-    );
+    let code = format!("{:3}", verdict.map_or("-", Verdict::code));
+    let line = line.with(verdict.map_or(DIM, verdict_style), code);
     match cell.result.is_some_and(|result| result.late) {
         true => line.with(YELLOW, " late"),
         false => line.then(Line::spaces(if has_late { 5 } else { 0 })),

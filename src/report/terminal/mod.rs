@@ -150,10 +150,8 @@ impl Terminal {
                 line.push(DIM, format!(" · sandbox: {tier}"));
             }
             if !results.workers.is_empty() {
-                line.push(
-                    DIM,
-                    format!(" · {}", crate::units::count(results.workers.len(), "worker")),
-                );
+                let workers = crate::units::count(results.workers.len(), "worker");
+                line.push(DIM, format!(" · {workers}"));
             }
             if let Some(shard) = &results.shard {
                 line.push(DIM, format!(" · shard {}/{}", shard.index, shard.count));

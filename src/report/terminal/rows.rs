@@ -57,10 +57,8 @@ pub fn program(result: &SubmissionResult, task: TaskKind, page: Page) -> Vec<Lin
     };
     let name = Line::new(if short { BOLD } else { PLAIN }, name.unwrap_or(&result.submission));
     let first = line.then(name.cut_path(room)).then(remarks);
-    [first]
-        .into_iter()
-        .chain(below.into_iter().map(|it| it.indented(INDENT).trimmed_end()))
-        .collect()
+    let below = below.into_iter().map(|it| it.indented(INDENT).trimmed_end());
+    [first].into_iter().chain(below).collect()
 }
 
 fn nothing_ran(result: &SubmissionResult) -> bool {
