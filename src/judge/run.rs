@@ -6,7 +6,7 @@ use super::classify::classify;
 use super::{Case, Executable, Judge, Result};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::model::Verdict;
-use crate::sandbox::{Caps, Exceeded, Usage};
+use crate::sandbox::{Caps, Ending, Exceeded, Usage};
 use crate::store::Blob;
 use crate::units::MIB;
 
@@ -23,6 +23,7 @@ pub struct Run {
     pub failure: Option<(Verdict, String)>,
     /// `None` when the file that it had to write is not there.
     pub output: Option<Blob>,
+    pub ending: Ending,
     pub usage: Usage,
     pub stderr: String,
     pub cached: bool,
@@ -81,6 +82,7 @@ impl Executable {
         Run {
             failure: classify(report, &job.caps, job.time_limit.unwrap_or(job.caps.cpu), &signs),
             output: None,
+            ending: report.ending,
             usage: report.usage,
             stderr: self.tidy(&report.stderr),
             cached: outcome.cached,

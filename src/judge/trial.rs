@@ -6,6 +6,7 @@ use super::check::{Check, Mark};
 use super::protocol::NEXT_PASS;
 use super::{Executable, Judge, JudgeError, Referee, Result, Run};
 use crate::model::{Kind, Passes, Problem, Protocol, Test, TestResult, Verdict};
+use crate::sandbox::Ending;
 use crate::store::{Blob, Files};
 use crate::units::{KIB, millis};
 
@@ -57,6 +58,7 @@ pub struct Jury {
 #[derive(Debug, Clone)]
 pub struct Trial {
     pub result: TestResult,
+    pub ending: Option<Ending>,
     /// What an answer file would hold, if the solver ended cleanly and the problem has such files.
     pub output: Option<Blob>,
     /// One for each pass, if the case asked for them.
@@ -108,9 +110,9 @@ impl Judge {
                     return Err(JudgeError::of_jury(message));
                 }
                 (Some(_), _) if runs.len() == passes => {
+                    let asked = format!("the checker asked for pass {}", passes + 1);
                     return Err(JudgeError::of_jury(format!(
-                        "the checker asked for pass {}, but the problem allows {passes}",
-                        passes + 1
+                        "{asked}, but the problem allows {passes}"
                     )));
                 }
                 (Some(input), _) => (current.input, feedback) = (input, check.feedback),
@@ -135,10 +137,9 @@ impl Judge {
         if let Some(Run { stderr, .. }) = last.as_ref().filter(|_| result.verdict != Verdict::Ac) {
             result.stderr = stderr[..stderr.floor_char_boundary(STDERR_KEPT)].to_owned();
         }
-        let output = last
-            .filter(|run| run.failure.is_none() && problem.has_answers())
-            .and_then(|run| run.output);
-        Ok(Trial { result, output, transcripts })
+        let ending = last.as_ref().map(|run| run.ending);
+        let answered = last.filter(|run| run.failure.is_none() && problem.has_answers());
+        Ok(Trial { result, ending, output: answered.and_then(|run| run.output), transcripts })
     }
 
     fn plain_pass(&self, jury: &Jury, run: Run, case: &Case, feedback: Files) -> Result<Pass> {

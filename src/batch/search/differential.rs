@@ -2,8 +2,9 @@
 
 use crate::batch::documents::shortened;
 use crate::batch::prepared::{Prepared, Role};
-use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury, Result};
+use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury, Result, Trial};
 use crate::model::{Document, Problem, Test, TestResult, Verdict};
+use crate::sandbox::Ending;
 use crate::store::Blob;
 use crate::units::KIB;
 
@@ -16,6 +17,7 @@ pub struct Example {
     pub answer: Option<Blob>,
     pub output: Option<Blob>,
     pub result: TestResult,
+    ending: Option<Ending>,
 }
 
 pub fn exhibit(name: &str, content: &Blob) -> Document {
@@ -25,19 +27,15 @@ pub fn exhibit(name: &str, content: &Blob) -> Document {
 
 impl Example {
     pub fn exhibits(&self) -> Vec<Document> {
-        let texts = [
-            ("input", Some(&self.input)),
-            ("expected", self.answer.as_ref()),
-            ("output", self.output.as_ref()),
-        ];
-        texts.into_iter().filter_map(|(name, text)| Some(exhibit(name, text?))).collect()
+        let texts = [Some(&self.input), self.answer.as_ref(), self.output.as_ref()];
+        let named = ["input", "expected", "output"].into_iter().zip(texts);
+        named.filter_map(|(name, text)| Some(exhibit(name, text?))).collect()
     }
 
-    /// A crash must be the same crash. Other messages quote the data, which shrinking changes.
+    /// A crash must be the same crash.
     pub fn fails_as(&self, other: &Self) -> bool {
-        let (own, other) = (&self.result, &other.result);
-        own.verdict == other.verdict
-            && (own.verdict != Verdict::Rte || own.message == other.message)
+        let verdict = self.result.verdict;
+        verdict == other.result.verdict && (verdict != Verdict::Rte || self.ending == other.ending)
     }
 }
 
@@ -94,9 +92,10 @@ impl<'a> Differential<'a> {
         input: &Blob,
         answer: Option<&Blob>,
     ) -> Result<Option<Example>> {
-        let trial = self.judge.trial(&self.jury, program, &self.case(input, answer)?)?;
+        let case = self.case(input, answer)?;
+        let Trial { output, result, ending, .. } = self.judge.trial(&self.jury, program, &case)?;
         let (input, answer) = (input.clone(), answer.cloned());
-        let example = Example { input, answer, output: trial.output, result: trial.result };
+        let example = Example { input, answer, output, result, ending };
         Ok(Some(example).filter(|it| it.result.verdict.is_failure()))
     }
 
