@@ -3,11 +3,11 @@
 use std::io;
 
 use super::cursor::Cursor;
-use super::is_space;
 use super::place::{Kind, Place};
 use super::scan::first_difference;
 use super::tolerance::{LONGEST_NUMBER, Tolerance, same_number};
 use super::window::{Span, window};
+use super::{is_space, lookalike};
 use crate::model::{CompareMode, Comparison};
 
 const WIDTH: usize = 40;
@@ -60,6 +60,13 @@ fn hint(place: &Place, output: &mut Cursor, answer: &mut Cursor) -> io::Result<O
     let (mark, expected_mark) = (byte_order_mark(output)?, byte_order_mark(answer)?);
     if let Some(mark) = mark.filter(|_| mark != expected_mark) {
         return Ok(Some(format!("the output starts with {mark}")));
+    }
+    let found = lookalike::describe(&output.seek(place.output.offset)?.read(4)?, place.unlike[1]);
+    let expected =
+        lookalike::describe(&answer.seek(place.answer.offset)?.read(4)?, place.unlike[0]);
+    if let Some((side, what)) = found.map(|it| ("output", it)).or(expected.map(|it| ("answer", it)))
+    {
+        return Ok(Some(format!("the {side} has {what} there")));
     }
     if place.kind != Kind::Unlike {
         return Ok(None);

@@ -7,6 +7,7 @@ mod align;
 mod cursor;
 mod decimal;
 mod diff;
+mod lookalike;
 mod message;
 mod place;
 mod scan;

@@ -10,6 +10,7 @@ use super::precompiled::Headers;
 use super::{Executor, Job, JobOutcome, Result, Reuse};
 use crate::digest::Digest;
 use crate::model::Worker;
+use crate::sandbox::hard_limits;
 use crate::store::{Bundle, Cache, Log, Scratch, StoredBlob};
 
 /// A time measured on one kind of processor says little of another.
@@ -68,7 +69,8 @@ impl<E> Cached<E> {
 
     pub(super) fn key(&self, job: &Job) -> io::Result<Digest> {
         let processor = job.time_limit.map(|_| &*CPU_MODEL);
-        Digest::of_value(&(self.place, processor, job))
+        // A program that is refused memory or a file may well go on, and exit 0.
+        Digest::of_value(&(self.place, processor, hard_limits(), job))
     }
 
     pub(super) fn load(&self, log: &Log, key: Digest) -> Option<JobOutcome> {
@@ -104,7 +106,8 @@ impl<E: Executor> Cached<E> {
         // All of a program's runs share a log.
         let log = self.cache.log(job.program.as_ref().map_or(Ok(key), Bundle::digest)?);
         let _claim = self.claim(key);
-        if let Some(outcome) = self.load(&log, key).filter(|it| job.reuse.keeps(&it.report)) {
+        let known = if job.anew { None } else { self.load(&log, key) };
+        if let Some(outcome) = known.filter(|it| job.reuse.keeps(&it.report)) {
             return Ok(outcome);
         }
         let outcome = self.run(job)?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Precompiled;
 use crate::digest::Digest;
 use crate::model::Worker;
-use crate::sandbox::{Caps, Ending, Report};
+use crate::sandbox::{Caps, Report};
 use crate::store::{Blob, Bundle, Files};
 
 /// In an argument or a variable, the executor replaces these with the folder's path. No real
@@ -45,6 +45,8 @@ pub struct Toolchain {
 pub enum Collect {
     #[default]
     Nothing,
+    /// Only the names of a few new ones, each with no content.
+    Names,
     /// A file, or the files in a folder.
     Only(String),
     /// All but hidden ones, which are tools' own caches.
@@ -70,12 +72,10 @@ impl Reuse {
     pub fn keeps(self, report: &Report) -> bool {
         match self {
             Self::Never => false,
+            _ if report.disturbance.is_some() => false,
             Self::Statuses(kept) => report.status().is_some_and(|status| kept.contains(&status)),
             Self::AnyExit => report.status().is_some(),
-            // A kill that no cap explains may be the machine's, short of memory.
-            Self::AnyEnding => {
-                report.exceeded.is_some() || report.ending != Ending::Signal(libc::SIGKILL)
-            }
+            Self::AnyEnding => true,
         }
     }
 }
@@ -106,6 +106,9 @@ pub struct Job {
     pub records: bool,
     #[serde(skip)]
     pub reuse: Reuse,
+    /// It runs even if the cache has its outcome, and replaces that.
+    #[serde(skip)]
+    pub anew: bool,
     #[serde(skip)]
     pub precompiled: Option<Box<Precompiled>>,
 }

@@ -95,7 +95,7 @@ impl Local {
     pub(super) fn finish(&self, job: &Job, mut warm: Warm) -> Result<(Report, Files)> {
         let mut report = warm.sandbox.finish()?;
         let work = warm.sandbox.work_folder();
-        if report.exceeded.is_none() && disk_failed_it(job, &report, &work) {
+        if report.exceeded.is_none() && disk_failed_it(&report, &work) {
             return Err(ExecError::DiskFull);
         }
         let given: u64 = job.files.values().map(Blob::len).sum();
@@ -108,6 +108,11 @@ impl Local {
         let fitted = match &job.collect {
             _ if report.exceeded.is_some() => true,
             Collect::Nothing => true,
+            Collect::Names if warm.sandbox.is_untouched() => true,
+            Collect::Names => {
+                collector.files = new_names(job, &work);
+                true
+            }
             Collect::Only(name) => collector.add(&work, name)?,
             Collect::Everything => collector.add_folder(&work, "")?,
         };
@@ -153,13 +158,20 @@ fn sealed_copy(input: Option<&Blob>) -> io::Result<File> {
 }
 
 /// Compilers remove their half-written files, so a disk that was full may show some room again.
-fn disk_failed_it(job: &Job, report: &Report, work: &Path) -> bool {
+fn disk_failed_it(report: &Report, work: &Path) -> bool {
     let free = || rustix::fs::statvfs(work).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize);
     let blames_disk = || report.stderr.to_lowercase().contains("no space left on device");
-    // Few programs notice that a write failed, so one whose files matter may well exit 0.
-    let writes_files = !matches!(job.collect, Collect::Nothing);
-    (writes_files || !report.is_success())
-        && free() < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
+    // Few programs notice that a write failed, so even one that exits 0 may have been harmed.
+    free() < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
+}
+
+fn new_names(job: &Job, work: &Path) -> Files {
+    const MOST: usize = 20;
+    let entries = fs::read_dir(work).into_iter().flatten().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_file()));
+    let names = files.filter_map(|entry| entry.file_name().into_string().ok());
+    let new = names.filter(|name| !name.starts_with('.') && !job.files.contains_key(name));
+    new.take(MOST).map(|name| (name, Blob::empty())).collect()
 }
 
 /// Takes plain files out of a working folder. No process is left to race with it.

@@ -1,5 +1,6 @@
 //! Running a [`Job`]. Executors wrap one another: cached, then steady, then local.
 
+mod blame;
 mod cached;
 mod interact;
 mod job;
@@ -43,6 +44,13 @@ pub enum ExecError {
     DiskFull,
     #[error("the machine is too busy to time the program; run again when it is quieter")]
     Overloaded,
+    #[error(
+    "{} came from outside the program, as when the machine runs out of memory; run again, with fewer --jobs",
+    signal_hook::low_level::signal_name(*.0).unwrap_or("a signal")
+)]
+    Killed(i32),
+    #[error("{0}, which may be why the program failed; raise that")]
+    Clamped(String),
     #[error(transparent)]
     Io(io::Error),
 }

@@ -1,7 +1,8 @@
-//! Keeps other jobs from deciding a verdict that turns on time.
+//! Keeps other jobs, and the machine, from deciding a verdict.
 
 use parking_lot::RwLock;
 
+use super::blame::{Trust, deserves_second_run, trust};
 use super::{ExecError, Executor, Job, JobOutcome, Result};
 use crate::sandbox::{Exceeded, Report};
 
@@ -44,14 +45,19 @@ fn is_starved(job: &Job, report: &Report) -> bool {
 impl<E: Executor> Executor for Steady<E> {
     fn execute(&self, job: &Job) -> Result<JobOutcome> {
         let shared = self.machine.read();
-        let first = self.inner.execute(job)?;
+        let first = self.inner.execute(job);
         drop(shared);
-        if !is_doubtful(job, &first.report) {
-            return Ok(first);
+        let is_close = first.as_ref().is_ok_and(|first| is_doubtful(job, &first.report));
+        if !is_close && !deserves_second_run(job, &first) {
+            return first;
         }
         let _alone = self.machine.write();
         let second = self.inner.execute(job)?;
-        if is_starved(job, &second.report) { Err(ExecError::Overloaded) } else { Ok(second) }
+        match trust(job, &second) {
+            Trust::Spoiled(error) => Err(error),
+            _ if is_starved(job, &second.report) => Err(ExecError::Overloaded),
+            Trust::Sound | Trust::Doubtful => Ok(second),
+        }
     }
 }
 
@@ -65,7 +71,7 @@ mod tests {
 
     use super::*;
     use crate::exec::Side;
-    use crate::sandbox::{Caps, Ending, Usage};
+    use crate::sandbox::{Caps, Disturbance, Ending, Usage};
     use crate::store::{Blob, Files};
 
     struct Fake<F>(F);
@@ -87,7 +93,13 @@ mod tests {
     fn report(exceeded: Option<Exceeded>, millis: [u64; 3]) -> Report {
         let [cpu, wall, starved] = millis.map(Duration::from_millis);
         let usage = Usage { cpu, wall, starved, ..Usage::default() };
-        Report { ending: Ending::Exit(0), exceeded, usage, stderr: String::new() }
+        Report {
+            ending: Ending::Exit(0),
+            exceeded,
+            usage,
+            disturbance: None,
+            stderr: String::new(),
+        }
     }
 
     fn took(cpu: u64) -> Report {
@@ -135,6 +147,17 @@ mod tests {
         let starved = || timed_out(100, 15_010, 14_900);
         assert!(matches!(counted(&job(), [starved(), starved()]), Err(ExecError::Overloaded)));
         assert_eq!(counted(&job(), [starved(), timed_out(400, 4010, 1000)]).unwrap(), 400);
+    }
+
+    #[test]
+    fn a_disturbed_run_is_repeated_and_blames_the_program_only_if_nobody_else_was_seen() {
+        let disturbed = |it| Report { disturbance: Some(it), ..took(1) };
+        let killed = || disturbed(Disturbance::OutsideSignal(libc::SIGKILL));
+        let died = || disturbed(Disturbance::UnexplainedSignal);
+        assert_eq!(counted(&job(), [killed(), took(5)]).unwrap(), 5);
+        assert!(matches!(counted(&job(), [killed(), killed()]), Err(ExecError::Killed(_))));
+        assert_eq!(counted(&job(), [died(), took(5)]).unwrap(), 5);
+        assert_eq!(counted(&job(), [died(), died()]).unwrap(), 1);
     }
 
     #[test]

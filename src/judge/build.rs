@@ -171,7 +171,17 @@ impl Judge {
         };
         if outcome.report.status() != Some(0) {
             let caps = build_caps(&language.spec);
-            return Err(BuildError::Compile(complaint(COMPILER, &caps, source, &outcome)?));
+            let words = complaint(COMPILER, &caps, source, &outcome)?;
+            // Code that is right may be too new for this machine's compiler.
+            let version = &language.installed().map_err(JudgeError::new)?.version;
+            let standard = flags
+                .iter()
+                .chain(language.spec.build.iter().flat_map(|it| &it.0))
+                .rfind(|it| it.starts_with("-std="));
+            let standard = standard.map(|it| format!(", with {it}")).unwrap_or_default();
+            return Err(BuildError::Compile(format!(
+                "{words}\nThe compiler is {version}{standard}."
+            )));
         }
         let binary = Blanks::default().fill_word("{binary}");
         let needs_binary = language.spec.run.as_ref().is_some_and(|run| run.uses("binary"));

@@ -112,8 +112,8 @@ impl Judge {
         let problem = case.problem;
         let args = [protocol::checker_args(referee.protocol), case.test.setup.checker_args.clone()]
             .concat();
-        let mut job = referee.executable.jury_job(&args, problem.limits.jury_time);
-        job.reuse = self.reusing(protocol::verdict_statuses(referee.protocol));
+        let job = referee.executable.jury_job(&args, problem.limits.jury_time);
+        let mut job = self.reusing(protocol::verdict_statuses(referee.protocol), job);
         job.files = feedback;
         job.files.insert(protocol::INPUT.to_owned(), case.input.clone());
         job.files.insert(protocol::ANSWER.to_owned(), answer);

@@ -19,6 +19,9 @@ pub fn classify(
     let (limit, memory) = (format_duration(time_limit), format_size(caps.memory));
     let cpu = format_duration(report.usage.cpu);
     let failed = report.ending != Ending::Exit(0);
+    // A traceback quotes the program's own lines, indented.
+    let mut said = report.stderr.lines().filter(|line| !line.starts_with("    "));
+    let ran_out = failed && said.any(|line| out_of_memory.iter().any(|sign| line.contains(sign)));
     Some(match report.exceeded {
         Some(Exceeded::Cpu) => {
             (Verdict::Tle, format!("stopped after {cpu} of CPU time; the limit is {limit}"))
@@ -35,9 +38,7 @@ pub fn classify(
         Some(Exceeded::Tasks | Exceeded::Reach | Exceeded::Halted) => {
             (Verdict::Rte, describe_ending(report, caps))
         }
-        None if failed && out_of_memory.iter().any(|sign| report.stderr.contains(sign)) => {
-            (Verdict::Mle, format!("ran out of memory; the limit is {memory}"))
-        }
+        None if ran_out => (Verdict::Mle, format!("ran out of memory; the limit is {memory}")),
         None if failed => (Verdict::Rte, describe_ending(report, caps)),
         None => return None,
     })
@@ -101,7 +102,8 @@ mod tests {
         let second = Duration::from_secs(1);
         let caps = Caps { cpu: second * 2, wall: second * 3, ..Caps::default() };
         let usage = Usage { cpu: Duration::from_micros(micros), ..Usage::default() };
-        let report = Report { ending, exceeded, usage, stderr: stderr.to_owned() };
+        let report =
+            Report { ending, exceeded, usage, disturbance: None, stderr: stderr.to_owned() };
         classify(&report, &caps, second, &["bad_alloc".to_owned()]).map(|(verdict, _)| verdict)
     }
 

@@ -6,6 +6,7 @@ use super::classify::describe_ending;
 use super::protocol::{KATTIS_YES, brief};
 use super::{Case, Executable, Judge, JudgeError, Result};
 use crate::exec::{Collect, Job, Reuse, Side};
+use crate::language::Form;
 use crate::model::{Problem, Protocol, Recipe, Verdict};
 use crate::sandbox::{Caps, Ending, Report};
 use crate::score::Outcome;
@@ -43,11 +44,25 @@ impl Executable {
             // A runtime's own statuses for an uncaught error, which testlib reads as verdicts.
             Some(1 | 2) if crashed() => format!("the {role} crashed"),
             Some(status) if self.shell_gave_up(status, stderr) => format!("the {role} crashed"),
+            Some(1 | 2) if self.interpreter_complained(stderr) => format!("the {role} crashed"),
             Some(70) => format!("the {role} crashed"),
             Some(status) => return Ok(status),
             None => format!("the {role} {}", describe_ending(report, &job.caps)),
         };
         Err(JudgeError::of_jury(message).with_detail(self.tidy(stderr)))
+    }
+
+    /// Of a language that has no definition, all that is known is that its errors name their line.
+    fn interpreter_complained(&self, stderr: &str) -> bool {
+        let Form::Script { interpreter, .. } = &self.form else { return false };
+        let script = format!("/{}", self.main);
+        let names_line = |after: &str| {
+            let number = [":", " line ", "\" line ", " on line "]
+                .iter()
+                .find_map(|it| after.strip_prefix(it));
+            number.is_some_and(|it| it.starts_with(|it: char| it.is_ascii_digit()))
+        };
+        !interpreter.ends_with("sh") && stderr.split(&script).skip(1).any(names_line)
     }
 
     /// A shell ends a broken script with 1 or 2, and says `FILE: 3: why` or `FILE: line 3: why`.
@@ -83,8 +98,8 @@ impl Judge {
         let job = Job {
             stdin: Some(case.input.clone()),
             files: case.files.clone(),
-            reuse: self.reusing(Reuse::Statuses(valid)),
-            ..validator.jury_job(args, problem.limits.jury_time)
+            ..self
+                .reusing(Reuse::Statuses(valid), validator.jury_job(args, problem.limits.jury_time))
         };
         let outcome = self.executor.execute(&job)?;
         if outcome.report.status() == Some(valid[0]) {
@@ -109,8 +124,7 @@ impl Judge {
         recipe: &Recipe,
         time: Duration,
     ) -> Result<Result<Blob, Fault>> {
-        let mut job = generator.jury_job(&recipe.args, time);
-        job.reuse = self.reusing(Reuse::SUCCESS);
+        let mut job = self.reusing(Reuse::SUCCESS, generator.jury_job(&recipe.args, time));
         // The same job for each of the files that one run writes, so that it is run once.
         job.collect = if recipe.file.is_some() { Collect::Everything } else { Collect::Nothing };
         let outcome = self.executor.execute(&job)?;
@@ -144,8 +158,7 @@ impl Judge {
         };
         let job = Job {
             stdin: Some(Blob::from_bytes(members.iter().map(line).collect::<String>())),
-            reuse: self.reusing(Reuse::SUCCESS),
-            ..grader.jury_job(args, problem.limits.jury_time)
+            ..self.reusing(Reuse::SUCCESS, grader.jury_job(args, problem.limits.jury_time))
         };
         let outcome = self.executor.execute(&job)?;
         let said = outcome.stdout.text(4096)?;

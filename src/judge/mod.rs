@@ -22,10 +22,10 @@ pub use build::{Build, BuildError, Purpose};
 pub use check::Referee;
 pub use executable::Executable;
 pub use jury::Fault;
-pub use run::Run;
+pub use run::{Run, solver_caps};
 pub use trial::{Case, Jury, Trial};
 
-use crate::exec::{ExecError, Executor, Reuse};
+use crate::exec::{ExecError, Executor, Job, Reuse};
 use crate::language::Catalog;
 use crate::model::{Code, Finding, TestResult, Verdict};
 use crate::store::Cache;
@@ -96,6 +96,8 @@ pub struct Judge {
     pub languages: Catalog,
     /// Whether runs and checks may come from the cache. Builds always may.
     reuses_runs: bool,
+    /// Whether they go into it.
+    pub keeps_runs: bool,
     cache: Arc<Cache>,
     /// So many programs will be built that preparing for them pays.
     pub builds_many: bool,
@@ -105,8 +107,16 @@ pub struct Judge {
 
 impl Judge {
     pub fn new(executor: Box<dyn Executor>, languages: Catalog, cache: Arc<Cache>) -> Self {
-        let (builds_many, flags) = Default::default();
-        Self { executor: executor.into(), languages, reuses_runs: false, cache, builds_many, flags }
+        let (reuses_runs, keeps_runs, builds_many, flags) = Default::default();
+        Self {
+            executor: executor.into(),
+            languages,
+            reuses_runs,
+            keeps_runs,
+            cache,
+            builds_many,
+            flags,
+        }
     }
 
     /// From now on runs, checks, files' digests and toolchains may come from the cache.
@@ -117,7 +127,7 @@ impl Judge {
 
     /// The same judge, but for that its runs neither come from the cache nor go into it.
     pub fn afresh(&self) -> Self {
-        Self { reuses_runs: false, ..self.clone() }
+        Self { reuses_runs: false, keeps_runs: false, ..self.clone() }
     }
 
     /// The cache, unless everything is to be done anew.
@@ -125,7 +135,8 @@ impl Judge {
         self.reuses_runs.then_some(&self.cache)
     }
 
-    fn reusing(&self, outcomes: Reuse) -> Reuse {
-        if self.reuses_runs { outcomes } else { Reuse::Never }
+    fn reusing(&self, outcomes: Reuse, job: Job) -> Job {
+        let reuse = if self.keeps_runs { outcomes } else { Reuse::Never };
+        Job { reuse, anew: !self.reuses_runs, ..job }
     }
 }

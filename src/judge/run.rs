@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::classify::classify;
 use super::{Case, Executable, Judge, Result};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
-use crate::model::Verdict;
+use crate::model::{Limits, TimeLimit, Verdict};
 use crate::sandbox::{Caps, Ending, Exceeded, Usage};
 use crate::store::Blob;
 use crate::units::MIB;
@@ -24,31 +24,36 @@ pub struct Run {
     /// `None` when the file that it had to write is not there.
     pub output: Option<Blob>,
     pub ending: Ending,
+
+    /// A file that it wrote unasked.
+    pub stray_file: Option<String>,
     pub usage: Usage,
     pub stderr: String,
     pub cached: bool,
     pub worker: Option<String>,
 }
 
+/// With no time to spare.
+pub fn solver_caps(&Limits { time, memory, output, .. }: &Limits) -> Caps {
+    let cpu = time.known().unwrap_or(TimeLimit::USUAL);
+    Caps { cpu, wall: cpu, memory, stack: memory, output, disk: output + SCRATCH, tasks: TASKS }
+}
+
 impl Judge {
     /// With no input yet.
     pub(super) fn solver_job(&self, solver: &Executable, case: &Case) -> Job {
-        let limits = case.problem.limits;
         let time_limit = case.time_limit.mul_f64(solver.time_factor());
+        let (cpu, wall) =
+            (time_limit.mul_f64(case.overtime), time_limit * 2 + Duration::from_secs(1));
         let caps = Caps {
-            cpu: time_limit.mul_f64(case.overtime),
-            wall: time_limit * 2 + Duration::from_secs(1),
-            memory: limits.memory,
-            stack: limits.memory,
-            output: limits.output,
-            disk: limits.output + SCRATCH,
-            tasks: TASKS,
+            cpu,
+            wall: wall.max(cpu + Duration::from_secs(1)),
+            ..solver_caps(&case.problem.limits)
         };
-        let caps = Caps { wall: caps.wall.max(caps.cpu + Duration::from_secs(1)), ..caps };
         let job = solver.job(Side::Contestant, &case.test.setup.solver_args, caps);
-        let reuse = self.reusing(Reuse::AnyEnding);
+
         let files = job.files.clone().into_iter().chain(case.files.clone()).collect();
-        Job { time_limit: Some(time_limit), files, reuse, ..job }
+        self.reusing(Reuse::AnyEnding, Job { time_limit: Some(time_limit), files, ..job })
     }
 
     pub fn run(&self, solver: &Executable, case: &Case) -> Result<Run> {
@@ -58,7 +63,7 @@ impl Judge {
             Some(name) => job.files.extend([(name.clone(), case.input.clone())]),
             None => job.stdin = Some(case.input.clone()),
         }
-        job.collect = problem.kind.io().output.clone().map_or(Collect::Nothing, Collect::Only);
+        job.collect = problem.kind.io().output.clone().map_or(Collect::Names, Collect::Only);
         let mut outcome = self.executor.execute(&job)?;
         let output = match &problem.kind.io().output {
             Some(name) => outcome.files.remove(name),
@@ -67,7 +72,8 @@ impl Judge {
         if output.as_ref().is_some_and(|output| output.len() > job.caps.output) {
             outcome.report.exceeded.get_or_insert(Exceeded::Output);
         }
-        Ok(Run { output, ..solver.classified(&job, &outcome) })
+        let stray_file = outcome.files.keys().next().filter(|_| problem.kind.io().output.is_none());
+        Ok(Run { output, stray_file: stray_file.cloned(), ..solver.classified(&job, &outcome) })
     }
 }
 
@@ -82,6 +88,7 @@ impl Executable {
         Run {
             failure: classify(report, &job.caps, job.time_limit.unwrap_or(job.caps.cpu), &signs),
             output: None,
+            stray_file: None,
             ending: report.ending,
             usage: report.usage,
             stderr: self.tidy(&report.stderr),

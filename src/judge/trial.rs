@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::check::{Check, Mark};
 use super::protocol::NEXT_PASS;
 use super::{Executable, Judge, JudgeError, Referee, Result, Run};
-use crate::model::{Kind, Passes, Problem, Protocol, Test, TestResult, Verdict};
+use crate::model::{Checking, Kind, Passes, Problem, Protocol, Test, TestResult, Verdict};
 use crate::sandbox::Ending;
 use crate::store::{Blob, Files};
+use crate::text::excerpt;
 use crate::units::{KIB, millis};
 
 /// A program is stopped this far past its time limit, so that a clear `TLE` shows as one.
@@ -70,6 +71,16 @@ pub(super) struct Pass {
     pub run: Run,
     pub check: Check,
     pub transcript: Blob,
+}
+
+/// A traceback names its error last.
+fn both_ends(text: &str) -> String {
+    if text.len() <= STDERR_KEPT {
+        return text.to_owned();
+    }
+    let start = &text[..text.floor_char_boundary(STDERR_KEPT / 2)];
+    let end = &text[text.ceil_char_boundary(text.len() - STDERR_KEPT / 2 + "\n…\n".len())..];
+    format!("{start}\n…\n{end}")
 }
 
 impl Judge {
@@ -135,7 +146,7 @@ impl Judge {
         result.worker = runs.last().and_then(|run| run.worker.clone());
         let last = runs.pop();
         if let Some(Run { stderr, .. }) = last.as_ref().filter(|_| result.verdict != Verdict::Ac) {
-            result.stderr = stderr[..stderr.floor_char_boundary(STDERR_KEPT)].to_owned();
+            result.stderr = both_ends(stderr);
         }
         let ending = last.as_ref().map(|run| run.ending);
         let answered = last.filter(|run| run.failure.is_none() && problem.has_answers());
@@ -144,7 +155,13 @@ impl Judge {
 
     fn plain_pass(&self, jury: &Jury, run: Run, case: &Case, feedback: Files) -> Result<Pass> {
         let problem = case.problem;
-        let check = match (&run.failure, &run.output) {
+        let mut check = match (&run.failure, &run.output) {
+            (Some((Verdict::Rte, message)), Some(output))
+                if self.only_status_is_wrong(&run, case, output)? =>
+            {
+                let advice = "its output was right, but the status must be 0, as from `int main` with `return 0`";
+                Check::new(Verdict::Rte, format!("{message}; {advice}"))
+            }
             (Some((verdict, message)), _) => Check::new(*verdict, message),
             (None, Some(output)) => self.check(jury, case, output, feedback)?,
             // No file is as good as an empty one, but it is no answer to save.
@@ -156,7 +173,25 @@ impl Judge {
                 }
             },
         };
+        let is_silent =
+            check.verdict == Verdict::Wa && run.output.as_ref().is_some_and(|it| it.len() == 0);
+        if let Some(name) = run.stray_file.as_deref().filter(|_| is_silent) {
+            let name = excerpt(name.as_bytes(), 60);
+            check.message += &format!(
+                "; it wrote the file {name}, which is read only if [io] in problem.toml names it"
+            );
+        }
         Ok(Pass { run, check, transcript: Blob::empty() })
+    }
+
+    /// A checker is not asked, since it was never meant to see what a failed program printed.
+    fn only_status_is_wrong(&self, run: &Run, case: &Case, output: &Blob) -> Result<bool> {
+        let is_compared = matches!(case.problem.kind.checking(), Some(Checking::Compare(_)));
+        let ended_quietly = matches!(run.ending, Ending::Exit(_)) && run.stderr.is_empty();
+        let Some(answer) = case.answer.as_ref().filter(|_| is_compared && ended_quietly) else {
+            return Ok(false);
+        };
+        Ok(self.mismatch(&case.problem.comparison(case.test), output, answer)?.is_none())
     }
 
     /// The result of an output that no program printed just now.

@@ -3,6 +3,7 @@
 mod binary;
 mod catalog;
 mod class_file;
+mod editable;
 pub mod foreign;
 mod recipe;
 mod remembered;

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::editable;
 use crate::digest::Digest;
 use crate::exec::Toolchain;
 use crate::model::LanguageSpec;
@@ -191,13 +192,16 @@ pub(super) fn find(language: &str, spec: &LanguageSpec) -> Result<Installed, Str
             versions.push((version_of(&path, &version_args), path));
         }
     }
-    found
-        .roots
-        .extend(spec.paths.iter().flatten().filter_map(|it| with_home(it).canonicalize().ok()));
+    let paths = spec.paths.iter().flatten().filter_map(|it| with_home(it).canonicalize().ok());
+    let paths: Vec<PathBuf> = paths.collect();
+    let (editable, content) = editable::survey(found.tools.values(), &paths);
+    found.roots.extend(paths);
     let lines = versions.iter().flat_map(|(version, _)| version.lines());
     let (libraries, said): (Vec<&str>, Vec<&str>) = lines.partition(|it| it.starts_with("watch /"));
-    let libraries = libraries.iter().map(|line| line.trim_start_matches("watch ").into()).collect();
-    let toolchain = found.finish(language.to_owned(), Digest::of_bytes(said.join("\n").as_bytes()));
+    let libraries = libraries.iter().map(|line| line.trim_start_matches("watch ").into());
+    let libraries = libraries.chain(editable).collect();
+    let toolchain = found
+        .finish(language.to_owned(), Digest::of_bytes((said.join("\n") + &content).as_bytes()));
     let (version, path) = versions.into_iter().next().unwrap_or_default();
     let version = version.lines().find(|line| !line.contains("warning"));
     let version = version.unwrap_or_default().trim().to_owned();

@@ -215,7 +215,7 @@ pub struct TestResult {
     /// The lines around the first difference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
-    /// The start of the program's standard error, kept when the test failed.
+    /// Both ends of the program's standard error, kept when the test failed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     /// A shell command that runs this test alone, given when it failed.

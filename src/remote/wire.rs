@@ -141,6 +141,7 @@ impl Order {
             halted_by: self.halted_by,
             records: self.records,
             reuse: Reuse::Never,
+            anew: false,
             precompiled: precompiled.transpose()?,
         })
     }

@@ -37,6 +37,16 @@ pub fn first_lines(text: &str, most: usize) -> Vec<Line> {
     lines
 }
 
+/// As many lines, but from both ends, since a traceback names its error last.
+fn outer_lines(text: &str, most: usize) -> Vec<Line> {
+    let lines: Vec<&str> = text.trim_end().lines().collect();
+    if lines.len() <= most + 1 {
+        return first_lines(text, most);
+    }
+    let (start, end) = lines.split_at(lines.len() - most / 2);
+    [first_lines(&start.join("\n"), most - most / 2), first_lines(&end.join("\n"), most)].concat()
+}
+
 /// How much is shown, and where.
 #[derive(Debug, Clone, Copy)]
 pub struct Evidence {
@@ -85,7 +95,7 @@ impl Evidence {
         }
     }
 
-    /// The diff or the transcript, the start of standard error, and the command that runs the test again.
+    /// The diff or the transcript, standard error, and the command that runs the test again.
     pub fn of_test(self, test: &TestResult) -> Vec<Line> {
         let diff = &test.diff[..test.diff.len().min(self.most_lines() * 2)];
         let digits = diff.iter().map(|it| it.line.to_string().len()).max();
@@ -115,7 +125,7 @@ impl Evidence {
             let room = self.page.room(gutter + " │ ".chars().count() + 2);
             lines.push(row(Line::new(DIM, speaker), text.cut_end(room)));
         }
-        let stderr = first_lines(&test.stderr, self.most_lines() / 2).into_iter().enumerate();
+        let stderr = outer_lines(&test.stderr, self.most_lines() / 2).into_iter().enumerate();
         for (index, line) in stderr {
             lines.push(row(Line::new(YELLOW, if index == 0 { "stderr" } else { "" }), line));
         }

@@ -8,6 +8,7 @@
 
 mod cancel;
 mod channel;
+mod clamps;
 mod handle;
 mod init;
 mod process;
@@ -15,8 +16,9 @@ mod protocol;
 mod view;
 
 pub use cancel::Cancel;
+pub use clamps::{clamps, container_memory, hard_limits};
 pub use handle::{Sandbox, SandboxError, Streams};
 pub use init::{INIT_ARGUMENT, run_init};
-pub use process::{clamped_limits, prepare_process};
-pub use protocol::{Caps, Ending, Exceeded, Features, Report, Request, Tier, Usage};
+pub use process::prepare_process;
+pub use protocol::{Caps, Disturbance, Ending, Exceeded, Features, Report, Request, Tier, Usage};
 pub use view::is_system_path;

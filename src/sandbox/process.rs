@@ -7,7 +7,6 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::Cancel;
-use crate::units::format_size;
 
 const INHERITED: [Resource; 7] = [
     Resource::Stack,
@@ -60,21 +59,4 @@ pub(super) fn signal_set(signals: impl IntoIterator<Item = i32>) -> libc::sigset
 pub(super) fn set_signal_mask(blocked: &libc::sigset_t) {
     // SAFETY: the set is initialised, and the old mask is not asked for.
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, blocked, std::ptr::null_mut()) };
-}
-
-/// The hard limits, set by whoever started the judge, that bind a program sooner than its own.
-pub fn clamped_limits(memory: u64, output: u64, cpu: std::time::Duration) -> Vec<String> {
-    let hard = |resource| getrlimit(resource).maximum;
-    let sizes = [
-        (Resource::Stack, memory, "the stack", 's'),
-        (Resource::As, u64::MAX, "address space", 'v'),
-        (Resource::Data, u64::MAX, "the heap", 'd'),
-        (Resource::Fsize, output + 1, "a file's size", 'f'),
-    ];
-    let sizes = sizes.into_iter().filter_map(|(resource, wanted, what, flag)| {
-        let limit = hard(resource).filter(|&limit| limit < wanted)?;
-        Some(format!("{what} is held to {} (ulimit -H{flag})", format_size(limit)))
-    });
-    let time = hard(Resource::Cpu).filter(|&seconds| seconds <= cpu.as_secs());
-    sizes.chain(time.map(|limit| format!("CPU time is held to {limit} s (ulimit -Ht)"))).collect()
 }

@@ -110,11 +110,22 @@ pub struct Usage {
     pub asleep: Duration,
 }
 
+/// What may have decided a run in the program's place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Disturbance {
+    /// One of its processes got this signal from none of the others.
+    OutsideSignal(i32),
+    /// It died of a signal that others send too, where the sender can't be seen.
+    UnexplainedSignal,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
     pub ending: Ending,
     pub exceeded: Option<Exceeded>,
     pub usage: Usage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub disturbance: Option<Disturbance>,
     /// The start and the end of standard error.
     pub stderr: String,
 }

@@ -42,6 +42,10 @@ pub enum CacheError {
         "{0} was not made by judge, so it is left alone; set JUDGE_CACHE_DIR to another folder"
     )]
     Foreign(PathBuf),
+    #[error(
+        "{0} has files but no {MARKER}, so judge can't tell that it is its own; delete the folder, or set JUDGE_CACHE_DIR to another"
+    )]
+    Unmarked(PathBuf),
     #[error("JUDGE_CACHE_SIZE: {0}")]
     Capacity(#[from] UnitError),
 }
@@ -105,7 +109,7 @@ impl Cache {
         if fs::read_dir(&root).map_err(unusable)?.next().is_none() {
             fs::write(root.join(MARKER), MARKER_TEXT).map_err(unusable)?;
         } else if !root.join(MARKER).is_file() {
-            return Err(CacheError::Foreign(root));
+            return Err(CacheError::Unmarked(root));
         }
         rustix::fs::access(&root, rustix::fs::Access::WRITE_OK).map_err(|e| unusable(e.into()))?;
         let capacity = match variable("JUDGE_CACHE_SIZE") {

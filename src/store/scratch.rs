@@ -47,6 +47,8 @@ impl Scratch {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
             if is_folder && File::open(entry.path()).is_ok_and(|run| run.try_lock().is_ok()) {
                 let _ = Self::remove(&entry.path());
+                // What that judge wrote to the cache was never added to it.
+                let _ = fs::remove_file(parent.with_file_name(super::trim::TALLY));
             }
         }
     }

@@ -12,7 +12,7 @@ use super::{Cache, Scratch};
 
 const FOLDERS: [&str; 2] = ["entries", "files"];
 /// A running estimate of the size, so that most runs need not walk the cache.
-const TALLY: &str = "size";
+pub(super) const TALLY: &str = "size";
 
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Usage {
@@ -59,7 +59,7 @@ impl Cache {
     /// Evicts the least recently used files if this run's writes took the cache past its size.
     pub fn trim(&self) -> io::Result<()> {
         let written = self.written.swap(0, Ordering::Relaxed);
-        if written == 0 {
+        if written == 0 && self.root.join(TALLY).exists() {
             return Ok(());
         }
         let mut options = OpenOptions::new();

@@ -1,5 +1,6 @@
 //! From loaded problems to a session that judges them, and what is said of the machine.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,10 +9,11 @@ use super::context::{Context, Terms, catalog};
 use super::machine::Machine;
 use super::workers::{uneven_workers, weakest_sandbox};
 use crate::batch::{Engine, Measured, Session, Transcripts, derive_time_limits};
-use crate::judge::Judge;
+use crate::judge::{Judge, solver_caps};
 use crate::language::Catalog;
-use crate::model::{Code, Event, Finding, Problem, Result, Stop, TimeLimit};
-use crate::sandbox::{Tier, clamped_limits, is_system_path};
+use crate::model::{Code, Event, Finding, Problem, Result, Stop};
+use crate::sandbox::{Tier, clamps, container_memory, is_system_path};
+use crate::units::format_size;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Needs {
@@ -57,11 +59,12 @@ impl Context<'_> {
         }
         if let Some(tier) = tier {
             self.events.emit(Event::Sandbox(tier.name().to_owned()));
-            self.warn_of_clamps(&problems);
+            self.warn_of_clamps(&problems, threads);
         }
         warning.into_iter().for_each(|warning| self.say(warning));
         let mut judge = Judge::new(executor, languages, Arc::clone(&cache));
         judge.builds_many = needs.builds_many;
+        judge.keeps_runs = true;
         if self.runtime.reuses_results {
             judge.reuse_all();
         }
@@ -120,13 +123,21 @@ impl Context<'_> {
         self.starting.take().unwrap_or_else(|| Machine::start(sandbox, self.cancel))
     }
 
-    fn warn_of_clamps(&self, problems: &[Problem]) {
-        let limits = || problems.iter().map(|problem| problem.limits);
-        let memory = limits().map(|it| it.memory).max().unwrap_or_default();
-        let output = limits().map(|it| it.output).max().unwrap_or_default();
-        let time = limits().filter_map(|it| it.time.known()).max().unwrap_or(TimeLimit::USUAL);
-        for clamp in clamped_limits(memory, output, time) {
-            let message = format!("{clamp}, so a program may fail within its limits; raise that");
+    fn warn_of_clamps(&self, problems: &[Problem], threads: usize) {
+        let all_caps = || problems.iter().map(|problem| solver_caps(&problem.limits));
+        let mut causes: BTreeSet<_> =
+            all_caps().flat_map(|it| clamps(&it)).map(|it| it.words).collect();
+        let memory = all_caps().map(|it| it.memory).max().unwrap_or(0);
+        if let Some(most) =
+            container_memory().filter(|&most| most < memory.saturating_mul(threads as u64))
+        {
+            let [most, each] = [most, memory].map(format_size);
+            causes.insert(format!(
+                "the container has {most} (memory.max) for {threads} at once of {each} each"
+            ));
+        }
+        for cause in causes {
+            let message = format!("{cause}, so a program may get JE within its limits; raise that");
             self.say(Finding::warning(Code::ClampedLimit, message));
         }
     }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::exec::{Local, Side};
-use crate::judge::{BuildError, Case, Executable, Judge, JudgeError, Result, Run};
+use crate::judge::{BuildError, Case, Executable, Judge, JudgeError, Result, Run, solver_caps};
 use crate::language::{Language, Source};
 use crate::model::{Limits, Problem, Stop, Test, TimeLimit};
 use crate::report::{Mark, print_heading, print_row};
-use crate::sandbox::{Cancel, Features, Tier, clamped_limits, prepare_process};
+use crate::sandbox::{Cancel, Features, Tier, clamps, prepare_process};
 use crate::store::{Blob, Scratch};
 use crate::task::{Machine, Status, catalog, open_cache, open_set, physical_cores};
 use crate::units::{format_duration, format_size};
@@ -33,9 +33,8 @@ pub fn doctor(wanted: Option<Tier>) -> Result<Status, Stop> {
     let tier = tier.unwrap_or(Tier::None);
     let mark = if tier == Tier::None { Mark::Weak } else { Mark::Works };
     print_row(mark, "in use", tier.name(), &[]);
-    let Limits { memory, output, .. } = Limits::default();
-    for clamp in clamped_limits(memory, output, TimeLimit::USUAL) {
-        print_row(Mark::Weak, "limits", &clamp, &[]);
+    for clamp in clamps(&solver_caps(&Limits::default())) {
+        print_row(Mark::Weak, "limits", &clamp.words, &[]);
     }
 
     print_heading("Languages");

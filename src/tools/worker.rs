@@ -4,10 +4,11 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use crate::model::{Result, Stop};
+use crate::judge::solver_caps;
+use crate::model::{Limits, Result, Stop, TimeLimit};
 use crate::remote::{Link, WorkerSetup, describe_machine, serve};
 use crate::report::Verbosity;
-use crate::sandbox::{Tier, clamped_limits, prepare_process};
+use crate::sandbox::{Tier, clamps, prepare_process};
 use crate::task::{Machine, Status, catalog, open_set, physical_cores};
 use crate::text::printable;
 use crate::units::{GIB, count};
@@ -32,7 +33,9 @@ pub fn work(
     let Machine { cache, scratch, tier, executor, .. } = Machine::start(sandbox, &cancel)?;
     let tier = tier.filter(|&it| it != Tier::None).ok_or_else(|| Stop::judge(UNCONFINED))?;
     // No report would show that this machine held a program to less than its limits.
-    if let Some(clamp) = clamped_limits(2 * GIB, GIB, Duration::from_secs(600)).first() {
+    let time = TimeLimit::Stated(Duration::from_secs(600));
+    let roomy = Limits { time, memory: 2 * GIB, output: GIB, ..Limits::default() };
+    if let Some(clamp) = clamps(&solver_caps(&roomy)).pop().map(|it| it.words) {
         let message = format!("{clamp}, so a program could fail within its limits; raise that");
         return Err(Stop::judge(message));
     }

@@ -1,72 +1,13 @@
 //! When the judge's own means of running a job fail, nobody is blamed and nothing is remembered.
 
 use std::fs::{self, Permissions};
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Stdio;
-
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 
 use super::every_tier;
-use crate::support::processes::{Process, eventually, family};
+use super::pausing::{PAUSE, Paused, at_each_pause};
+use crate::support::Scratch;
 use crate::support::scripts::ADD;
-use crate::support::tiers::{Setting, Site, User, in_each};
-use crate::support::{Outcome, Scratch};
-
-/// Holds a script up until the test ends this `sleep`.
-const PAUSE: &str = "sleep 50";
-
-/// A job at its [`PAUSE`]. Unlike a number, a descriptor can't come to mean another process.
-struct Paused {
-    sleep: OwnedFd,
-    init: OwnedFd,
-}
-
-impl Paused {
-    fn below(judge: u32) -> Option<Self> {
-        let all = family(judge);
-        let parent = |child: &&Process| all.iter().find(|it| it.id == child.parent);
-        let sleep = all.iter().find(|it| it.name == "sleep");
-        let line: Vec<_> = std::iter::successors(sleep, parent).collect();
-        let [sleep, .., init, _helper, _judge] = line[..] else { return None };
-        let open =
-            |it: &Process| pidfd_open(Pid::from_raw(it.id as i32)?, PidfdFlags::empty()).ok();
-        Some(Self { sleep: open(sleep)?, init: open(init)? })
-    }
-
-    fn resume(self) {
-        kill(&self.sleep);
-    }
-
-    fn kill_init(self) {
-        kill(&self.init);
-        // With no namespace and no ptrace, it outlives the init.
-        kill(&self.sleep);
-    }
-}
-
-/// Returns when it has ended.
-fn kill(process: &OwnedFd) {
-    let _ = pidfd_send_signal(process, Signal::KILL);
-    poll(&mut [PollFd::new(process, PollFlags::IN)], None).unwrap();
-}
-
-/// Runs `judge`, and hands each job that pauses to `act`. At least one must.
-fn at_each_pause(site: &Site, line: &str, act: impl Fn(Paused)) -> Outcome {
-    let mut command = site.command();
-    command.args(line.split(' ')).args(["--sandbox", site.setting.tier]);
-    command.args("--test sample --time-limit 60 -j1 --json -".split(' '));
-    let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut has_paused = false;
-    eventually("the judge ends", || {
-        has_paused |= Paused::below(judge.id()).map(&act).is_some();
-        judge.try_wait().unwrap().is_some()
-    });
-    let outcome = Outcome::from(judge.wait_with_output().unwrap());
-    assert!(has_paused, "no job paused:\n{}", outcome.text());
-    outcome
-}
+use crate::support::tiers::{Setting, User, in_each};
 
 /// The file `pausing` pauses before it goes on to `rest`.
 fn a_killed_init_is_a_judge_error(pausing: &str, rest: &str, config: &str) {

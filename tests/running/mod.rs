@@ -2,10 +2,13 @@
 //!
 //! The judged program is the C in `acts/`. A test's input names the act that it is to do.
 
+mod blame;
+mod causes;
 mod endings;
 mod failures;
 mod inherited;
 mod memory;
+mod pausing;
 mod streams;
 mod tasks;
 mod time;

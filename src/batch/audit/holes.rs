@@ -37,11 +37,13 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
     let [judging, deadline] = [JUDGING, 1.0]
         .map(|share| Deadline::after(Some(settings.duration.mul_f64(share)), subject.session));
     let (mut survivors, mut untried, mut caught) = (Vec::new(), 0, 0);
+    let mut broken = None;
     for fate in original.judge_mutants(subject, judging)? {
         match fate {
             Fate::Untried => untried += 1,
             Fate::Unbuilt => {}
             Fate::Caught => caught += 1,
+            Fate::BrokeJury(error) => broken = broken.or(Some(error)),
             Fate::Survived(survivor) => {
                 survivors.push(Survivor {
                     mutant: survivor.0,
@@ -50,6 +52,10 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
                 });
             }
         }
+    }
+    if let Some(error) = broken {
+        let message = format!("given a mutant's output, {error}; such mutants are not counted");
+        subject.say(Finding::warning(Code::CheckerCrash, message).with_detail(error.detail));
     }
     let differential = Differential::new(subject.prepared, &original.executable)?;
     let inputs = if survivors.is_empty() {

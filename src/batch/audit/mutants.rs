@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Subject;
 use crate::batch::search::Deadline;
 use crate::exec::Side;
-use crate::judge::{BuildError, Case, Executable, Jury, Purpose, Result};
+use crate::judge::{BuildError, Case, Cause, Executable, JudgeError, Jury, Purpose, Result};
 use crate::language::Source;
 use crate::model::{Program, SubmissionResult, Verdict};
 use crate::mutation::{Mutant, mutants};
@@ -30,6 +30,7 @@ pub enum Fate {
     Untried,
     Unbuilt,
     Caught,
+    BrokeJury(JudgeError),
     Survived(Box<(Mutant, Executable)>),
 }
 
@@ -69,7 +70,7 @@ impl<'a> Original<'a> {
             source.files.insert(source.main.clone(), Blob::from_bytes(mutant.text.clone()));
             match subject.session.judge.build_source(&source, Side::Contestant).result {
                 Ok(executable) => Ok(self
-                    .on_tests(subject, &jury, &executable, &catches, deadline)
+                    .on_tests(subject, &jury, &executable, &catches, deadline)?
                     .unwrap_or_else(|| Fate::Survived(Box::new((mutant.clone(), executable))))),
                 Err(BuildError::Compile(_)) => Ok(Fate::Unbuilt),
                 Err(BuildError::Judge(error)) => Err(error),
@@ -86,14 +87,14 @@ impl<'a> Original<'a> {
         mutant: &Executable,
         catches: &[AtomicUsize],
         deadline: Deadline,
-    ) -> Option<Fate> {
+    ) -> Result<Option<Fate>> {
         let mut order: Vec<usize> = (0..subject.cases.len()).collect();
         order.sort_by_cached_key(|&it| {
             (usize::MAX - catches[it].load(Ordering::Relaxed), subject.cases[it].input.len())
         });
-        order.into_iter().find_map(|index| {
+        for index in order {
             if deadline.has_passed() {
-                return Some(Fate::Untried);
+                return Ok(Some(Fate::Untried));
             }
             let case = &subject.cases[index];
             let own =
@@ -102,13 +103,19 @@ impl<'a> Original<'a> {
                 time_limit: case.time_limit.min(own.mul_f64(SLOWER) + SLACK),
                 ..case.clone()
             };
-            let trial = subject.session.judge.trial(jury, mutant, &case);
-            let share = self.result.tests[index].share;
-            if trial.is_ok_and(|it| it.result.verdict == Verdict::Ac && it.result.share >= share) {
-                return None;
+            let result = match subject.session.judge.trial(jury, mutant, &case) {
+                Ok(trial) => trial.result,
+                // An output that breaks the checker is no rejection, and no acceptance either.
+                Err(error) if error.cause == Cause::Jury => {
+                    return Ok(Some(Fate::BrokeJury(error)));
+                }
+                Err(error) => return Err(error),
+            };
+            if result.verdict != Verdict::Ac || result.share < self.result.tests[index].share {
+                catches[index].fetch_add(1, Ordering::Relaxed);
+                return Ok(Some(Fate::Caught));
             }
-            catches[index].fetch_add(1, Ordering::Relaxed);
-            Some(Fate::Caught)
-        })
+        }
+        Ok(None)
     }
 }

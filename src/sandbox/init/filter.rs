@@ -52,7 +52,8 @@ const ALLOWED: &[c_long] = &[
 #[rustfmt::skip]
 const PRETENDED: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_fsync, SYS_fdatasync,
-    SYS_fadvise64, SYS_setpriority, SYS_sched_setaffinity, SYS_setsockopt,
+    SYS_fadvise64, SYS_setpriority, SYS_sched_setaffinity, SYS_sched_setscheduler,
+    SYS_sched_setparam, SYS_setsockopt,
 ];
 
 #[cfg(target_arch = "x86_64")]
@@ -79,8 +80,14 @@ mod older {
     pub const OPEN: &[(c_long, u32)] = &[];
 }
 
-const SIGNALLING: [c_long; 5] =
-    [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+/// Each with the position of its signal.
+pub const SIGNALLING: [(c_long, u32); 5] = [
+    (SYS_kill, 1),
+    (SYS_tkill, 1),
+    (SYS_tgkill, 2),
+    (SYS_rt_sigqueueinfo, 1),
+    (SYS_rt_tgsigqueueinfo, 2),
+];
 
 /// New namespaces, and slipping out from under ptrace.
 const FORBIDDEN_CLONE_FLAGS: c_int = CLONE_NEWUSER
@@ -166,13 +173,20 @@ fn rules(traced: bool, signals_are_walled: bool) -> Vec<Rule> {
         only(SYS_ioctl, 1, WHOLE, &ioctls, ENOTTY),
         only(SYS_prctl, 0, WHOLE, &PRCTLS, EINVAL),
         only(SYS_prlimit64, 0, WHOLE, &[0], EPERM),
+        only(SYS_mknodat, 2, S_IFMT as c_int, &[S_IFIFO as c_int], EPERM),
         socket_pair(traced),
         always(SYS_socket, Action::Fail(EPERM)),
         always(SYS_fallocate, Action::Fail(EOPNOTSUPP)),
     ];
     rules.extend(older::OPEN.iter().map(|&(call, flags)| open(call, flags)));
     let signalling = if signals_are_walled { Action::Allow } else { Action::Review };
-    rules.extend(SIGNALLING.map(|call| always(call, signalling)));
+    // Of any other signal, ptrace tells the sender when it arrives.
+    let kill = |signal| traced.then_some((when(signal, WHOLE, SIGKILL), Action::Review));
+    rules.extend(SIGNALLING.map(|(call, signal)| Rule {
+        call,
+        cases: Vec::from_iter(kill(signal)),
+        otherwise: signalling,
+    }));
     let pretended = PRETENDED.iter().chain(older::PRETENDED);
     rules.extend(pretended.map(|&call| always(call, Action::Pretend)));
     rules

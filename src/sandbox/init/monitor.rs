@@ -44,7 +44,7 @@ impl<'a> Monitor<'a> {
         stderr: PipeReader,
         halt: Option<OwnedFd>,
     ) -> Self {
-        let tree = Tree::new(started.pid, &request.caps, &walls.procfs, walls.features.traced);
+        let tree = Tree::new(started.pid, &request.caps, walls);
         let stderr = Stderr { pipe: Some(stderr), kept: Vec::new(), cut: false };
         let (sampled_at, awake, asleep) = Default::default();
         Self { walls, request, started, tree, output, stderr, halt, sampled_at, awake, asleep }
@@ -70,7 +70,8 @@ impl<'a> Monitor<'a> {
             starved: self.starved(),
             asleep: self.asleep,
         };
-        Ok(Report { ending, exceeded: self.tree.exceeded, usage, stderr: self.stderr.finish() })
+        let Tree { exceeded, disturbance, .. } = self.tree;
+        Ok(Report { ending, exceeded, usage, disturbance, stderr: self.stderr.finish() })
     }
 
     fn wait_for_end(&mut self, children: BorrowedFd, alarms: [BorrowedFd; 2]) -> Result<()> {

@@ -50,8 +50,11 @@ pub fn spawn(request: &Request, streams: [BorrowedFd; 3], walls: &Walls) -> Resu
     let (_argv, argv) = c_strings(&request.argv)?;
     let (_env, env) = c_strings(&request.env)?;
     let caps = &request.caps;
+    // Each thread reserves a stack of this size, and the kernel refuses more than the machine has.
+    let machine = rustix::system::sysinfo();
+    let stack = caps.stack.min(machine.totalram * u64::from(machine.mem_unit) / 2);
     let limits = [
-        (Resource::Stack, caps.stack),
+        (Resource::Stack, stack),
         (Resource::Fsize, caps.output.max(caps.disk + request.given_bytes) + 1),
         (Resource::Nofile, OPEN_FILES),
         (Resource::Core, NO_CORE),

@@ -73,14 +73,28 @@ pub fn event_task(stopped: i32) -> io::Result<i32> {
     unsafe { privileged(libc::SYS_ptrace, args) }.map(|_| message as i32)
 }
 
-/// The number and first two arguments of the call at which seccomp stopped a task.
-pub fn stopped_call(stopped: i32) -> io::Result<(c_long, [u64; 2])> {
+/// The process that sent the signal at which a task is stopped, if one did. It is 0 for a process
+/// outside the namespace.
+pub fn signal_sender(stopped: i32) -> Option<i32> {
+    const GET_SIGNAL_INFO: usize = 0x4202;
+    // SAFETY: all zeros is a `siginfo_t`, the kernel writes one, and both codes come with a sender.
+    unsafe {
+        let mut info: libc::siginfo_t = std::mem::zeroed();
+        let args = [GET_SIGNAL_INFO, stopped as usize, 0, &raw mut info as usize];
+        privileged(libc::SYS_ptrace, args).ok()?;
+        [libc::SI_USER, libc::SI_TKILL].contains(&info.si_code).then(|| info.si_pid())
+    }
+}
+
+/// The number and first three arguments of the call at which seccomp stopped a task.
+pub fn stopped_call(stopped: i32) -> io::Result<(c_long, [u64; 3])> {
     const GET_SYSCALL_INFO: usize = 0x420e;
     // `struct ptrace_syscall_info`: three words of header, then the number and the arguments.
     let mut info = [0_u64; 11];
     let args = [GET_SYSCALL_INFO, stopped as usize, size_of_val(&info), &raw mut info as usize];
     // SAFETY: the kernel writes at most the size given.
-    unsafe { privileged(libc::SYS_ptrace, args) }.map(|_| (info[3] as c_long, [info[4], info[5]]))
+    unsafe { privileged(libc::SYS_ptrace, args) }
+        .map(|_| (info[3] as c_long, [info[4], info[5], info[6]]))
 }
 
 /// Whether two processes share their memory, as a `vfork` child and its parent do.

@@ -7,10 +7,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
+use super::filter::SIGNALLING;
 use super::ledger::Ledger;
 use super::procfs::Procfs;
 use super::sys::{self, Waiting};
-use crate::sandbox::protocol::{Caps, Ending, Exceeded};
+use super::walls::{Signals, Walls};
+use crate::sandbox::protocol::{Caps, Disturbance, Ending, Exceeded};
 
 const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACECLONE
@@ -26,11 +28,19 @@ const EVENTS_PER_TURN: usize = 1024;
 /// Both ends together, at the kernel's usual default size.
 const SOCKET_PAIR_BUFFERS: u64 = 512 << 10;
 
+/// These do nothing to a program that doesn't ask for them.
+const HARMLESS: [i32; 4] = [libc::SIGCHLD, libc::SIGCONT, libc::SIGURG, libc::SIGWINCH];
+/// What people, service managers and the OOM killer end a process with.
+const ENDERS: [i32; 4] = [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
+
 pub struct Tree<'a> {
     main: i32,
     caps: &'a Caps,
     procfs: &'a Procfs,
     traced: bool,
+    signals: Signals,
+    /// The program has sent a SIGKILL, so a death by one may be its own doing.
+    has_killed: bool,
     awaiting_first_stop: bool,
     /// Traced tasks. None of their ids can be reused before the init has collected it.
     tasks: BTreeSet<i32>,
@@ -44,15 +54,20 @@ pub struct Tree<'a> {
     pub ledger: Ledger,
     pub ended: Option<(Ending, Instant)>,
     pub exceeded: Option<Exceeded>,
+    pub disturbance: Option<Disturbance>,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(main: i32, caps: &'a Caps, procfs: &'a Procfs, traced: bool) -> Self {
+    pub fn new(main: i32, caps: &'a Caps, walls: &'a Walls) -> Self {
+        let traced = walls.features.traced;
         Self {
             main,
             caps,
-            procfs,
+            procfs: &walls.procfs,
             traced,
+            signals: walls.signals,
+            has_killed: false,
+            disturbance: None,
             awaiting_first_stop: traced,
             tasks: traced.then_some(main).into_iter().collect(),
             stopped: BTreeMap::new(),
@@ -185,12 +200,32 @@ impl<'a> Tree<'a> {
         } else if self.tasks.remove(&task) && was_process {
             self.zombies.insert(task);
         }
+        if libc::WIFSIGNALED(status) && !self.is_over() {
+            self.explain_death(libc::WTERMSIG(status));
+        }
         if task == self.main && self.ended.is_none() {
             let ending = match libc::WIFEXITED(status) {
                 true => Ending::Exit(libc::WEXITSTATUS(status)),
                 false => Ending::Signal(libc::WTERMSIG(status)),
             };
             self.ended = Some((ending, Instant::now()));
+        }
+    }
+
+    fn explain_death(&mut self, signal: i32) {
+        let sees_sender =
+            self.traced && (signal != libc::SIGKILL || self.signals != Signals::Unconfined);
+        if !sees_sender && ENDERS.contains(&signal) {
+            self.disturbance.get_or_insert(Disturbance::UnexplainedSignal);
+        } else if signal == libc::SIGKILL && !self.has_killed {
+            self.disturbance = Some(Disturbance::OutsideSignal(signal));
+        }
+    }
+
+    fn check_sender(&mut self, task: i32, signal: i32) {
+        let is_outsider = |id| !self.tasks.contains(&id) && !self.ledger.has_seen(id);
+        if !HARMLESS.contains(&signal) && sys::signal_sender(task).is_some_and(is_outsider) {
+            self.disturbance = Some(Disturbance::OutsideSignal(signal));
         }
     }
 
@@ -219,7 +254,10 @@ impl<'a> Tree<'a> {
                 self.exceed(Exceeded::Memory)
             }
             // Each new task starts with a SIGSTOP that is not the program's.
-            0 if signal != libc::SIGSTOP => return signal,
+            0 if signal != libc::SIGSTOP => {
+                self.check_sender(task, signal);
+                return signal;
+            }
             libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK => {
                 // The child may have come and gone before its parent's event is read. And if the
                 // parent was killed meanwhile, what is read is its exit status.
@@ -245,9 +283,16 @@ impl<'a> Tree<'a> {
     /// The filter sends here the calls that it can't decide alone.
     fn review_call(&mut self, task: i32) {
         match sys::stopped_call(task) {
-            Ok((libc::SYS_mmap, [_, length])) => self.add_unseen_memory(length),
+            Ok((libc::SYS_mmap, [_, length, _])) => self.add_unseen_memory(length),
             Ok((libc::SYS_socketpair, _)) => self.add_unseen_memory(SOCKET_PAIR_BUFFERS),
-            Ok((_, [target, _])) if self.may_signal(target as i32) => {}
+            Ok((call, args))
+                if self.signals == Signals::Walled || self.may_signal(args[0] as i32) =>
+            {
+                let kills = |&(it, signal): &(_, u32)| {
+                    it == call && args[signal as usize] as i32 == libc::SIGKILL
+                };
+                self.has_killed |= SIGNALLING.iter().any(kills);
+            }
             // It was killed meanwhile, and will make no call.
             Err(error) if error.raw_os_error() == Some(libc::ESRCH) => {}
             _ => self.exceed(Exceeded::Reach),

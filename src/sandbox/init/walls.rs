@@ -21,10 +21,21 @@ use crate::sandbox::view;
 const MOST_FILES: usize = 20_000;
 const DEEPEST: usize = 64;
 
+/// What keeps a program's signals among its own processes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Signals {
+    Unconfined,
+    /// The init looks at each.
+    Reviewed,
+    /// A PID namespace or Landlock. The init is shown only each SIGKILL.
+    Walled,
+}
+
 pub struct Walls {
     pub features: Features,
     pub work: OwnedFd,
     pub procfs: Procfs,
+    pub signals: Signals,
     work_path: PathBuf,
     root: Option<Root>,
     rules: Option<Rules>,
@@ -59,6 +70,11 @@ impl Walls {
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let mut walls = Self {
             features: Features { landlock, traced },
+            signals: match setup.tier {
+                Tier::None => Signals::Unconfined,
+                Tier::Landlock if landlock < 6 => Signals::Reviewed,
+                Tier::Landlock | Tier::Full => Signals::Walled,
+            },
             work: rustix::fs::open(&work_path, flags, Mode::empty()).doing("opening its folder")?,
             procfs: Procfs { root: own_proc.unwrap_or_else(|| "/proc".into()) },
             work_path,
@@ -73,7 +89,7 @@ impl Walls {
 
     fn lock_down(&mut self) -> Result<()> {
         rustix::thread::set_no_new_privs(true).doing("giving up new privileges")?;
-        let signals_are_walled = self.root.is_some() || self.features.landlock >= 6;
+        let signals_are_walled = self.signals == Signals::Walled;
         filter::install(self.features.traced, signals_are_walled).doing("loading seccomp")?;
 
         if let Some(rules) = &mut self.rules {
