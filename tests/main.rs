@@ -26,6 +26,7 @@ mod running;
 mod setting;
 mod spreading;
 mod support;
+mod test_data;
 mod verdicts;
 mod verify;
 mod watching;

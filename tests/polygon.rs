@@ -1,6 +1,7 @@
 //! Polygon packages.
 
 mod faults;
+mod home;
 mod judging;
 
 use crate::support::Scratch;

@@ -7,7 +7,7 @@ use super::engine::{Piece, Pieces, WarmUp};
 use super::prepared::{Prepared, Role};
 use super::reading::TestFile;
 use super::summary::summary;
-use crate::model::{Answers, Event, OpenTest, ProblemSummary, Test};
+use crate::model::{Answers, Event, Feedback, OpenTest, ProblemSummary, Test};
 use crate::units::KIB;
 
 const LONGEST_TEST: usize = 4 * KIB as usize;
@@ -42,7 +42,9 @@ impl Piece for Announcement<'_> {
             open_tests: open_tests(&self.0),
             ..summary(problem)
         };
-        let findings = problem.findings.iter().cloned().map(Event::Finding);
+        let large = (0..problem.tests.len()).filter_map(|index| self.0.large_answer(index));
+        let findings = problem.findings.iter().cloned().chain(self.0.borrowed_answers());
+        let findings = findings.chain(large).map(Event::Finding);
         [Event::Problem(summary)].into_iter().chain(findings).collect()
     }
 }
@@ -54,7 +56,11 @@ fn open_tests(prepared: &Prepared) -> Vec<OpenTest> {
     };
 
     let tests = prepared.problem.tests.iter().enumerate();
-    let open = tests.filter(|(_, test)| test.sample || test.revealed);
+    let open = tests.filter(|(_, test)| match test.feedback {
+        Feedback::Usual => test.sample || test.revealed,
+        Feedback::OnFailure => true,
+        Feedback::Withheld => test.revealed,
+    });
     open.enumerate()
         .map(|(shown, (index, test))| {
             // An interaction's input is the interactor's secret, even in a sample.
@@ -63,7 +69,8 @@ fn open_tests(prepared: &Prepared) -> Vec<OpenTest> {
             let files = is_shown.then(|| prepared.files(index).ok()).flatten();
             let (input, answer) =
                 files.map(|it| (start(&it.input), start(&it.answer))).unwrap_or_default();
-            OpenTest { name: test.name.clone(), input, answer }
+            let only_on_failure = test.feedback == Feedback::OnFailure && !test.revealed;
+            OpenTest { name: test.name.clone(), input, answer, only_on_failure }
         })
         .collect()
 }

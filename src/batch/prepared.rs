@@ -55,6 +55,7 @@ pub struct Prepared<'a> {
     pub session: &'a Session<'a>,
     pub problem: &'a Problem,
     programs: Vec<(Role, &'a Program, OnceLock<Built>)>,
+    stand_in: OnceLock<Option<(&'a Program, Executable)>>,
     pub(super) files: Vec<OnceLock<Result<TestFiles>>>,
     pub(super) digests: KnownDigests,
 }
@@ -71,7 +72,8 @@ impl<'a> Prepared<'a> {
             .chain(generators.map(|(index, it)| (Role::Generator(index), it)));
         let programs = programs.map(|(role, program)| (role, program, OnceLock::new())).collect();
         let files = problem.tests.iter().map(|_| OnceLock::new()).collect();
-        Arc::new(Self { session, problem, programs, files, digests: KnownDigests::default() })
+        let (stand_in, digests) = Default::default();
+        Arc::new(Self { session, problem, programs, stand_in, files, digests })
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role> {
@@ -84,6 +86,19 @@ impl<'a> Prepared<'a> {
         let purpose = if role == Role::Reference { Purpose::Solution } else { Purpose::Jury };
         let build = || self.session.judge.build(self.problem, program, purpose).result;
         Some(cell.get_or_init(build).as_ref())
+    }
+
+    /// The first accepted solution that builds, where the reference solver does not.
+    pub fn stand_in(&self) -> Option<&(&'a Program, Executable)> {
+        self.built(Role::Reference)?.err()?;
+        let problem = self.problem;
+        let build = |program: &'a Program| {
+            let build = self.session.judge.build(problem, program, Purpose::Solution);
+            Some((program, build.result.ok()?))
+        };
+        let accepted = problem.solutions.iter().filter(|it| it.must_pass()).map(|it| &it.program);
+        let mut others = accepted.filter(|&it| Some(it) != problem.reference.as_ref());
+        self.stand_in.get_or_init(|| others.find_map(build)).as_ref()
     }
 
     pub fn purpose_of(&self, solver: &Program) -> Purpose {

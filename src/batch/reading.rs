@@ -51,7 +51,7 @@ pub struct TestFiles {
 pub struct KnownDigests(OnceLock<Option<Digest>>);
 
 impl KnownDigests {
-    fn log(&self, session: &Session, problem: &Problem) -> Option<Arc<Log>> {
+    pub fn log(&self, session: &Session, problem: &Problem) -> Option<Arc<Log>> {
         let cache = session.judge.cache().filter(|_| problem.archive().is_none())?;
         let name = || Digest::of_value(&(&*BOOT, problem.root.canonicalize().ok()?)).ok();
         Some(cache.log((*self.0.get_or_init(name))?))

@@ -213,6 +213,7 @@ impl<'a> Submission<'a> {
             // It may have been passed over because of a test that turns out not to count.
             let mut result = result.unwrap_or_else(|| self.judge_test(solver, index));
             result.reproduce = result.verdict.is_failure().then(|| self.command(Some(name)));
+            result.hint = problem.tests[index].hint.clone().filter(|_| result.verdict.is_failure());
             had_files &= result.verdict != Verdict::Skip;
             decider.record(problem, index, &result);
             awaited.retain(|it| it.awaits_more(result.verdict));

@@ -9,6 +9,7 @@ use super::reading::{TestFile, TestFiles};
 use crate::judge::{Case, Fault, Judge, JudgeError, Result};
 use crate::model::{Answers, Code, Finding, Problem, Recipe, Test, Timing, Verdict};
 use crate::store::{Blob, Files};
+use crate::units::format_size;
 
 impl<'a> Prepared<'a> {
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
@@ -61,8 +62,11 @@ impl<'a> Prepared<'a> {
     fn make_answer(&self, test: &Test, input: &Blob) -> Result<Blob> {
         let time_limit = self.problem.time_limit().max(Timing::CEILING);
         let case = Case { time_limit, ..self.case_of(test, input.clone(), None)? };
-        let trial =
-            self.session.judge.trial(&self.jury()?, self.needed(Role::Reference)?, &case)?;
+        let (name, solver) = match self.stand_in() {
+            Some((program, solver)) => (program.name.as_str(), solver),
+            None => ("the reference solver", self.needed(Role::Reference)?),
+        };
+        let trial = self.session.judge.trial(&self.jury()?, solver, &case)?;
         match trial
             .output
             .filter(|_| trial.result.verdict == Verdict::Ac || trial.result.share > Some(0.0))
@@ -71,10 +75,41 @@ impl<'a> Prepared<'a> {
             None => {
                 let (verdict, why) = (trial.result.verdict, trial.result.message);
                 let message =
-                    format!("its answer can't be made: the reference solver gets {verdict}: {why}");
+                    format!("its answer can't be made: {name} gets {verdict}: {why}");
                 Err(JudgeError::new(message).with_detail(trial.result.stderr))
             }
         }
+    }
+
+    /// A warning if the missing answers are not the reference solver's.
+    pub fn borrowed_answers(&self) -> Option<Finding> {
+        let problem = self.problem;
+        let makes_answers = problem.answers == Answers::OnDemand
+            && problem.has_answers()
+            && problem.tests.iter().any(|test| !test.answer.exists());
+        let reference = problem.reference.as_ref().filter(|_| makes_answers)?;
+        let message = format!(
+            "this does not build here, so programs are judged against answers that {} makes",
+            self.stand_in()?.0.name
+        );
+        let why = self.needed(Role::Reference).err()?.in_full();
+        let finding = Finding::warning(Code::StandInSolver, message).with_detail(why);
+        Some(problem.place(finding, &reference.path))
+    }
+
+    /// A warning if a program that prints this test's answer would be `OLE`.
+    pub fn large_answer(&self, index: usize) -> Option<Finding> {
+        let (test, limit) = (&self.problem.tests[index], self.problem.limits.output);
+        // Only a file that is large as it lies is worth reading.
+        let is_large = self.problem.has_answers()
+            && test.answer.metadata().ok()?.len() > limit
+            && self.files(index).ok()?.answer.as_ref()?.content.len() > limit;
+        let message = format!(
+            "this answer is larger than the output limit of {}, so a program that prints it gets \
+             OLE; raise the limit",
+            format_size(limit)
+        );
+        is_large.then(|| self.problem.place(Finding::warning(Code::LargeAnswer, message), &test.answer))
     }
 
     pub fn case_of(

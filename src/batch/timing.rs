@@ -19,8 +19,16 @@ use crate::units::{format_decimal, format_duration, format_millis, millis};
 /// Packages ask for up to five times, but less than this is what makes a verdict unsafe.
 const SAFE_HEADROOM: f64 = 2.0;
 
-/// The slowest run that must pass: its time in milliseconds, and what ran on what.
-type Slowest = Mutex<Option<(f64, String)>>;
+/// A run that must pass.
+#[derive(PartialEq, PartialOrd)]
+struct Lap {
+    millis: f64,
+    /// What ran on what.
+    run: String,
+    language: Option<String>,
+}
+
+type Slowest = Mutex<Option<Lap>>;
 
 struct Stopwatch<'a> {
     prepared: Arc<Prepared<'a>>,
@@ -32,7 +40,7 @@ struct Stopwatch<'a> {
     slowest: &'a Slowest,
 }
 
-fn raise(slowest: &Slowest, candidate: Option<(f64, String)>) {
+fn raise(slowest: &Slowest, candidate: Option<Lap>) {
     let mut slowest = slowest.lock();
     if candidate > *slowest {
         *slowest = candidate;
@@ -46,7 +54,7 @@ impl Stopwatch<'_> {
             .get_or_init(|| session.judge.build(problem, &self.solution.program, Purpose::Solution))
     }
 
-    fn measure(&self, index: usize) -> Option<(f64, String)> {
+    fn measure(&self, index: usize) -> Option<Lap> {
         let Prepared { session, problem, .. } = &*self.prepared;
         let (program, test) = (&self.solution.program, &problem.tests[index].name);
         let mut expectations = self.solution.expectations.iter();
@@ -57,7 +65,8 @@ impl Stopwatch<'_> {
         self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
         let time = result.cpu_ms? / solver.time_factor();
         session.measured.put(&program.path, test, result);
-        Some((time, format!("{} on {test}", program.name)))
+        let (run, language) = (format!("{} on {test}", program.name), self.build().language.clone());
+        Some(Lap { millis: time, run, language })
     }
 }
 
@@ -93,6 +102,23 @@ fn derived(timing: &Timing, slowest_ms: f64) -> Duration {
     timing.resolution * steps as u32
 }
 
+/// For a limit that a run on CPython raised, in a package that is at home on PyPy.
+fn cpython_limit(session: &Session, problem: &Problem) -> Option<Finding> {
+    let languages = &session.judge.languages;
+    if !problem.dialect.pypy || languages.defines_python() {
+        return None;
+    }
+    let remedy = match languages.named("pypy").is_ok_and(|pypy| pypy.toolchain().is_ok()) {
+        true => "that solution can't run on this PyPy, so state a time limit",
+        false => "install pypy3, or state a time limit",
+    };
+    let message = format!(
+        "the time limit comes from a run on CPython, where Kattis uses PyPy, so solutions that \
+         are too slow there may pass here; {remedy}"
+    );
+    Some(Finding::warning(Code::CpythonLimit, message).of(&problem.name))
+}
+
 /// Sets each limit that is still to be derived. A problem for which that fails is reported and
 /// dropped, and then it returns false.
 pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> bool {
@@ -123,7 +149,7 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         if !is_due(problem) || session.engine.cancel.is_requested() {
             return true;
         }
-        let Some((time, run)) = slowest else {
+        let Some(Lap { millis: time, run, language }) = slowest else {
             let why = problem.kind.checker().and(Prepared::new(session, problem).jury().err());
             let message =
                 "no solution could be timed, so there is no time limit; give --time-limit";
@@ -138,6 +164,9 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         };
         let limit = derived(&problem.timing, time);
         problem.limits.time = TimeLimit::Derived(limit);
+        if language.as_deref() == Some("python") && limit > problem.timing.resolution {
+            problem.findings.extend(cpython_limit(session, problem));
+        }
         let (limit, time) = (format_duration(limit), format_millis(time));
         let message = format!("the time limit of {limit} is derived from {run}, which took {time}");
         problem.findings.push(Finding::note(Code::DerivedLimit, message).of(&problem.name));

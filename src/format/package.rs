@@ -1,6 +1,6 @@
 //! A problem's folder while it loads: checked access to its files, and what was found wrong.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Code, Finding, LanguageSpec, Level, Problem, Result, Stop};
 use crate::text::{is_litter, natural_order};
 
-/// Findings of one code past this many are only counted.
+/// Different messages of one code past this many are only counted.
 const MOST_ALIKE: usize = 50;
 
 #[derive(Debug, Clone)]
@@ -84,6 +84,8 @@ pub struct Package {
     pub languages: BTreeMap<String, LanguageSpec>,
     findings: Vec<Finding>,
     counts: BTreeMap<(Level, Code), usize>,
+    /// The files that each message was given for.
+    told: HashMap<(Level, Code, String), HashSet<PathBuf>>,
 }
 
 impl Package {
@@ -112,9 +114,7 @@ impl Package {
         let count = self.counts.entry((level, code)).or_default();
         *count += 1;
         if *count <= MOST_ALIKE {
-            let diagnostic = describe();
-            let path = self.relative(&diagnostic.path);
-            let finding = finding_from(level, code, diagnostic).of(&self.name).at(path);
+            let finding = self.finding(level, code, describe());
             // A folder may be walked twice, and one setting may serve many groups.
             if self.findings.contains(&finding) {
                 *self.counts.entry((level, code)).or_default() -= 1;
@@ -124,8 +124,28 @@ impl Package {
         }
     }
 
+    fn finding(&self, level: Level, code: Code, diagnostic: Diagnostic) -> Finding {
+        let path = self.relative(&diagnostic.path);
+        finding_from(level, code, diagnostic).of(&self.name).at(path)
+    }
+
+    /// A message that is repeated for whole files is kept for each, since a run folds those into one.
     pub fn report(&mut self, level: Level, code: Code, diagnostic: Diagnostic) {
+        if diagnostic.line.is_some() {
+            return self.report_with(level, code, || diagnostic);
+        }
+        let key = (level, code, diagnostic.summary());
+        if let Some(paths) = self.told.get_mut(&key) {
+            if paths.insert(diagnostic.path.clone()) {
+                self.findings.push(self.finding(level, code, diagnostic));
+            }
+            return;
+        }
+        let (before, path) = (self.findings.len(), diagnostic.path.clone());
         self.report_with(level, code, || diagnostic);
+        if self.findings.len() > before {
+            self.told.insert(key, HashSet::from([path]));
+        }
     }
 
     /// Reports on a place in a config file.

@@ -79,7 +79,10 @@ impl Judge {
             constants: &problem.constants,
             catalog: &self.languages,
         };
-        Source::read(program, &setting)
+        let mut source = Source::read(program, &setting)?;
+        self.apply_dialect(&mut source, problem, program)
+            .map_err(|error| SourceError::Unknown(error.in_full()))?;
+        Ok(source)
     }
 
     pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {
@@ -223,7 +226,9 @@ impl Judge {
     /// broken toolchain from being blamed on a contestant.
     pub fn working_flags(&self, language: &Arc<Language>) -> Result<Vec<String>> {
         let mut known = self.flags.lock();
-        let cell = Arc::clone(known.entry(language.name.clone()).or_default());
+        // One language may be built to several standards in a run.
+        let key = format!("{} {:?}", language.name, language.spec.flags);
+        let cell = Arc::clone(known.entry(key).or_default());
         drop(known);
         cell.get_or_init(|| self.try_flags(language)).clone()
     }

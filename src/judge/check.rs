@@ -30,6 +30,8 @@ pub enum Mark {
 pub struct Check {
     pub verdict: Verdict,
     pub message: String,
+    /// As in [`TestResult::team_message`].
+    pub team_message: Option<String>,
     /// With whether less than full marks is still `AC`.
     pub mark: Option<(Mark, bool)>,
     pub diff: Vec<DiffLine>,
@@ -42,6 +44,7 @@ impl Check {
         Self {
             verdict,
             message: message.into(),
+            team_message: None,
             mark: None,
             diff: Vec::new(),
             feedback: Files::new(),
@@ -52,6 +55,7 @@ impl Check {
     pub fn into_result(self, test: &Test) -> Result<TestResult> {
         let mut result = TestResult {
             diff: self.diff,
+            team_message: self.team_message,
             ..TestResult::new(&test.name, self.verdict, self.message)
         };
         let Some((mark, accepts_partial)) = self.mark else {
@@ -142,6 +146,7 @@ impl Judge {
             });
         };
         let mut job = self.referee_job(checker, case, answer, feedback);
+        job.argv.extend_from_slice(&case.test.setup.checker_options);
         match checker.protocol {
             Protocol::Kattis => job.stdin = Some(output.clone()),
             Protocol::Testlib | Protocol::Cms => {

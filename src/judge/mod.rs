@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod classify;
 mod comparing;
+mod dialect;
 mod executable;
 mod interact;
 mod jury;

@@ -155,9 +155,26 @@ impl Reading {
             7 => {
                 let rest = said.split_once("points ").map_or("", |(_, rest)| rest.trim_start());
                 let (points, message) = rest.split_once(' ').unwrap_or((rest, ""));
-                self.marked(points, self.scores.full_points, message)
+                match points.strip_prefix("points_info=") {
+                    Some(info) => self.points_info(info, message),
+                    None => self.marked(points, self.scores.full_points, message),
+                }
             }
             _ => Err(self.unknown_status("testlib")),
+        }
+    }
+
+    /// `quitpi` accepts with a text in place of points, which only a scorer can turn into any.
+    fn points_info(&self, info: &str, message: &str) -> Result<Check, JudgeError> {
+        if info.parse::<f64>().is_ok() {
+            self.marked(info, self.scores.full_points, message)
+        } else if self.scores.ignores_scores {
+            Ok(Check::new(Verdict::Ac, format!("{info} {message}").trim_end()))
+        } else {
+            Err(self.fault(format_args!(
+                "called quitpi with \"{}\", which is no score; give it a number, or call quitp",
+                excerpt(info.as_bytes(), 40)
+            )))
         }
     }
 
@@ -175,11 +192,10 @@ impl Reading {
     fn kattis(&self, files: &Files, said: String) -> Result<Check, JudgeError> {
         let text =
             |name| files.get(&format!("{FEEDBACK}/{name}")).map(|it| it.text(4096)).transpose();
-        let mut message = said;
-        for name in ["teammessage.txt", "judgemessage.txt"] {
-            message =
-                text(name)?.map(|it| brief(&it)).filter(|it| !it.is_empty()).unwrap_or(message);
-        }
+        let line = |name| Ok::<_, JudgeError>(brief(&text(name)?.unwrap_or_default()));
+        let for_team = line("teammessage.txt")?;
+        let choices = [line("judgemessage.txt")?, for_team.clone(), said];
+        let message = choices.into_iter().find(|it| !it.is_empty()).unwrap_or_default();
         // Many validators open their score file whether or not they come to write to it.
         let counts = |score: &String| !score.trim().is_empty() && !self.scores.ignores_scores;
         let score = |name| Ok::<_, JudgeError>(text(name)?.filter(counts));
@@ -193,6 +209,6 @@ impl Reading {
             (KATTIS_NO, ..) => Check::new(Verdict::Wa, message),
             _ => return Err(self.unknown_status("Kattis")),
         };
-        Ok(Check { feedback: files.clone(), ..check })
+        Ok(Check { feedback: files.clone(), team_message: Some(for_team), ..check })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::toolchain::{self, INTERPRETER, Installed, SCRIPTS, script_toolchain};
 use crate::code::EntryPoint;
 use crate::exec::Toolchain;
-use crate::model::{LanguageSpec, Syntax, Words};
+use crate::model::{Dialect, LanguageSpec, Syntax, Words};
 use crate::store::Cache;
 use crate::text::nearest;
 
@@ -14,6 +14,8 @@ use crate::text::nearest;
 pub struct Language {
     pub name: String,
     pub spec: LanguageSpec,
+    /// The set's own table for it.
+    pub own: Option<LanguageSpec>,
     installed: OnceLock<Result<Installed, String>>,
     cache: OnceLock<Arc<Cache>>,
 }
@@ -45,15 +47,39 @@ impl Language {
             Words(kept.chain(ADDED).map(String::from).collect())
         };
         let choices = self.spec.flags.clone().unwrap_or_else(|| vec![Words::default()]);
-        Some(Self {
-            name: format!("sanitized {}", self.name),
-            spec: LanguageSpec {
-                flags: Some(choices.iter().map(sanitized).collect()),
-                ..self.spec.clone()
-            },
+        let flags = Some(choices.iter().map(sanitized).collect());
+        let variant = self.variant(LanguageSpec { flags, ..self.spec.clone() });
+        Some(Self { name: format!("sanitized {}", self.name), ..variant })
+    }
+
+    /// The same toolchain, used in another way.
+    pub fn variant(&self, spec: LanguageSpec) -> Self {
+        Self {
+            name: self.name.clone(),
+            spec,
+            own: self.own.clone(),
             installed: self.toolchain().cloned().map_err(String::clone).into(),
             cache: OnceLock::new(),
-        })
+        }
+    }
+
+    /// With the dialect's standard as its first choice. `None` if that changes nothing, or if the
+    /// set has said how to build.
+    pub fn in_dialect(&self, dialect: Dialect) -> Option<Self> {
+        if self.own.as_ref().is_some_and(|own| own.flags.is_some() || own.build.is_some()) {
+            return None;
+        }
+        let first = match self.name.as_str() {
+            "cpp" => {
+                let standard = format!("-std=gnu++{}", dialect.cpp?);
+                vec![format!("{standard} -static -s"), standard]
+            }
+            "rust" => vec![format!("--edition {}", dialect.rust_edition?)],
+            _ => return None,
+        };
+        let first = first.iter().map(|it| Words(it.split(' ').map(String::from).collect()));
+        let flags = Some(first.chain(self.spec.flags.iter().flatten().cloned()).collect());
+        Some(self.variant(LanguageSpec { flags, ..self.spec.clone() }))
     }
 
     pub fn extensions(&self) -> &[String] {
@@ -141,8 +167,9 @@ impl Catalog {
             super::recipe::check(&spec).map_err(|fault| format!("[languages.{name}] {fault}"))?;
             languages.push((name.clone(), spec));
         }
-        let language = |(name, spec)| {
-            Arc::new(Language { name, spec, installed: OnceLock::new(), cache: OnceLock::new() })
+        let language = |(name, spec): (String, _)| {
+            let (installed, cache) = Default::default();
+            Arc::new(Language { own: own.get(&name).cloned(), name, spec, installed, cache })
         };
         Ok(Self { languages: languages.into_iter().chain(builtin).map(language).collect() })
     }
@@ -172,6 +199,11 @@ impl Catalog {
     /// Whether `written` is that language's name or an alias of it.
     pub fn means(&self, written: &str, language: &str) -> bool {
         self.named(written).map_or(written, |it| &it.name).eq_ignore_ascii_case(language)
+    }
+
+    /// Whether the set has its own terms for Python, which no package overrules.
+    pub fn defines_python(&self) -> bool {
+        self.named("python").is_ok_and(|python| python.own.is_some())
     }
 
     pub fn of_file(&self, name: &str) -> Option<&Arc<Language>> {

@@ -30,11 +30,13 @@ codes! {
     // Kattis and Polygon packages
     Unsupported UnknownKey RepeatedKey UnusedKey ConflictingLimit NoSecretTests OtherVersion
     ScoreMismatch UnmatchedPattern BadPath MissingSource MissingProbe NoChecker ScatteredGroup
+    IgnoredName StandInSolver CpythonLimit
     // Tests, answers and solutions
     MissingInput MissingAnswer InvalidInput HarshValidator LaxValidator HarshChecker LaxChecker
     StaleInput StaleAnswer TestEncoding UnexpectedVerdict MixedVerdicts ThinMargin NoSolution
     NoValidator BuildFailed GeneratorFailed SolverFailed MissingReference Drift Written NoTimeLimit
     DerivedLimit UntimedSolution Unchanged
+    UnportableTest LargeAnswer
     // A class
     Layout NoSubmissions BadRoster NotJudged TwoCandidates NoOwner NotOnRoster RosterAmbiguous
     EarlierAttempt SeveralFiles SameContestant NothingHandedIn Identical GradeChanged NoChange

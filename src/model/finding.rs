@@ -24,6 +24,9 @@ pub struct Finding {
     /// Relative to the problem's folder where there is a problem.
     pub path: Option<String>,
     pub line: Option<usize>,
+    /// The other places of which it says the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_paths: Vec<String>,
     /// One line: what is wrong, and the remedy.
     pub message: String,
     /// Preformatted evidence: a source excerpt, a compiler's message.
@@ -45,6 +48,7 @@ impl Finding {
             code,
             path: None,
             line: None,
+            other_paths: Vec::new(),
             message: message.into(),
             detail: None,
             exhibits: Vec::new(),

@@ -49,6 +49,18 @@ impl LanguageSpec {
     }
 }
 
+/// How a package's home judge takes a language, where that is not `judge`'s own way.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Dialect {
+    /// The year of the C++ standard, as in `gnu++17`.
+    pub cpp: Option<u16>,
+    /// Its C++ library has no `std::format`, whatever the standard.
+    pub lacks_std_format: bool,
+    pub rust_edition: Option<u16>,
+    /// Python 3 means PyPy.
+    pub pypy: bool,
+}
+
 /// How a source names the files beside it, or the class that it must be saved as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -17,10 +17,10 @@ pub use code::Code;
 pub use event::{Event, Recorder, Sink};
 pub use finding::{Finding, Level};
 pub use kind::{Checking, CompareMode, Comparison, Io, Kind, Passes};
-pub use language::{LanguageSpec, Syntax, Words};
+pub use language::{Dialect, LanguageSpec, Syntax, Words};
 pub use limits::{Limits, TimeLimit, Timing};
 pub use problem::{
-    Answers, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Recipe, Test, TestSetup,
+    Answers, Feedback, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Recipe, Test, TestSetup,
 };
 pub use program::{
     Entry, Expectation, ExpectedScore, JuryProgram, Program, Protocol, ScoreReading, Solution,

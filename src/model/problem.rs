@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Checking, Comparison, Finding, Group, JuryProgram, Kind, Limits, Program, Scorer, Solution,
+    Checking, Comparison, Dialect, Finding, Group, JuryProgram, Kind, Limits, Program, Scorer, Solution,
     Timing, Worth,
 };
 use crate::units::MIB;
@@ -33,6 +33,8 @@ pub struct Problem {
     pub includes: Vec<Include>,
     /// The languages that a submission may use, if not all.
     pub languages: Option<Vec<String>>,
+    /// For every program that declares none of its own.
+    pub dialect: Dialect,
     /// `{{name}}` in the sources of the jury's programs, solutions and includes stands for these.
     pub constants: BTreeMap<String, String>,
 
@@ -139,6 +141,10 @@ pub struct Test {
     pub sample: bool,
     /// Contestants may see it, as they may a sample.
     pub revealed: bool,
+    /// What its package lets contestants see. `revealed` outranks it.
+    pub feedback: Feedback,
+    /// For a contestant who fails it.
+    pub hint: Option<String>,
     /// Where the input lies, or belongs when it has yet to be generated.
     pub input: PathBuf,
     pub recipe: Option<Recipe>,
@@ -151,12 +157,24 @@ pub struct Test {
     pub setup: Arc<TestSetup>,
 }
 
+/// Which contestants may see a test's files and the details of their run.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Feedback {
+    /// All, if it is a sample.
+    #[default]
+    Usual,
+    OnFailure,
+    Withheld,
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct TestSetup {
     /// In place of the problem's.
     pub comparison: Option<Comparison>,
     /// For the checker and the interactor, after their files.
     pub checker_args: Vec<String>,
+    /// After those, for the checker alone.
+    pub checker_options: Vec<String>,
     /// By index into [`Problem::validators`]. Those past its end get none.
     pub validator_args: Vec<Vec<String>>,
     pub solver_args: Vec<String>,

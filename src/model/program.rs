@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Dialect, Verdict};
 
 /// A source file, a folder of sources, or an executable.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -16,6 +16,8 @@ pub struct Program {
     pub archive: Option<PathBuf>,
     /// Overrides the guess from the file's name.
     pub language: Option<String>,
+    /// In place of the problem's.
+    pub dialect: Option<Dialect>,
     /// The file or class that it starts in, where that can't be guessed.
     pub entry: Option<String>,
     /// More folders in which the headers and modules that it names are looked for.
@@ -58,7 +60,8 @@ pub struct ScoreReading {
     pub full_points: Option<f64>,
     /// Less than full marks is still `AC`.
     pub accepts_partial: bool,
-    /// A Kattis checker's score files are not read, since the problem is pass-fail.
+    /// The problem is pass-fail, so a Kattis checker's score files are not read, and testlib's
+    /// `quitpi` needs to give no score.
     pub ignores_scores: bool,
 }
 
@@ -83,6 +86,13 @@ pub struct Entry {
 pub struct Solution {
     pub program: Program,
     pub expectations: Vec<Expectation>,
+}
+
+impl Solution {
+    /// On every test.
+    pub fn must_pass(&self) -> bool {
+        self.expectations.iter().any(|it| it.tests.is_none() && it.permitted == [Verdict::Ac])
+    }
 }
 
 /// An empty list of verdicts demands nothing.

@@ -123,6 +123,9 @@ pub struct OpenTest {
     /// The start of each, as in a [`Document`].
     pub input: String,
     pub answer: String,
+    /// Only a contestant who fails it may see it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_on_failure: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -204,6 +207,13 @@ pub struct TestResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub worker: Option<String>,
     pub message: String,
+    /// What the checker wrote for the contestant. Where there is one, even an empty one,
+    /// `message` is for the jury alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team_message: Option<String>,
+    /// The test's hint, given when it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// The share of the test that was earned, from 0 to 1. `None` on `JE` and `SKIP`.
     pub share: Option<f64>,
     /// What the test brings to its group, where the checker gave that as a figure.

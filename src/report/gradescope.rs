@@ -5,6 +5,7 @@ use std::io;
 
 use serde_json::{Value, json};
 
+use super::disclosure;
 use crate::marks::Gradebook;
 use crate::model::{DiffSide, ProblemSummary, SubmissionResult, TestResult, Verdict};
 use crate::text::printable_lines;
@@ -17,8 +18,7 @@ fn status(verdict: Verdict) -> &'static str {
     if verdict == Verdict::Ac { "passed" } else { "failed" }
 }
 
-fn test_entry(problem: &ProblemSummary, test: &TestResult, number: String) -> Value {
-    let is_open = problem.open_tests.iter().any(|open| open.name == test.name);
+fn output(test: &TestResult) -> String {
     let diff = test.diff.iter().map(|line| match line.side {
         DiffSide::Both => format!("  {}", line.text),
         DiffSide::Expected => format!("- {}", line.text),
@@ -26,14 +26,26 @@ fn test_entry(problem: &ProblemSummary, test: &TestResult, number: String) -> Va
     });
     let head = format!("{} {}", test.verdict, test.message);
     let output: Vec<String> = [head].into_iter().chain(diff).chain([test.stderr.clone()]).collect();
-    json!({
-        "name": plain(&format!("{}: {}", problem.name, test.name)),
-        "number": number,
-        "status": status(test.verdict),
-        "output": plain(output.join("\n").trim_end()),
-        "output_format": "text",
-        "visibility": if is_open { "visible" } else { "hidden" },
-    })
+    plain(output.join("\n").trim_end())
+}
+
+/// One for the contestant if there is something for them, and one for the staff if there is more.
+fn test_entries(problem: &ProblemSummary, test: &TestResult, number: &str) -> Vec<Value> {
+    let entry = |output: &str, visibility: &str| {
+        json!({
+            "name": plain(&format!("{}: {}", problem.name, test.name)),
+            "number": number,
+            "status": status(test.verdict),
+            "output": output,
+            "output_format": "text",
+            "visibility": visibility,
+        })
+    };
+    let disclosed = disclosure::of_test(test, problem);
+    let is_visible = disclosure::is_open(test, problem) || !disclosed.message.is_empty();
+    let (shown, whole) = (output(&disclosed), output(test));
+    let for_staff = (!is_visible || shown != whole).then(|| entry(&whole, "hidden"));
+    is_visible.then(|| entry(&shown, "visible")).into_iter().chain(for_staff).collect()
 }
 
 /// Verdicts alone, since a message may quote a secret test.
@@ -84,8 +96,8 @@ pub fn render(book: &Gradebook) -> io::Result<String> {
         tests.push(entry);
         let ran =
             cell.result.iter().flat_map(|it| &it.tests).filter(|it| it.verdict != Verdict::Skip);
-        tests.extend(ran.enumerate().map(|(at, test)| {
-            test_entry(column.problem, test, format!("{}.{}", index + 1, at + 1))
+        tests.extend(ran.enumerate().flat_map(|(at, test)| {
+            test_entries(column.problem, test, &format!("{}.{}", index + 1, at + 1))
         }));
     }
     let ungraded = || vec!["nothing could be graded; tell the staff".to_owned()];

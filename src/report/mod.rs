@@ -7,6 +7,7 @@ mod axis;
 mod checklist;
 mod console;
 mod csv;
+mod disclosure;
 mod evidence;
 mod files;
 #[cfg(test)]

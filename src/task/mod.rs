@@ -9,6 +9,7 @@ mod judging;
 mod machine;
 mod merge;
 mod overrides;
+mod repeats;
 mod run;
 mod runtime;
 mod saved;
@@ -132,6 +133,8 @@ pub fn execute(
         status = status.max(Status::of(&stop));
         stop.0.into_iter().for_each(|finding| events.say(finding));
     }
+    let findings = std::mem::take(&mut events.results.lock().findings);
+    events.results.lock().findings = repeats::fold(findings);
     let warnings =
         events.results.lock().findings.iter().filter(|it| it.level == Level::Warning).count();
     if matches!(task.action, Action::Verify(Verify { strict: true, .. })) && warnings > 0 {

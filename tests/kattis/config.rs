@@ -73,6 +73,8 @@ fn domjudge_needs_no_problem_yaml() {
         .judge("list")
         .says("Été")
         .says("conflicting-limit");
+    assert_eq!(limit(), Some(2500.0));
+    scratch.write("p/domjudge-problem.ini", "name = Sum");
     assert_eq!(limit(), Some(3000.0));
     scratch.write("p/domjudge-problem.ini", "special_compare=float");
     scratch.json("list").exits(2).finds("unsupported", &["domjudge-problem.ini"]);

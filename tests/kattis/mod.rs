@@ -1,7 +1,11 @@
 //! Kattis/ICPC and DOMjudge packages.
 
 mod config;
+mod dialect;
+mod domjudge;
+mod feedback;
 mod kinds;
+mod names;
 mod scoring;
 mod submissions;
 

@@ -55,3 +55,16 @@ fn a_mistake_in_a_table_is_named() {
         scratch.judge("run sum a.sh").exits(2).says("judge.toml").says(words);
     }
 }
+
+#[test]
+fn the_samples_build_under_a_courses_strict_flags() {
+    if !have("gcc") || !have("g++") {
+        return;
+    }
+    let scratch = Scratch::with_sum();
+    let flags = "flags = ['-Wall -Wextra -Werror -ansi -pedantic']";
+    scratch.write("judge.toml", format!("[languages.c]\n{flags}\n[languages.cpp]\n{flags}\n"));
+    let source = "#include <stdio.h>\nint main(void) { puts(\"3\"); return 0; }\n";
+    scratch.write("a.c", source).write("a.cpp", source).write("b.c", "int main(void) { int a; }\n");
+    scratch.json("run sum a.c a.cpp b.c --test sample/1").verdicts(&["AC", "AC", "CE"]);
+}

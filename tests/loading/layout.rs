@@ -101,7 +101,7 @@ fn many_findings_of_a_kind_are_counted() {
     for number in 0..70 {
         scratch.write(format!("sum/tests/{number}.out"), "");
     }
-    assert_eq!(findings(scratch.json("list").says("and 20 more")).len(), 51);
+    assert_eq!(findings(scratch.json("list").says("the first of 70 alike")).len(), 1);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! CI for a problem set: valid inputs, current answers, and solutions that earn their verdicts.
 
 mod checks;
+mod oddities;
 mod probes;
 
 use std::sync::{Arc, OnceLock};

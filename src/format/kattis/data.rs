@@ -31,8 +31,7 @@ const DESCRIBES: [&str; 7] = [
     "static_validator_args",
     "answer_validator_args",
 ];
-const ANNOTATIONS: [&str; 11] = [
-    "hint",
+const ANNOTATIONS: [&str; 10] = [
     "desc",
     "png",
     "jpg",
@@ -74,6 +73,7 @@ pub struct Case {
     input: Option<PathBuf>,
     answer: Option<PathBuf>,
     pub output: Option<PathBuf>,
+    pub hint: Option<PathBuf>,
     pub config: Option<Node>,
     pub files: Vec<(String, PathBuf)>,
 }
@@ -96,11 +96,13 @@ impl Data {
         let found = top.as_ref().map(|top| walk(package, top, |_| false)).unwrap_or_default();
         let mut data = Self { top: top.unwrap_or(package.root.join("data")), ..Self::default() };
         for found in &found {
-            data.sort(package, found, metadata);
+            if metadata.version.admits_below(package, found) {
+                data.sort(package, found, metadata);
+            }
         }
-        for (name, case) in data.cases.iter().filter(|(_, case)| case.input.is_none()) {
+        for case in data.cases.values().filter(|case| case.input.is_none()) {
             if let Some(path) = case.answer.as_ref().or(case.output.as_ref()) {
-                let message = format!("this answer has no input; add {name}.in, or remove it");
+                let message = "this answer has no input; add its .in file, or remove it";
                 package.warn(Code::StrayFile, path, message);
             }
         }
@@ -135,6 +137,8 @@ impl Data {
             let config = read_map(package, &entry.path, &Default::default());
             config.iter().for_each(|it| it.check_keys(package, &ARGUMENTS, &DESCRIBES));
             self.cases.entry(name).or_default().config = config;
+        } else if extension == "hint" {
+            self.cases.entry(name).or_default().hint = Some(entry.path.clone());
         } else if ["in", "ans", "out"].contains(&extension.as_str()) {
             let case = self.cases.entry(name).or_default();
             let slot = match extension.as_str() {

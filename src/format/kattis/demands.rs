@@ -27,6 +27,7 @@ pub struct Folders {
     /// A group may be accepted with tests that aren't.
     pub by_graders: bool,
     pub minimizes: bool,
+    pub scoring: bool,
 }
 
 impl Folders {

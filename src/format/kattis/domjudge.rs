@@ -1,19 +1,14 @@
 //! What DOMjudge adds to a package.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::ops::Range;
-use std::path::Path;
 
 use super::values::{quoted, text_of};
 use super::yaml::Node;
 use crate::format::package::{Entry, Kind, Package};
-use crate::model::{Code, Expectation, Level, TimeBound, Verdict};
-use crate::text::normalize;
-use crate::units::MIB;
+use crate::model::{Code, Level};
 
 pub const INI: &str = "domjudge-problem.ini";
-const TAG: &str = "@EXPECTED_RESULTS@";
 
 #[derive(Default)]
 pub struct Extras {
@@ -92,61 +87,6 @@ fn ini_pairs(text: &str) -> Vec<(&str, Range<usize>)> {
         pairs.push((key.trim(), start..start + value.trim_end().len()));
     }
     pairs
-}
-
-/// The verdicts that one of DOMjudge's names stands for, in a tag or as a folder.
-pub fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
-    Some(match name.to_lowercase().replace('_', "-").as_str() {
-        "correct" | "accepted" => &[Verdict::Ac],
-        "wrong-answer" | "no-output" | "presentation-error" => &[Verdict::Wa],
-        "timelimit" | "time-limit-exceeded" => &[Verdict::Tle],
-        "run-error" | "run-time-error" => &[Verdict::Rte, Verdict::Mle, Verdict::Ole],
-        "memory-limit" | "memory-limit-exceeded" => &[Verdict::Mle],
-        "output-limit" | "output-limit-exceeded" => &[Verdict::Ole],
-        "compiler-error" | "compile-error" => &[Verdict::Ce],
-        _ => return None,
-    })
-}
-
-/// The submission as a whole must get one of these.
-pub fn expecting(source: &str, verdicts: &[Verdict]) -> Expectation {
-    let must_pass = verdicts == [Verdict::Ac];
-    Expectation {
-        source: source.to_owned(),
-        permitted: if must_pass { verdicts.to_vec() } else { Vec::new() },
-        overall: verdicts.to_vec(),
-        first_failure_decides: true,
-        bounds_time: if must_pass { TimeBound::Lower } else { TimeBound::None },
-        ..Expectation::default()
-    }
-}
-
-/// What a tag in this source declares.
-pub fn tagged(package: &mut Package, source: &Path) -> Option<Expectation> {
-    let mut text = Vec::new();
-    normalize(File::open(source).ok()?.take(MIB), &mut text).ok()?;
-    let text = String::from_utf8_lossy(&text);
-    let start = text.to_ascii_uppercase().find(&format!("{TAG}:"))? + TAG.len() + 1;
-    let line = text[start..].lines().next().unwrap_or_default();
-    // The end of a comment may follow.
-    let is_name = |it: char| it.is_alphanumeric() || "-_, \t".contains(it);
-    let names = line.split(|it| !is_name(it)).next().unwrap_or_default();
-    let mut verdicts = Vec::new();
-    for name in names.split(',').map(str::trim) {
-        let Some(named) = verdicts_named(name) else {
-            let message = format!(
-                "{} is no verdict, so the tag is not used; write CORRECT, WRONG-ANSWER, TIMELIMIT, \
-                 RUN-ERROR, NO-OUTPUT, OUTPUT-LIMIT or COMPILER-ERROR",
-                quoted(name)
-            );
-            let place = Node::scalar(source, &text, start..start + names.len());
-            place.report(package, Level::Warning, Code::UnsortedSolution, &message);
-            return None;
-        };
-        verdicts.extend(named);
-    }
-    verdicts.dedup();
-    Some(expecting(TAG, &verdicts))
 }
 
 #[cfg(test)]

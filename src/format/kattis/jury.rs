@@ -39,7 +39,7 @@ impl Jury {
         }
         let (mut validators, mut unusable) = (Vec::new(), Vec::new());
         for name in ["input_validators", "input_format_validators"] {
-            for found in programs_in(package, entries, name) {
+            for found in programs_in(package, entries, name, metadata.version) {
                 if languages.can_run(package, &found) {
                     validators.push(JuryProgram::new(found, Protocol::Kattis));
                     continue;
@@ -61,14 +61,14 @@ impl Jury {
             validator.scores.ignores_scores = !metadata.scoring;
             validator
         });
-        let graders = programs_in(package, entries, "graders");
+        let graders = programs_in(package, entries, "graders", metadata.version);
         let grader = lone(package, graders, "grader");
         Self { output_validator, validators, unusable, grader }
     }
 }
 
 /// The programs in a folder, which is itself the one program if it has a script to build or run.
-fn programs_in(package: &mut Package, entries: &[Entry], name: &str) -> Vec<Program> {
+fn programs_in(package: &mut Package, entries: &[Entry], name: &str, version: Version) -> Vec<Program> {
     let Some(folder) = package.named(entries, name, Kind::Folder) else { return Vec::new() };
     let inside = package.list(&folder);
     let programs = programs_among(package, &inside);
@@ -78,7 +78,8 @@ fn programs_in(package: &mut Package, entries: &[Entry], name: &str) -> Vec<Prog
     if is_whole || programs.iter().any(is_script) {
         return vec![Program::new(package.relative(&folder), folder)];
     }
-    programs.into_iter().map(|entry| program(package, entry)).collect()
+    let admitted = |entry| version.admits(package, entry).then(|| program(package, entry));
+    programs.into_iter().filter_map(admitted).collect()
 }
 
 fn lone(package: &mut Package, programs: Vec<Program>, role: &str) -> Option<Program> {
@@ -95,8 +96,8 @@ fn output_validator(
     entries: &[Entry],
     metadata: &Metadata,
 ) -> Option<Program> {
-    let mut found = programs_in(package, entries, "output_validator");
-    found.extend(programs_in(package, entries, "output_validators"));
+    let mut found = programs_in(package, entries, "output_validator", metadata.version);
+    found.extend(programs_in(package, entries, "output_validators", metadata.version));
     let is_legacy = metadata.version == Version::Legacy;
     let is_needed =
         metadata.custom || metadata.custom_score || metadata.interactive || metadata.multi_pass;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::metadata::Version;
 use super::values::quoted;
 use super::yaml::Node;
 use crate::format::package::{Entry, Kind, Package};
@@ -95,11 +96,14 @@ impl Languages {
         Some(names)
     }
 
-    pub fn includes(&self, package: &mut Package, entries: &[Entry]) -> Vec<Include> {
+    pub fn includes(&self, package: &mut Package, entries: &[Entry], version: Version) -> Vec<Include> {
         let top = package.named(entries, "include", Kind::Folder);
         let mut includes: Vec<Include> = Vec::new();
         // A language's own folder sorts before those of its variants, and so wins.
         for entry in top.map(|top| package.list(&top)).unwrap_or_default() {
+            if !version.admits(package, &entry) {
+                continue;
+            }
             let languages = self.covered(&entry.name);
             if package.kind(&entry) != Some(Kind::Folder) {
                 let message =
@@ -109,7 +113,11 @@ impl Languages {
                 let message = "these files are not used, since judge.toml defines no such language";
                 package.warn(Code::UnknownLanguage, &entry.path, message);
             } else if includes.iter().all(|it| it.languages != languages) {
-                let files = files_of(package, &entry.path);
+                let found = walk(package, &entry.path, is_build_folder);
+                let files = (found.into_iter())
+                    .filter(|it| version.admits_below(package, it) && it.kind == Kind::File)
+                    .map(|it| (it.prefix + &it.entry.name, it.entry.path))
+                    .collect();
                 includes.push(Include { languages, files, submission_stem: None });
             }
         }

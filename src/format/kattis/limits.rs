@@ -60,7 +60,7 @@ pub fn load(
     }
 
     let mut stated: Option<Duration> = None;
-    let sources = [get("time_limit"), extras.time_limit.as_ref(), extras.get("timelimit")];
+    let sources = [get("time_limit"), extras.get("timelimit"), extras.time_limit.as_ref()];
     for node in sources.into_iter().flatten() {
         let Some(time) = time(package, node) else { continue };
         let first = *stated.get_or_insert(time);

@@ -3,16 +3,19 @@
 mod data;
 mod demands;
 mod domjudge;
+mod feedback;
 mod flags;
 mod graders;
 mod jury;
 mod languages;
 mod limits;
 mod metadata;
+mod names;
 mod scoring;
 mod setup;
 mod statement;
 mod submissions;
+mod tags;
 mod values;
 mod yaml;
 
@@ -25,7 +28,11 @@ use self::metadata::{Metadata, Version};
 use self::setup::Setups;
 use super::config::Settings;
 use super::package::{Entry, Package, entries};
-use crate::model::{Checking, Code, Comparison, Io, Kind, Origin, Passes, Problem, Test};
+use crate::model::{Checking, Code, Comparison, Dialect, Io, Kind, Origin, Passes, Problem, Test};
+
+/// As problemtools builds and runs programs.
+const DIALECT: Dialect =
+    Dialect { cpp: Some(23), lacks_std_format: false, rust_edition: None, pypy: true };
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
@@ -57,6 +64,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let flags = metadata.get("validator_flags").or(extras.get("special_compare_args"));
     let mut setups = Setups::new(package, &data, &jury, metadata.version, flags);
     tests.iter_mut().for_each(|test| setups.apply(package, test));
+    tests.iter_mut().for_each(|test| feedback::load(package, &data, test));
     let probes = setups.probes(package, !metadata.interactive && !metadata.multi_pass);
     let comparison = shared_comparison(&tests).unwrap_or(setups.comparison);
     let groups = scoring::load(package, &metadata, &data, &jury, &mut tests);
@@ -85,7 +93,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         limits,
         timing,
         kind,
-        includes: languages.includes(package, &entries),
+        includes: languages.includes(package, &entries, metadata.version),
+        dialect: DIALECT,
         languages: metadata.get("languages").and_then(|it| languages.allowed(package, it)),
         constants: metadata.constants.clone(),
         validators: jury.validators,
@@ -99,8 +108,9 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         legacy: metadata.version == Version::Legacy || (is_draft && !data.has_current_files),
         by_graders: scoring::uses_graders(&metadata, &data),
         minimizes: metadata.minimizes,
+        scoring: metadata.scoring,
     };
-    submissions::load(package, &entries, &languages, folders, is_draft, &mut problem);
+    submissions::load(package, &entries, &languages, folders, metadata.version, &mut problem);
     problem
 }
 

@@ -1,8 +1,9 @@
 //! The example submissions, and the one that serves as the reference solver.
 
 use super::demands::{Folders, Rule};
-use super::domjudge::{expecting, tagged, verdicts_named};
-use super::languages::{Languages, files_of};
+use super::languages::Languages;
+use super::metadata::Version;
+use super::tags::{Tags, expecting, verdicts_named};
 use super::values::{Constants, read_map};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{program, programs_among};
@@ -14,18 +15,18 @@ pub fn load(
     entries: &[Entry],
     languages: &Languages,
     mut folders: Folders,
-    is_draft: bool,
+    version: Version,
     problem: &mut Problem,
 ) {
     let Some(top) = package.named(entries, "submissions", Kind::Folder) else { return };
-    let inside = package.list(&top);
+    let inside = version.list(package, &top);
     let file = package.named(&inside, "submissions.yaml", Kind::File);
-    folders.legacy &= !(is_draft && file.is_some());
+    folders.legacy &= !(version == Version::Draft && file.is_some());
     let file = file.and_then(|path| read_map(package, &path, &Constants::new()));
     let pairs = file.iter().flat_map(|it| it.pairs());
     let rules: Vec<_> = pairs.filter_map(|it| Rule::read(package, it, folders, problem)).collect();
 
-    let found = find(package, &inside);
+    let found = find(package, &inside, version);
     for rule in rules.iter().filter(|rule| !rule.replaces_folder) {
         if !found.iter().any(|(path, _)| rule.pattern.covers(path)) {
             let message = "this matches no submission; write a path below submissions/";
@@ -36,7 +37,9 @@ pub fn load(
     for (path, mut program) in found {
         let rules: Vec<_> = rules.iter().filter(|rule| rule.pattern.covers(&path)).collect();
         let code = rules.iter().rev().find_map(|rule| rule.language);
-        program.language = code.map(|code| languages.named(code).unwrap_or(code.to_owned()));
+        // `python` would mean PyPy.
+        let named = |code| languages.named(code).filter(|_| code != "cpython");
+        program.language = code.map(|code| named(code).unwrap_or(code.to_owned()));
         program.entry = rules.iter().rev().find_map(|rule| rule.entry).map(str::to_owned);
         let runs = languages.can_run(package, &program);
         let is_outputs = problem.kind.is_output_only() && program.path.is_dir();
@@ -64,13 +67,13 @@ pub fn load(
 }
 
 /// Each with its path below submissions/.
-fn find(package: &mut Package, inside: &[Entry]) -> Vec<(String, Program)> {
+fn find(package: &mut Package, inside: &[Entry], version: Version) -> Vec<(String, Program)> {
     let mut found = Vec::new();
     let mut loose = Vec::new();
     for entry in inside {
         match package.kind(entry) {
             Some(Kind::Folder) => {
-                let listed = package.list(&entry.path);
+                let listed = version.list(package, &entry.path);
                 for inner in programs_among(package, &listed) {
                     found.push((format!("{}/{}", entry.name, inner.name), program(package, inner)));
                 }
@@ -94,16 +97,15 @@ fn expectations(
     problem: &Problem,
 ) -> Vec<Expectation> {
     let folder = path.split_once('/').unwrap_or_default().0;
+    let tags = Tags::read(package, &program.path);
     let by_folder = match folders.expectation(folder, problem) {
         Some(_) if rules.iter().any(|rule| rule.replaces_folder) => None,
         Some(standard) => Some(standard),
-        None => files_of(package, &program.path)
-            .iter()
-            .find_map(|(_, source)| tagged(package, source))
-            .or_else(|| Some(expecting(folder, verdicts_named(folder)?))),
+        None => tags.verdicts(package).or_else(|| Some(expecting(folder, verdicts_named(folder)?))),
     };
+    let by_score = tags.score(package, folders.scoring);
     let by_rules = rules.iter().flat_map(|rule| rule.expectations.iter().cloned());
-    let mut all: Vec<_> = by_folder.into_iter().chain(by_rules).collect();
+    let mut all: Vec<_> = by_folder.into_iter().chain(by_score).chain(by_rules).collect();
     // Once the interactor has rejected it, a program may spin for ever and still be `WA`.
     if problem.kind.interactor().is_some() {
         let wrong = all.iter_mut().filter(|it| it.required.contains(&Verdict::Wa));

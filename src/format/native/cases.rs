@@ -72,7 +72,7 @@ fn assemble(
         (Some(input), _) => input,
         (None, Some(_)) => folder.join(format!("{name}.in")),
         (None, None) => {
-            let message = format!("this answer has no input; add {name}.in, or remove it");
+            let message = "this answer has no input; add its .in file, or remove it";
             package.warn(Code::StrayFile, &answer?, message);
             return None;
         }

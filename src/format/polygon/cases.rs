@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use roxmltree::Node;
 
-use super::jury::validator_args;
+use super::jury::{checker_takes_options, validator_args};
 use super::manifest::Manifest;
 use super::paths::Pattern;
 use super::sources::program;
@@ -33,7 +33,7 @@ pub fn load<'a>(
     let answers = Pattern::read(manifest, testset, "answer-path-pattern");
     let (nodes, inputs, answers) = (elements(manifest, testset)?, inputs?, answers?);
     let mut generators = Generators::new(top);
-    let mut setups = HashMap::new();
+    let (mut setups, takes_options) = (HashMap::new(), checker_takes_options(problem));
     let mut listed = Vec::new();
     for (node, number) in nodes.into_iter().zip(1..) {
         let (input, answer) = (inputs.locate(manifest, number)?, answers.locate(manifest, number)?);
@@ -58,8 +58,12 @@ pub fn load<'a>(
         let group = attribute(node, "group");
         let setup = setups.entry(group).or_insert_with(|| {
             let args = validator_args(attribute(testset, "name"), group);
-            let validator_args = vec![args; problem.validators.len()];
-            Arc::new(TestSetup { validator_args, files: files.clone(), ..TestSetup::default() })
+            Arc::new(TestSetup {
+                checker_options: if takes_options { args.clone() } else { Vec::new() },
+                validator_args: vec![args; problem.validators.len()],
+                files: files.clone(),
+                ..TestSetup::default()
+            })
         });
         problem.tests.push(Test {
             name: inputs.label(number),

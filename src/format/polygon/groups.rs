@@ -44,7 +44,10 @@ pub fn load<'a>(
     let is_scored = listed.iter().any(|it| it.points.is_some())
         || declared.values().any(|it| it.points > Some(0.0));
     let full_points = if in_percent { Some(100.0) } else { (!is_scored).then_some(1.0) };
-    let read_scores = |referee: &mut JuryProgram| referee.scores.full_points = full_points;
+    let read_scores = |referee: &mut JuryProgram| {
+        referee.scores.full_points = full_points;
+        referee.scores.ignores_scores = !is_scored && !in_percent;
+    };
     if let Kind::Interactive { interactor, .. } = &mut problem.kind {
         read_scores(interactor);
     }

@@ -1,5 +1,7 @@
 //! The checker, the interactor and the validators.
 
+use std::path::Path;
+
 use roxmltree::Node;
 
 use super::manifest::Manifest;
@@ -9,6 +11,8 @@ use super::xml::{attribute, below, child, content};
 use crate::model::{
     Checking, Code, Comparison, Io, JuryProgram, Kind, Level, Passes, Problem, Protocol,
 };
+use crate::text::read_text;
+use crate::units::MIB;
 
 const MOST_RUNS: usize = 100;
 const KNOWN_ASSETS: [&str; 5] = ["checker", "interactor", "validator", "validators", "solutions"];
@@ -121,4 +125,20 @@ pub fn validators<'a>(
 pub fn validator_args(testset: Option<&str>, group: Option<&str>) -> Vec<String> {
     let options = [("--testset", testset), ("--group", group)].into_iter();
     options.filter_map(|(flag, value)| Some([flag, value?])).flatten().map(str::to_owned).collect()
+}
+
+/// Whether the checker takes a validator's options. An older testlib fails on them.
+pub fn checker_takes_options(problem: &Problem) -> bool {
+    let Some(JuryProgram { program, .. }) = problem.kind.checker() else { return false };
+    let text = |path: &Path| read_text(path, 8 * MIB).ok();
+    let source = text(&program.path).unwrap_or_default();
+    let includes = |line: &str| line.trim_start().starts_with('#') && line.contains("testlib.h");
+    let folders = program.path.parent().into_iter().chain(program.search.iter().map(|it| &**it));
+    let testlib = folders
+        .chain([&*problem.root])
+        .filter(|_| source.lines().any(includes))
+        .find_map(|folder| text(&folder.join("testlib.h")));
+    let signs = ["checker.setGroup(", "checker.group(", "checker.testset("];
+    let text = testlib.unwrap_or(source);
+    signs.iter().any(|sign| text.contains(sign))
 }

@@ -30,8 +30,10 @@ const TAGS: [Tag; 11] = [
 ];
 
 pub fn load(manifest: &mut Manifest, top: Node, listed: &[Listed], problem: &mut Problem) {
+    let mut main = None;
     for node in below(top, "assets/solutions/solution") {
         let Some(whole) = expectation(manifest, node) else { continue };
+        main = main.or((whole.source == "main").then_some(node));
         let Some(program) = program(manifest, node, Level::Warning) else { continue };
         if whole.source == "main" && problem.reference.replace(program.clone()).is_some() {
             manifest.fault(node, "two solutions are tagged `main`; tag one `accepted`");
@@ -63,6 +65,20 @@ pub fn load(manifest: &mut Manifest, top: Node, listed: &[Listed], problem: &mut
             expectations.push(Expectation { permitted: Vec::new(), ..whole });
         }
         problem.solutions.push(Solution { program, expectations });
+    }
+    if let Some(main) = main.filter(|_| problem.reference.is_none()) {
+        replace_main(manifest, main, problem);
+    }
+}
+
+/// For a main solution that was left out, without which some tests have no answer.
+fn replace_main(manifest: &mut Manifest, main: Node, problem: &mut Problem) {
+    let lacks_answers = problem.has_answers() && problem.tests.iter().any(|it| !it.answer.exists());
+    let stand_in = problem.solutions.iter().find(|it| it.must_pass());
+    if let Some(Solution { program, .. }) = stand_in.filter(|_| lacks_answers) {
+        let message = format!("this can't be built, so {} makes the missing answers", program.name);
+        manifest.report(Level::Warning, Code::StandInSolver, main, message);
+        problem.reference = Some(program.clone());
     }
 }
 

@@ -6,7 +6,7 @@ use roxmltree::Node;
 
 use super::manifest::Manifest;
 use super::xml::{attribute, below};
-use crate::model::{Code, Level, Program};
+use crate::model::{Code, Dialect, Level, Program};
 
 /// The start of a source type, and its language. The first that fits counts.
 const TYPES: [(&str, &str); 15] = [
@@ -30,6 +30,27 @@ const TYPES: [(&str, &str); 15] = [
 fn builtin_language(source_type: &str) -> Option<&'static str> {
     let dotted = format!("{}.", source_type.to_lowercase());
     TYPES.iter().find(|(start, _)| dotted.starts_with(start)).map(|it| it.1)
+}
+
+/// What a type such as `cpp.g++17`, `cpp.gcc11-64-winlibs-g++20` or `rust.2021` declares.
+fn dialect(source_type: &str) -> Dialect {
+    let source_type = source_type.to_lowercase();
+    let number_after = |word: &str| {
+        let rest = source_type.rsplit_once(word)?.1;
+        rest.split(|it: char| !it.is_ascii_digit()).next()?.parse::<u16>().ok()
+    };
+    let cpp = match source_type.as_str() {
+        // These are older than any that names a standard, but testlib needs C++11.
+        "cpp.g++" | "cpp.g++0x" | "cpp.ms" => Some(11),
+        "cpp.ms2017" => Some(17),
+        _ => number_after("++").filter(|year| *year >= 11),
+    };
+    Dialect {
+        cpp,
+        lacks_std_format: cpp >= Some(20) && number_after("gcc").is_none_or(|major| major < 13),
+        rust_edition: number_after("rust.").filter(|year| *year >= 2015),
+        pypy: false,
+    }
 }
 
 /// The languages that a mask such as `cpp.*` or `java8;java11` covers.
@@ -80,6 +101,7 @@ pub fn program(manifest: &mut Manifest, owner: Node, level: Level) -> Option<Pro
     }
     let mut program = Program::new(manifest.package.relative(&path), &path);
     if let Some(source_type) = attribute(source, "type") {
+        program.dialect = Some(dialect(source_type));
         let builtin = builtin_language(source_type).map(str::to_owned);
         program.language = builtin.or_else(|| own_language(manifest, source_type, &path));
         if program.language.is_none() {
@@ -101,4 +123,23 @@ pub fn program(manifest: &mut Manifest, owner: Node, level: Level) -> Option<Pro
             files.filter(|it| manifest.package.kind(it).is_some()).map(|it| it.path).collect();
     }
     Some(program)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_standard_is_the_last_number_whatever_the_compiler(
+            compiler in "(gcc1[1-4]-64-winlibs-|msys2-mingw64-9-|[é+a-f0-9-]{0,9})",
+            year in 11..30_u16,
+        ) {
+            prop_assert_eq!(dialect(&format!("cpp.{compiler}G++{year}")).cpp, Some(year));
+        }
+    }
 }

@@ -1,0 +1,105 @@
+//! A program as its package's home judge would take it: to that standard, or on PyPy.
+
+use std::sync::Arc;
+
+use super::build::build_job;
+use super::classify::describe_ending;
+use super::{Judge, JudgeError, Result};
+use crate::exec::{Collect, Job, Reuse, Side};
+use crate::language::{Form, Language, Source};
+use crate::model::{Dialect, LanguageSpec, Problem, Program, Words};
+use crate::store::Blob;
+use crate::units::MIB;
+
+/// The one name for Python that a package's dialect leaves alone.
+const CPYTHON: &str = "cpython";
+const FITS_PYPY: &str = include_str!("fits_pypy.py");
+const UNFIT: i32 = 3;
+
+/// From GCC 13 on, `format("%d", 1)` picks `std::format` over an older testlib's function, and
+/// gives `%d`. This overload fits better than either, and calls testlib's.
+const TESTLIB_FORMAT: &str = r"
+#if __cplusplus >= 202002L && !defined(JUDGE_TESTLIB_FORMAT)
+#define JUDGE_TESTLIB_FORMAT
+template <class First, class... Rest>
+std::string format(const char *text, First &&first, Rest &&...rest) {
+    std::string (*plain)(const char *, ...) = ::format;
+    return plain(text, first, rest...);
+}
+#endif
+";
+
+impl Judge {
+    pub(super) fn apply_dialect(
+        &self,
+        source: &mut Source,
+        problem: &Problem,
+        program: &Program,
+    ) -> Result<()> {
+        let Some(language) = source.language().cloned() else { return Ok(()) };
+        let dialect = dialect_of(problem, program);
+        if let Some(declared) = language.in_dialect(dialect) {
+            source.form = Form::Language(Arc::new(declared));
+        }
+        if dialect.lacks_std_format {
+            keep_testlibs_format(source)?;
+        }
+        if dialect.pypy
+            && language.name == "python"
+            && !program.language.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(CPYTHON))
+            && !self.languages.defines_python()
+            && let Ok(pypy) = self.languages.named("pypy")
+            && pypy.toolchain().is_ok()
+            && self.fits_pypy(pypy, source)?
+        {
+            source.form = Form::Language(Arc::clone(pypy));
+        }
+        Ok(())
+    }
+
+    /// PyPy is asked, since only it knows its version and its modules.
+    fn fits_pypy(&self, pypy: &Language, source: &Source) -> Result<bool> {
+        let tool = pypy.spec.run.iter().filter_map(|run| run.0.first()).map(String::as_str);
+        let command = tool.chain(["-B", "-E", "-s", "-c", FITS_PYPY, "{sources}"]);
+        let build = Some(Words(command.map(String::from).collect()));
+        let asking = pypy.variant(LanguageSpec { build, ..pypy.spec.clone() });
+        let Some(job) = build_job(&asking, source, &[], Side::Contestant)? else {
+            return Ok(false);
+        };
+        let job = Job { collect: Collect::Nothing, reuse: Reuse::Statuses(&[0, UNFIT]), ..job };
+        let report = self.executor.execute(&job)?.report;
+        match report.status() {
+            Some(0) => Ok(true),
+            Some(UNFIT) => Ok(false),
+            _ => {
+                let ending = describe_ending(&report, &job.caps);
+                let message = format!(
+                    "PyPy {ending} while it read the program; see `judge doctor`, or keep to \
+                     CPython with an empty [languages.python] in judge.toml"
+                );
+                Err(JudgeError::new(message).with_detail(report.stderr))
+            }
+        }
+    }
+}
+
+/// A solution keeps what it declares when a user names it by its path.
+fn dialect_of(problem: &Problem, program: &Program) -> Dialect {
+    let is_it = |it: &&Program| {
+        it.path.file_name() == program.path.file_name()
+            && it.path.canonicalize().ok() == program.path.canonicalize().ok()
+    };
+    let as_solution = || problem.solutions.iter().map(|it| &it.program).find(is_it)?.dialect;
+    program.dialect.or_else(as_solution).unwrap_or(problem.dialect)
+}
+
+fn keep_testlibs_format(source: &mut Source) -> Result<()> {
+    let is_testlib = |name: &str| name.rsplit('/').next() == Some("testlib.h");
+    for (_, file) in source.files.iter_mut().filter(|(name, _)| is_testlib(name)) {
+        let text = file.text(16 * MIB)?;
+        if text.contains("std::string format(const char") && !text.contains("__cpp_lib_format") {
+            *file = Blob::from_bytes([&file.head(file.len())?, TESTLIB_FORMAT.as_bytes()].concat());
+        }
+    }
+    Ok(())
+}
