@@ -15,7 +15,10 @@ fn verify_warns_of_text_that_languages_read_differently() {
         outcome.exits(0).finds("unportable-test", &["a.in", "b.in", "c.in", "c.ans", "d.in"]);
         outcome.says("no final newline").says("no-break space").says("U+001A").says("not UTF-8");
     }
-    scratch.write("sum/problem.toml", "raw = true").json("verify sum").finds("unportable-test", &[]);
+    scratch
+        .write("sum/problem.toml", "raw = true")
+        .json("verify sum")
+        .finds("unportable-test", &[]);
 }
 
 #[test]
@@ -24,7 +27,9 @@ fn an_answer_over_the_output_limit_gets_a_warning() {
     scratch.test("sum", "fits", "1 2\n", "3\r\n".repeat(512));
     scratch.test("sum", "large", "1 2\n", "3\n".repeat(513)).sh("add", ADD);
     for command in ["verify sum", "run sum add"] {
-        scratch.json(&format!("{command} --output-limit 1KiB")).finds("large-answer", &["large.ans"]);
+        scratch
+            .json(&format!("{command} --output-limit 1KiB"))
+            .finds("large-answer", &["large.ans"]);
     }
 }
 
@@ -37,7 +42,9 @@ fn findings_that_are_alike_become_one_with_a_count() {
     }
     scratch.test("sum", "bom", "\u{feff}1 2\n", "3\n");
     let outcome = scratch.json("verify sum");
-    outcome.finds("test-encoding", &["bom.in", "crlf/1.in"]).finds("missing-answer", &["bare/1.in"]);
+    outcome
+        .finds("test-encoding", &["bom.in", "crlf/1.in"])
+        .finds("missing-answer", &["bare/1.in"]);
     let folded = outcome.says("save it that way (the first of 60 alike)").finding("missing-answer");
     assert_eq!(folded["other_paths"][58], "tests/bare/60.in");
 }

@@ -55,7 +55,7 @@ pub struct Prepared<'a> {
     pub session: &'a Session<'a>,
     pub problem: &'a Problem,
     programs: Vec<(Role, &'a Program, OnceLock<Built>)>,
-    stand_in: OnceLock<Option<(&'a Program, Executable)>>,
+    stand_in: OnceLock<Option<(String, Executable)>>,
     pub(super) files: Vec<OnceLock<Result<TestFiles>>>,
     pub(super) digests: KnownDigests,
 }
@@ -88,13 +88,13 @@ impl<'a> Prepared<'a> {
         Some(cell.get_or_init(build).as_ref())
     }
 
-    /// The first accepted solution that builds, where the reference solver does not.
-    pub fn stand_in(&self) -> Option<&(&'a Program, Executable)> {
+    /// The first accepted solution that builds, with its name, where the reference solver does not.
+    pub fn stand_in(&self) -> Option<&(String, Executable)> {
         self.built(Role::Reference)?.err()?;
         let problem = self.problem;
-        let build = |program: &'a Program| {
+        let build = |program: &Program| {
             let build = self.session.judge.build(problem, program, Purpose::Solution);
-            Some((program, build.result.ok()?))
+            Some((program.name.clone(), build.result.ok()?))
         };
         let accepted = problem.solutions.iter().filter(|it| it.must_pass()).map(|it| &it.program);
         let mut others = accepted.filter(|&it| Some(it) != problem.reference.as_ref());

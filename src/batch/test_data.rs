@@ -63,7 +63,7 @@ impl<'a> Prepared<'a> {
         let time_limit = self.problem.time_limit().max(Timing::CEILING);
         let case = Case { time_limit, ..self.case_of(test, input.clone(), None)? };
         let (name, solver) = match self.stand_in() {
-            Some((program, solver)) => (program.name.as_str(), solver),
+            Some((name, solver)) => (name.as_str(), solver),
             None => ("the reference solver", self.needed(Role::Reference)?),
         };
         let trial = self.session.judge.trial(&self.jury()?, solver, &case)?;
@@ -74,8 +74,7 @@ impl<'a> Prepared<'a> {
             Some(output) => Ok(self.as_test_file(output)?.content),
             None => {
                 let (verdict, why) = (trial.result.verdict, trial.result.message);
-                let message =
-                    format!("its answer can't be made: {name} gets {verdict}: {why}");
+                let message = format!("its answer can't be made: {name} gets {verdict}: {why}");
                 Err(JudgeError::new(message).with_detail(trial.result.stderr))
             }
         }
@@ -90,7 +89,7 @@ impl<'a> Prepared<'a> {
         let reference = problem.reference.as_ref().filter(|_| makes_answers)?;
         let message = format!(
             "this does not build here, so programs are judged against answers that {} makes",
-            self.stand_in()?.0.name
+            self.stand_in()?.0
         );
         let why = self.needed(Role::Reference).err()?.in_full();
         let finding = Finding::warning(Code::StandInSolver, message).with_detail(why);
@@ -109,7 +108,8 @@ impl<'a> Prepared<'a> {
              OLE; raise the limit",
             format_size(limit)
         );
-        is_large.then(|| self.problem.place(Finding::warning(Code::LargeAnswer, message), &test.answer))
+        is_large
+            .then(|| self.problem.place(Finding::warning(Code::LargeAnswer, message), &test.answer))
     }
 
     pub fn case_of(

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::engine::{Piece, Pieces, WarmUp};
 use super::prepared::Prepared;
 use super::session::Session;
-use crate::judge::{Build, Purpose};
+use crate::judge::{Build, JudgeError, Purpose};
 use crate::model::{
     Code, Event, Expectation, Finding, Problem, Solution, SubmissionResult, TestResult, TimeBound,
     TimeLimit, Timing, Verdict,
@@ -37,6 +37,8 @@ struct Stopwatch<'a> {
     /// It reached the ceiling, which `verify` will report, and bounds nothing.
     gave_up: AtomicBool,
     own: Slowest,
+    /// The first test on which it could not be judged, and why.
+    untimed: Mutex<Option<(usize, String)>>,
     slowest: &'a Slowest,
 }
 
@@ -60,12 +62,20 @@ impl Stopwatch<'_> {
         let mut expectations = self.solution.expectations.iter();
         expectations.find(|it| it.bounds_time == TimeBound::Lower && it.covers(test))?;
         let solver = self.build().result.as_ref().ok()?;
-        let (jury, case) = (self.prepared.jury().ok()?, self.prepared.case(index).ok()??);
-        let result = session.judge.trial(&jury, solver, &case).ok()?.result;
+        let trial = || {
+            let Some(case) = self.prepared.case(index)? else { return Ok(None) };
+            session.judge.trial(&self.prepared.jury()?, solver, &case).map(Some)
+        };
+        let note = |error: JudgeError| {
+            let mut first = self.untimed.lock();
+            *first = first.take().into_iter().chain([(index, error.in_full())]).min();
+        };
+        let result = trial().map_err(note).ok()??.result;
         self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
         let time = result.cpu_ms? / solver.time_factor();
         session.measured.put(&program.path, test, result);
-        let (run, language) = (format!("{} on {test}", program.name), self.build().language.clone());
+        let (run, language) =
+            (format!("{} on {test}", program.name), self.build().language.clone());
         Some(Lap { millis: time, run, language })
     }
 }
@@ -87,12 +97,19 @@ impl Piece for Stopwatch<'_> {
 
     fn finish(self: Box<Self>) -> Vec<Event> {
         let own = self.own.lock().take().filter(|_| !self.gave_up.load(Ordering::Relaxed));
-        if own.is_some() {
-            raise(self.slowest, own);
-            return Vec::new();
-        }
-        let message = "this could not be timed, so the time limit is derived without it";
-        let finding = Finding::warning(Code::UntimedSolution, message);
+        let is_timed = own.is_some();
+        raise(self.slowest, own);
+        let untimed = self.untimed.lock().take();
+        let message = match &untimed {
+            None if is_timed => return Vec::new(),
+            Some((index, _)) if is_timed => format!(
+                "this could not be timed on {}, so the derived time limit may be too low",
+                self.prepared.problem.tests[*index].name
+            ),
+            _ => "this could not be timed, so the time limit is derived without it".to_owned(),
+        };
+        let why = untimed.map(|it| it.1).unwrap_or_default();
+        let finding = Finding::warning(Code::UntimedSolution, message).with_detail(why);
         vec![Event::Finding(self.prepared.problem.place(finding, &self.solution.program.path))]
     }
 }
@@ -133,9 +150,17 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         let jury = Arc::clone(&prepared);
         pieces.push(Box::new(WarmUp(move || drop(jury.jury()))));
         for solution in problem.solutions.iter().filter(bounds) {
-            let (build, gave_up, own) = Default::default();
+            let (build, gave_up, own, untimed) = Default::default();
             let prepared = Arc::clone(&prepared);
-            pieces.push(Box::new(Stopwatch { prepared, solution, build, gave_up, own, slowest }));
+            pieces.push(Box::new(Stopwatch {
+                prepared,
+                solution,
+                build,
+                gave_up,
+                own,
+                untimed,
+                slowest,
+            }));
         }
     }
     if pieces.is_empty() {

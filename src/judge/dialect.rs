@@ -4,30 +4,15 @@ use std::sync::Arc;
 
 use super::build::build_job;
 use super::classify::describe_ending;
-use super::{Judge, JudgeError, Result};
+use super::{Judge, JudgeError, Result, older_gcc};
 use crate::exec::{Collect, Job, Reuse, Side};
 use crate::language::{Form, Language, Source};
 use crate::model::{Dialect, LanguageSpec, Problem, Program, Words};
-use crate::store::Blob;
-use crate::units::MIB;
 
 /// The one name for Python that a package's dialect leaves alone.
 const CPYTHON: &str = "cpython";
 const FITS_PYPY: &str = include_str!("fits_pypy.py");
 const UNFIT: i32 = 3;
-
-/// From GCC 13 on, `format("%d", 1)` picks `std::format` over an older testlib's function, and
-/// gives `%d`. This overload fits better than either, and calls testlib's.
-const TESTLIB_FORMAT: &str = r"
-#if __cplusplus >= 202002L && !defined(JUDGE_TESTLIB_FORMAT)
-#define JUDGE_TESTLIB_FORMAT
-template <class First, class... Rest>
-std::string format(const char *text, First &&first, Rest &&...rest) {
-    std::string (*plain)(const char *, ...) = ::format;
-    return plain(text, first, rest...);
-}
-#endif
-";
 
 impl Judge {
     pub(super) fn apply_dialect(
@@ -41,8 +26,8 @@ impl Judge {
         if let Some(declared) = language.in_dialect(dialect) {
             source.form = Form::Language(Arc::new(declared));
         }
-        if dialect.lacks_std_format {
-            keep_testlibs_format(source)?;
+        if language.name == "cpp" {
+            older_gcc::keep_working(source, dialect)?;
         }
         if dialect.pypy
             && language.name == "python"
@@ -91,15 +76,4 @@ fn dialect_of(problem: &Problem, program: &Program) -> Dialect {
     };
     let as_solution = || problem.solutions.iter().map(|it| &it.program).find(is_it)?.dialect;
     program.dialect.or_else(as_solution).unwrap_or(problem.dialect)
-}
-
-fn keep_testlibs_format(source: &mut Source) -> Result<()> {
-    let is_testlib = |name: &str| name.rsplit('/').next() == Some("testlib.h");
-    for (_, file) in source.files.iter_mut().filter(|(name, _)| is_testlib(name)) {
-        let text = file.text(16 * MIB)?;
-        if text.contains("std::string format(const char") && !text.contains("__cpp_lib_format") {
-            *file = Blob::from_bytes([&file.head(file.len())?, TESTLIB_FORMAT.as_bytes()].concat());
-        }
-    }
-    Ok(())
 }

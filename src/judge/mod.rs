@@ -8,6 +8,7 @@ mod dialect;
 mod executable;
 mod interact;
 mod jury;
+mod older_gcc;
 mod precompile;
 mod protocol;
 mod run;

@@ -63,10 +63,14 @@ impl Language {
         }
     }
 
-    /// With the dialect's standard as its first choice. `None` if that changes nothing, or if the
-    /// set has said how to build.
+    /// Whether the set has said how to build it, which no package overrules.
+    pub fn has_own_build(&self) -> bool {
+        self.own.as_ref().is_some_and(|own| own.flags.is_some() || own.build.is_some())
+    }
+
+    /// With the dialect's standard as its first choice. `None` if that changes nothing.
     pub fn in_dialect(&self, dialect: Dialect) -> Option<Self> {
-        if self.own.as_ref().is_some_and(|own| own.flags.is_some() || own.build.is_some()) {
+        if self.has_own_build() {
             return None;
         }
         let first = match self.name.as_str() {

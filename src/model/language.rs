@@ -54,8 +54,6 @@ impl LanguageSpec {
 pub struct Dialect {
     /// The year of the C++ standard, as in `gnu++17`.
     pub cpp: Option<u16>,
-    /// Its C++ library has no `std::format`, whatever the standard.
-    pub lacks_std_format: bool,
     pub rust_edition: Option<u16>,
     /// Python 3 means PyPy.
     pub pypy: bool,

@@ -20,7 +20,8 @@ pub use kind::{Checking, CompareMode, Comparison, Io, Kind, Passes};
 pub use language::{Dialect, LanguageSpec, Syntax, Words};
 pub use limits::{Limits, TimeLimit, Timing};
 pub use problem::{
-    Answers, Feedback, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Recipe, Test, TestSetup,
+    Answers, Feedback, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Recipe, Test,
+    TestSetup,
 };
 pub use program::{
     Entry, Expectation, ExpectedScore, JuryProgram, Program, Protocol, ScoreReading, Solution,

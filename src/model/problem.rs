@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Checking, Comparison, Dialect, Finding, Group, JuryProgram, Kind, Limits, Program, Scorer, Solution,
-    Timing, Worth,
+    Checking, Comparison, Dialect, Finding, Group, JuryProgram, Kind, Limits, Program, Scorer,
+    Solution, Timing, Worth,
 };
 use crate::units::MIB;
 

@@ -30,7 +30,13 @@ fn gist(finding: &Finding) -> Option<Gist> {
     let path = Path::new(finding.path.as_ref().filter(|_| !stands_alone)?);
     // A message may name the test's other file.
     let message = message.replace(&format!("{}.", path.with_extension("").display()), ".");
-    Some(Gist { problem: problem.clone(), level: *level, code: *code, message, detail: detail.clone() })
+    Some(Gist {
+        problem: problem.clone(),
+        level: *level,
+        code: *code,
+        message,
+        detail: detail.clone(),
+    })
 }
 
 /// Each folded finding stands where its first did.
@@ -41,7 +47,8 @@ pub fn fold(findings: Vec<Finding>) -> Vec<Finding> {
     }
     let mut findings: Vec<Option<Finding>> = findings.into_iter().map(Some).collect();
     for indices in alike.into_values().filter(|it| it.len() >= FEWEST_FOLDED) {
-        let others = indices[1..].iter().filter_map(|&index| findings[index].take()?.path).collect();
+        let others =
+            indices[1..].iter().filter_map(|&index| findings[index].take()?.path).collect();
         findings[indices[0]] = findings[indices[0]].take().map(|first| with_others(first, others));
     }
     findings.into_iter().flatten().collect()
@@ -53,6 +60,7 @@ fn with_others(first: Finding, other_paths: Vec<String>) -> Finding {
     if other_paths.len() > MOST_NAMED {
         named += ", … (--json names them all)";
     }
-    let lines: Vec<String> = first.detail.iter().cloned().chain([format!("also {named}")]).collect();
+    let lines: Vec<String> =
+        first.detail.iter().cloned().chain([format!("also {named}")]).collect();
     Finding { message, other_paths, detail: Some(lines.join("\n")), ..first }
 }

@@ -36,7 +36,8 @@ fn python_runs_on_pypy_where_the_program_allows_it() {
         scratch.write(format!("{index}.py"), source);
         line += &format!(" {index}.py");
     }
-    let languages = |line: &str| strings(&scratch.json(line).exits(0).report()["results"], "language");
+    let languages =
+        |line: &str| strings(&scratch.json(line).exits(0).report()["results"], "language");
     assert_eq!(languages(&line), programs.map(|it| it.1));
     assert_eq!(languages("run p 0.py --language cpython"), ["python"]);
     scratch.write("judge.toml", "[languages.python]");

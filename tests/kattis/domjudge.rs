@@ -4,7 +4,8 @@ use super::{CURRENT, echo_but, echoing};
 
 #[test]
 fn a_solution_is_held_to_its_expected_score() {
-    let scratch = echoing(&format!("{CURRENT}type: scoring"), &["secret/1", "secret/2", "secret/3"]);
+    let scratch =
+        echoing(&format!("{CURRENT}type: scoring"), &["secret/1", "secret/2", "secret/3"]);
     for (name, tag, arms) in [
         ("accepted/met", "100", ""),
         ("accepted/unmet", "90", ""),

@@ -11,12 +11,15 @@ echo jury-$test >$3judgemessage.txt; echo team-$test >$3teammessage.txt
 
 /// The contestant's page, and the parts of Gradescope's file that they see and don't see.
 fn told(scratch: &Scratch, solver: &str) -> [String; 3] {
-    scratch.sh("class/one.sh", solver);
-    scratch.judge("grade class --problem p --all-tests --feedback pages --gradescope out.json");
+    scratch.sh("class/one.sh", solver).sh("class/two.sh", "cat");
+    scratch.judge("grade class --problem p --contestant one --all-tests --feedback pages --gradescope out.json");
     let report: Value = serde_json::from_str(&scratch.read("out.json")).unwrap();
     let part = |visibility: &str| {
         let tests = report["tests"].as_array().unwrap().iter();
-        tests.filter(|it| it["visibility"] == visibility).map(|it| it["output"].to_string()).collect()
+        tests
+            .filter(|it| it["visibility"] == visibility)
+            .map(|it| it["output"].to_string())
+            .collect()
     };
     [scratch.read("pages/one.html"), part("visible"), part("hidden")]
 }
@@ -40,7 +43,9 @@ fn they_get_the_team_message_and_the_hint_but_not_the_jurys_message() {
 #[test]
 fn full_feedback_opens_a_test_to_those_who_fail_it() {
     let scratch = echoing(CURRENT, &[]);
-    for (name, number) in [("sample/1", 7001), ("secret/a", 7002), ("secret/b", 7003), ("secret/c", 7004)] {
+    for (name, number) in
+        [("sample/1", 7001), ("secret/a", 7002), ("secret/b", 7003), ("secret/c", 7004)]
+    {
         super::case(&scratch, name, &format!("{number}\n"), &format!("{number}\n"));
     }
     scratch.write("p/data/secret/test_group.yaml", "full_feedback: true");

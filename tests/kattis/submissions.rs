@@ -114,3 +114,12 @@ fn a_submission_in_an_unknown_language_is_named_and_left_out() {
     let report = scratch.json("verify p").exits(0).report();
     assert_eq!(strings(&report["results"], "language"), ["haskell", "shell"]);
 }
+
+#[test]
+fn a_test_that_could_not_be_timed_is_named() {
+    let scratch = echoing("", &["secret/1", "secret/2"]);
+    scratch.write("p/problem.yaml", CURRENT).sh("p/submissions/accepted/a", "cat");
+    scratch.sh("p/output_validator/run", "grep -q 1 $1 && exit 42; exit 9");
+    let outcome = scratch.json("run p --test secret/1");
+    outcome.finds("untimed-solution", &["accepted/a"]).says("could not be timed on secret/2");
+}

@@ -73,7 +73,7 @@ fn a_problem_without_tests_is_an_error() {
 #[test]
 fn what_is_not_used_gets_a_warning_with_the_remedy() {
     for (file, path, code, words) in [
-        ("tests/secret/2.ans", "", "stray-file", "add secret/2.in"),
+        ("tests/secret/2.ans", "", "stray-file", "add its .in file"),
         ("tests/secret/notes.txt", "", "stray-file", "NAME.in or NAME.ans"),
         ("tests/large/.gitkeep", "tests/large", "empty-group", "no tests"),
         ("solutions/fast.cpp", "", "unsorted-solution", "accepted"),
@@ -102,6 +102,10 @@ fn many_findings_of_a_kind_are_counted() {
         scratch.write(format!("sum/tests/{number}.out"), "");
     }
     assert_eq!(findings(scratch.json("list").says("the first of 70 alike")).len(), 1);
+
+    let keys: String = (0..70).map(|number| format!("key{number}: 1\n")).collect();
+    scratch.write("k/problem.yaml", keys).write("k/data/secret/1.in", "");
+    assert_eq!(findings(scratch.json("list k").says("and 20 more")).len(), 51);
 }
 
 #[test]

@@ -6,8 +6,9 @@ use crate::support::{Scratch, have};
 const SH_MAIN: &str = r#"path="solutions/sum.sh" type="sh""#;
 
 fn add_solution(scratch: &Scratch, name: &str, kind: &str, source: &str) {
-    let element =
-        format!("<solution tag='accepted'><source path='solutions/{name}' type='{kind}'/></solution>");
+    let element = format!(
+        "<solution tag='accepted'><source path='solutions/{name}' type='{kind}'/></solution>"
+    );
     add_before(scratch, "</solutions>", &element);
     scratch.write(format!("p/solutions/{name}"), source);
 }
@@ -30,13 +31,14 @@ fn each_program_is_built_to_the_standard_of_its_type() {
 }
 
 #[test]
-fn an_older_testlibs_format_is_not_taken_for_the_standard_one() {
+fn an_older_testlib_works_with_a_newer_compiler() {
     if !have("g++") {
         return;
     }
     let scratch = package();
     // Its own `std::format` stands in for that of GCC 13, so that any compiler shows the clash.
     let testlib = r#"#include <cstdio>
+uint64_t declared_by_no_header_yet;
 #include <string>
 namespace newer {
 struct text { text(const char *) {} };
@@ -91,7 +93,11 @@ fn a_checker_gets_the_testset_and_group_only_if_its_testlib_takes_them() {
         assert_eq!(outcome.first_result()["tests"][0]["message"], said);
     }
     // An interactor fails on them in every testlib.
-    add_before(&scratch, "<validators>", "<interactor><source path='files/talk.sh' type='sh'/></interactor>");
+    add_before(
+        &scratch,
+        "<validators>",
+        "<interactor><source path='files/talk.sh' type='sh'/></interactor>",
+    );
     scratch.write("p/files/talk.sh", "[ $# = 3 ] || exit 3; cat $1; read sum; echo $sum >$2\n");
     scratch.json("run p").exits(0).says("--group small");
 }

@@ -57,7 +57,8 @@ fn is_portable(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
         let found = oddities_of(prepared, &file.content)?;
         if let Some((line, character)) = found.character {
             let what = describe(character);
-            let message = format!("this has {what}, which languages read differently; replace that");
+            let message =
+                format!("this has {what}, which languages read differently; replace that");
             warn(Some(line), &message);
         }
         if found.lacks_final_newline && *path == test.input {

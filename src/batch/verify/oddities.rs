@@ -65,7 +65,9 @@ pub fn describe(character: Option<char>) -> String {
         Some('\r') => "a CR that no LF follows".to_owned(),
         Some('\u{a0}') => "a no-break space (U+00A0)".to_owned(),
         Some('\u{feff}') => "a BOM (U+FEFF)".to_owned(),
-        Some(other) if other.is_control() => format!("the control character U+{:04X}", other as u32),
+        Some(other) if other.is_control() => {
+            format!("the control character U+{:04X}", other as u32)
+        }
         Some(other) => format!("the unusual space U+{:04X}", other as u32),
     }
 }

@@ -31,18 +31,8 @@ const DESCRIBES: [&str; 7] = [
     "static_validator_args",
     "answer_validator_args",
 ];
-const ANNOTATIONS: [&str; 10] = [
-    "desc",
-    "png",
-    "jpg",
-    "jpeg",
-    "svg",
-    "pdf",
-    "interaction",
-    "statement",
-    "download",
-    "md",
-];
+const ANNOTATIONS: [&str; 10] =
+    ["desc", "png", "jpg", "jpeg", "svg", "pdf", "interaction", "statement", "download", "md"];
 
 /// What the tests of a folder directly under data/ are for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

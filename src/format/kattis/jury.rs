@@ -68,7 +68,12 @@ impl Jury {
 }
 
 /// The programs in a folder, which is itself the one program if it has a script to build or run.
-fn programs_in(package: &mut Package, entries: &[Entry], name: &str, version: Version) -> Vec<Program> {
+fn programs_in(
+    package: &mut Package,
+    entries: &[Entry],
+    name: &str,
+    version: Version,
+) -> Vec<Program> {
     let Some(folder) = package.named(entries, name, Kind::Folder) else { return Vec::new() };
     let inside = package.list(&folder);
     let programs = programs_among(package, &inside);

@@ -96,7 +96,12 @@ impl Languages {
         Some(names)
     }
 
-    pub fn includes(&self, package: &mut Package, entries: &[Entry], version: Version) -> Vec<Include> {
+    pub fn includes(
+        &self,
+        package: &mut Package,
+        entries: &[Entry],
+        version: Version,
+    ) -> Vec<Include> {
         let top = package.named(entries, "include", Kind::Folder);
         let mut includes: Vec<Include> = Vec::new();
         // A language's own folder sorts before those of its variants, and so wins.

@@ -31,8 +31,7 @@ use super::package::{Entry, Package, entries};
 use crate::model::{Checking, Code, Comparison, Dialect, Io, Kind, Origin, Passes, Problem, Test};
 
 /// As problemtools builds and runs programs.
-const DIALECT: Dialect =
-    Dialect { cpp: Some(23), lacks_std_format: false, rust_edition: None, pypy: true };
+const DIALECT: Dialect = Dialect { cpp: Some(23), rust_edition: None, pypy: true };
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));

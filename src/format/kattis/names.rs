@@ -11,7 +11,8 @@ use crate::model::{Code, Level};
 fn is_allowed(name: &str) -> bool {
     // The format's own table of languages has this extension.
     let name = name.strip_suffix(".c++").unwrap_or(name);
-    !name.starts_with('-') && name.chars().all(|it| it.is_ascii_alphanumeric() || "_.-".contains(it))
+    !name.starts_with('-')
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || "_.-".contains(it))
 }
 
 impl Version {

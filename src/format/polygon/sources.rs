@@ -45,12 +45,7 @@ fn dialect(source_type: &str) -> Dialect {
         "cpp.ms2017" => Some(17),
         _ => number_after("++").filter(|year| *year >= 11),
     };
-    Dialect {
-        cpp,
-        lacks_std_format: cpp >= Some(20) && number_after("gcc").is_none_or(|major| major < 13),
-        rust_edition: number_after("rust.").filter(|year| *year >= 2015),
-        pypy: false,
-    }
+    Dialect { cpp, rust_edition: number_after("rust.").filter(|year| *year >= 2015), pypy: false }
 }
 
 /// The languages that a mask such as `cpp.*` or `java8;java11` covers.

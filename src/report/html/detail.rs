@@ -86,7 +86,12 @@ pub fn passed(result: &SubmissionResult) -> usize {
 }
 
 pub fn open_test(test: &OpenTest) -> OpenTest {
-    OpenTest { name: line(&test.name), input: lines(&test.input), answer: lines(&test.answer), ..*test }
+    OpenTest {
+        name: line(&test.name),
+        input: lines(&test.input),
+        answer: lines(&test.answer),
+        ..*test
+    }
 }
 
 fn present<const N: usize>(texts: [(&'static str, String); N]) -> Vec<(&'static str, String)> {

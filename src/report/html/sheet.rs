@@ -28,7 +28,10 @@ impl Sheet {
             terms: if problem.tests > 0 { summary::terms(problem) } else { String::new() },
             mark: cell.mark,
             most: *most,
-            open_tests: cell.result.map(|it| disclosure::open_tests(it, problem)).unwrap_or_default(),
+            open_tests: cell
+                .result
+                .map(|it| disclosure::open_tests(it, problem))
+                .unwrap_or_default(),
             result: cell.result.map(|result| disclosure::of_result(result, problem)),
         };
         // The gradebook's notes leave out the mildest findings, such as which attempt counted.
