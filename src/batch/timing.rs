@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::engine::{Piece, Pieces, WarmUp};
 use super::prepared::Prepared;
 use super::session::Session;
-use crate::judge::{Build, Purpose};
+use crate::judge::{Build, JudgeError, Purpose};
 use crate::model::{
     Code, Event, Expectation, Finding, Problem, Solution, SubmissionResult, TestResult, TimeBound,
     TimeLimit, Timing, Verdict,
@@ -19,8 +19,16 @@ use crate::units::{format_decimal, format_duration, format_millis, millis};
 /// Packages ask for up to five times, but less than this is what makes a verdict unsafe.
 const SAFE_HEADROOM: f64 = 2.0;
 
-/// The slowest run that must pass: its time in milliseconds, and what ran on what.
-type Slowest = Mutex<Option<(f64, String)>>;
+/// A run that must pass.
+#[derive(PartialEq, PartialOrd)]
+struct Lap {
+    millis: f64,
+    /// What ran on what.
+    run: String,
+    language: Option<String>,
+}
+
+type Slowest = Mutex<Option<Lap>>;
 
 struct Stopwatch<'a> {
     prepared: Arc<Prepared<'a>>,
@@ -29,10 +37,12 @@ struct Stopwatch<'a> {
     /// It reached the ceiling, which `verify` will report, and bounds nothing.
     gave_up: AtomicBool,
     own: Slowest,
+    /// The first test on which it could not be judged, and why.
+    untimed: Mutex<Option<(usize, String)>>,
     slowest: &'a Slowest,
 }
 
-fn raise(slowest: &Slowest, candidate: Option<(f64, String)>) {
+fn raise(slowest: &Slowest, candidate: Option<Lap>) {
     let mut slowest = slowest.lock();
     if candidate > *slowest {
         *slowest = candidate;
@@ -46,18 +56,27 @@ impl Stopwatch<'_> {
             .get_or_init(|| session.judge.build(problem, &self.solution.program, Purpose::Solution))
     }
 
-    fn measure(&self, index: usize) -> Option<(f64, String)> {
+    fn measure(&self, index: usize) -> Option<Lap> {
         let Prepared { session, problem, .. } = &*self.prepared;
         let (program, test) = (&self.solution.program, &problem.tests[index].name);
         let mut expectations = self.solution.expectations.iter();
         expectations.find(|it| it.bounds_time == TimeBound::Lower && it.covers(test))?;
         let solver = self.build().result.as_ref().ok()?;
-        let (jury, case) = (self.prepared.jury().ok()?, self.prepared.case(index).ok()??);
-        let result = session.judge.trial(&jury, solver, &case).ok()?.result;
+        let trial = || {
+            let Some(case) = self.prepared.case(index)? else { return Ok(None) };
+            session.judge.trial(&self.prepared.jury()?, solver, &case).map(Some)
+        };
+        let note = |error: JudgeError| {
+            let mut first = self.untimed.lock();
+            *first = first.take().into_iter().chain([(index, error.in_full())]).min();
+        };
+        let result = trial().map_err(note).ok()??.result;
         self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
         let time = result.cpu_ms? / solver.time_factor();
         session.measured.put(&program.path, test, result);
-        Some((time, format!("{} on {test}", program.name)))
+        let (run, language) =
+            (format!("{} on {test}", program.name), self.build().language.clone());
+        Some(Lap { millis: time, run, language })
     }
 }
 
@@ -78,12 +97,19 @@ impl Piece for Stopwatch<'_> {
 
     fn finish(self: Box<Self>) -> Vec<Event> {
         let own = self.own.lock().take().filter(|_| !self.gave_up.load(Ordering::Relaxed));
-        if own.is_some() {
-            raise(self.slowest, own);
-            return Vec::new();
-        }
-        let message = "this could not be timed, so the time limit is derived without it";
-        let finding = Finding::warning(Code::UntimedSolution, message);
+        let is_timed = own.is_some();
+        raise(self.slowest, own);
+        let untimed = self.untimed.lock().take();
+        let message = match &untimed {
+            None if is_timed => return Vec::new(),
+            Some((index, _)) if is_timed => format!(
+                "this could not be timed on {}, so the derived time limit may be too low",
+                self.prepared.problem.tests[*index].name
+            ),
+            _ => "this could not be timed, so the time limit is derived without it".to_owned(),
+        };
+        let why = untimed.map(|it| it.1).unwrap_or_default();
+        let finding = Finding::warning(Code::UntimedSolution, message).with_detail(why);
         vec![Event::Finding(self.prepared.problem.place(finding, &self.solution.program.path))]
     }
 }
@@ -91,6 +117,23 @@ impl Piece for Stopwatch<'_> {
 fn derived(timing: &Timing, slowest_ms: f64) -> Duration {
     let steps = (slowest_ms * timing.headroom / millis(timing.resolution)).ceil().max(1.0);
     timing.resolution * steps as u32
+}
+
+/// For a limit that a run on CPython raised, in a package that is at home on PyPy.
+fn cpython_limit(session: &Session, problem: &Problem) -> Option<Finding> {
+    let languages = &session.judge.languages;
+    if !problem.dialect.pypy || languages.defines_python() {
+        return None;
+    }
+    let remedy = match languages.named("pypy").is_ok_and(|pypy| pypy.toolchain().is_ok()) {
+        true => "that solution can't run on this PyPy, so state a time limit",
+        false => "install pypy3, or state a time limit",
+    };
+    let message = format!(
+        "the time limit comes from a run on CPython, where Kattis uses PyPy, so solutions that \
+         are too slow there may pass here; {remedy}"
+    );
+    Some(Finding::warning(Code::CpythonLimit, message).of(&problem.name))
 }
 
 /// Sets each limit that is still to be derived. A problem for which that fails is reported and
@@ -107,9 +150,17 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         let jury = Arc::clone(&prepared);
         pieces.push(Box::new(WarmUp(move || drop(jury.jury()))));
         for solution in problem.solutions.iter().filter(bounds) {
-            let (build, gave_up, own) = Default::default();
+            let (build, gave_up, own, untimed) = Default::default();
             let prepared = Arc::clone(&prepared);
-            pieces.push(Box::new(Stopwatch { prepared, solution, build, gave_up, own, slowest }));
+            pieces.push(Box::new(Stopwatch {
+                prepared,
+                solution,
+                build,
+                gave_up,
+                own,
+                untimed,
+                slowest,
+            }));
         }
     }
     if pieces.is_empty() {
@@ -123,7 +174,7 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         if !is_due(problem) || session.engine.cancel.is_requested() {
             return true;
         }
-        let Some((time, run)) = slowest else {
+        let Some(Lap { millis: time, run, language }) = slowest else {
             let why = problem.kind.checker().and(Prepared::new(session, problem).jury().err());
             let message =
                 "no solution could be timed, so there is no time limit; give --time-limit";
@@ -138,6 +189,9 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         };
         let limit = derived(&problem.timing, time);
         problem.limits.time = TimeLimit::Derived(limit);
+        if language.as_deref() == Some("python") && limit > problem.timing.resolution {
+            problem.findings.extend(cpython_limit(session, problem));
+        }
         let (limit, time) = (format_duration(limit), format_millis(time));
         let message = format!("the time limit of {limit} is derived from {run}, which took {time}");
         problem.findings.push(Finding::note(Code::DerivedLimit, message).of(&problem.name));
