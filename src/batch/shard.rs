@@ -79,6 +79,7 @@ impl Share {
     }
 
     /// All of a contestant's work stays together, so each shard's rows and feedback are whole.
+    /// So does a team, whose work is judged once.
     pub fn of_class(
         self,
         columns: &[String],
@@ -93,8 +94,16 @@ impl Share {
             *weights.entry(&entry.contestant).or_default() +=
                 BUILD + tests.get(&*entry.problem).unwrap_or(&0);
         }
-        let lot = |it: &Contestant| (vec![it.name.clone()], *weights.get(&*it.name).unwrap_or(&1));
-        self.deal(columns.to_vec(), contestants.iter().map(lot).collect())
+        let (mut lots, mut places) = (Vec::<(Vec<String>, usize)>::new(), BTreeMap::new());
+        for Contestant { name, team, .. } in contestants {
+            let place = team.as_ref().map(|it| *places.entry(it).or_insert(lots.len()));
+            match place.and_then(|it| lots.get_mut(it)) {
+                Some((members, _)) => members.push(name.clone()),
+                None => lots.push((vec![name.clone()], *weights.get(&**name).unwrap_or(&1))),
+            }
+        }
+        let (shard, own) = self.deal(columns.to_vec(), lots);
+        (Shard { parts: contestants.iter().map(|it| it.name.clone()).collect(), ..shard }, own)
     }
 }
 

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use super::Request;
 use super::course::{self, Label};
 use super::files::Download;
+use super::gradescope::is_metadata;
 use super::item::Item;
 use super::names::{Problems, is_generic};
 use crate::model::{Code, Finding, Result, Stop};
@@ -23,13 +24,18 @@ pub enum Layout {
     Canvas,
     /// Blackboard's "Assignment File Download"
     Blackboard,
+    /// Brightspace's download of a submission folder
+    Brightspace,
+    /// Gradescope's "Export Submissions"
+    Gradescope,
     /// GitHub Classroom's repositories
     Classroom,
     /// All of it is one contestant's work
     Single,
 }
 
-const SITES: [Layout; 3] = [Layout::Moodle, Layout::Blackboard, Layout::Canvas];
+/// Those that label each name, with the plainest labels last.
+const SITES: [Layout; 4] = [Layout::Moodle, Layout::Blackboard, Layout::Brightspace, Layout::Canvas];
 
 impl Layout {
     fn word(self) -> String {
@@ -45,6 +51,8 @@ impl Layout {
             Self::Moodle => "a Moodle download",
             Self::Canvas => "a Canvas download",
             Self::Blackboard => "a Blackboard download",
+            Self::Brightspace => "a Brightspace download",
+            Self::Gradescope => "a Gradescope export",
             Self::Classroom => "a GitHub Classroom repository for each contestant",
             Self::Single => "one contestant's work",
         }
@@ -58,11 +66,16 @@ impl Layout {
         format!("the layout is {}: {}{place}", self.word(), self.shape())
     }
 
+    pub(super) fn is_site(self) -> bool {
+        self == Self::Gradescope || SITES.contains(&self)
+    }
+
     pub(super) fn label(self, name: &str) -> Option<Label<'_>> {
         match self {
             Self::Moodle => course::moodle(name),
             Self::Canvas => course::canvas(name),
             Self::Blackboard => course::blackboard(name),
+            Self::Brightspace => course::brightspace(name),
             _ => None,
         }
     }
@@ -79,8 +92,10 @@ pub fn settle(download: &mut Download, request: &Request, problems: &Problems) -
     }
     let refuse = |why: String| Stop::from(Finding::error(Code::Layout, why).at(request.path));
     if let Some(layout) = request.layout {
-        let fits = |it: &Item| layout.label(it.top()).is_some();
-        if SITES.contains(&layout) && !download.items.iter().any(fits) {
+        let fits = |it: &Item| {
+            layout.label(it.top()).is_some() || (layout == Layout::Gradescope && is_metadata(it, 0))
+        };
+        if layout.is_site() && !download.items.iter().any(fits) {
             let shape = layout.shape();
             return Err(refuse(format!(
                 "no name here is like those in {shape}; leave --layout out"
@@ -144,6 +159,7 @@ fn wrapper(download: &Download, layout: Option<Layout>, problems: &Problems) -> 
     let is_site = |name: &str| SITES.iter().any(|it| it.label(name).is_some());
     let is_beside = |it: &Item| match it.folders.first() {
         Some(folder) => folder != name,
+        None if is_metadata(it, 0) => true,
         None => is_work(it, problems) || is_site(&it.name) || !it.is_readable(),
     };
     if layout == Some(Layout::Single) || is_site(name) || items.iter().any(is_beside) {
@@ -151,7 +167,8 @@ fn wrapper(download: &Download, layout: Option<Layout>, problems: &Problems) -> 
     }
     let inner = || items.iter().filter(|it| !it.folders.is_empty());
     let is_problem = problems.exactly(name).is_some();
-    let wraps = if inner().any(|it| is_site(it.folders.get(1).unwrap_or(&it.name))) {
+    let is_sites = |it: &Item| is_metadata(it, 1) || is_site(it.folders.get(1).unwrap_or(&it.name));
+    let wraps = if inner().any(is_sites) {
         true
     } else if layout == Some(Layout::ByProblem) {
         !is_problem && inner().any(|it| it.folders.len() > 1)
@@ -176,6 +193,9 @@ fn wrapper(download: &Download, layout: Option<Layout>, problems: &Problems) -> 
 fn candidates(download: &Download, problems: &Problems) -> Vec<Layout> {
     use Layout::{ByContestant, ByProblem, Canvas, Classroom, Single};
     let items = &download.items[..];
+    if items.iter().any(|it| is_metadata(it, 0)) {
+        return vec![Layout::Gradescope];
+    }
     let is_weighty = |it: &&Item| !it.folders.is_empty() || is_work(it, problems);
     let tops: BTreeSet<&str> = items.iter().map(Item::top).collect();
     let weighty: BTreeSet<&str> = items.iter().filter(is_weighty).map(Item::top).collect();

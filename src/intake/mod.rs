@@ -1,24 +1,31 @@
 //! Finds who handed in what, in a folder or an archive.
 //!
-//! `files` lists the download, `layout` tells its shape, `owners` gives each file to a person,
-//! `roster` names them, and `choose` makes each person's files into entries and findings.
+//! `files` lists the download, `layout` tells its shape, `owners` and `sites` give each file to a
+//! person, `roster` names them, `attempts` orders their files, and `choose` makes those into
+//! entries and findings.
 
+mod attempts;
 mod choose;
 mod course;
+mod dates;
 mod files;
+mod gradescope;
 mod item;
 mod layout;
+mod leftovers;
+mod lookalike;
 mod names;
 mod owners;
 mod program;
 mod roster;
+mod sites;
 mod stage;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::language::Catalog;
-use crate::model::{Code, Contestant, Entry, Finding, Problem, Result};
+use crate::model::{Code, Contestant, Entry, Finding, Problem, Result, Stop};
 use crate::store::Scratch;
 pub use layout::Layout;
 
@@ -80,9 +87,14 @@ pub fn find(request: &Request) -> Result<Intake> {
     let roster = request.roster.map(roster::read).transpose()?;
     let problems = names::Problems::new(request.problems);
     let mut download = files::list(request)?;
-    let layout = layout::settle(&mut download, request, &problems)?;
+    let settled = layout::settle(&mut download, request, &problems);
+    // Whoever names a plain layout has seen the names.
+    let lookalike = lookalike::warning(&download, settled.as_ref().ok().copied())
+        .filter(|_| request.layout.is_none_or(Layout::is_site));
+    let layout = settled.map_err(|stop| Stop(lookalike.iter().cloned().chain(stop.0).collect()))?;
     let mut findings = vec![Finding::note(Code::Layout, layout.statement(&download))];
-    let mut people = owners::divide(download, layout, &problems, &mut findings);
+    findings.extend(lookalike);
+    let mut people = owners::divide(download, layout, &problems, &mut findings)?;
     if let Some(roster) = roster {
         people = roster::enrol(people, roster, &mut findings);
     }
@@ -92,9 +104,14 @@ pub fn find(request: &Request) -> Result<Intake> {
     }
     owners::tell_apart(&mut people);
     let mut intake = Intake { contestants: Vec::new(), entries: Vec::new(), findings };
-    for person in people {
+    for mut person in people {
+        attempts::number(&mut person, &problems, &mut intake.findings);
+        let before = (intake.entries.len(), intake.findings.len());
         choose::entries(&person, &problems, request.scratch, &mut intake)?;
-        intake.contestants.push(Contestant { name: person.name, ids: person.ids });
+        let (entries, findings) = (&intake.entries[before.0..], &mut intake.findings[before.1..]);
+        let unjudged = leftovers::weigh(&person, layout, &problems, entries, findings);
+        let (name, ids, team) = (person.name, person.ids, person.team);
+        intake.contestants.push(Contestant { name, ids, team, unjudged });
     }
     Ok(intake)
 }

@@ -4,27 +4,24 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::course;
 use super::files::Download;
 use super::item::{Item, Kind};
 use super::layout::{Layout, assignment};
-use super::names::{Problems, bracketed_copy, dashed_copy, key};
-use crate::model::{Code, Finding};
-use crate::text::{natural_order, read_text};
-use crate::units::MIB;
-
-/// The heading for the name in a Blackboard receipt.
-pub const FULL_NAME: &str = "Full name";
+use super::names::{Problems, bracketed_copy, key};
+use crate::model::{Code, Finding, Result};
+use crate::text::natural_order;
 
 #[derive(Debug, Default)]
 pub struct Person {
     pub name: String,
     pub ids: Vec<(String, String)>,
+    /// Its other members have the same files.
+    pub team: Option<String>,
     pub files: Vec<Upload>,
 }
 
 /// A file, with its folders and name as its owner gave them.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Upload {
     pub item: Item,
     /// Where the layout says which it is for.
@@ -34,11 +31,11 @@ pub struct Upload {
     pub late: bool,
 }
 
-struct Class<'a> {
-    problems: &'a Problems<'a>,
+pub struct Class<'a> {
+    pub problems: &'a Problems<'a>,
     /// By name and course id.
-    people: BTreeMap<(String, String), Person>,
-    findings: &'a mut Vec<Finding>,
+    pub people: BTreeMap<(String, String), Person>,
+    pub findings: &'a mut Vec<Finding>,
 }
 
 /// The people in natural order of their names, which may not be unique yet.
@@ -47,7 +44,7 @@ pub fn divide(
     layout: Layout,
     problems: &Problems,
     findings: &mut Vec<Finding>,
-) -> Vec<Person> {
+) -> Result<Vec<Person>> {
     let start = assignment(&download, problems).filter(|_| layout == Layout::Classroom);
     let Download { items, titles, outside, .. } = download;
     let mut class = Class { problems, people: BTreeMap::new(), findings };
@@ -67,21 +64,22 @@ pub fn divide(
             class.by_name(items, None, &start.map(|it| it.0).unwrap_or_default());
         }
         Layout::ByProblem => class.by_problem(items),
-        Layout::Moodle | Layout::Canvas | Layout::Blackboard => class.by_label(items, layout),
+        Layout::Moodle | Layout::Canvas | Layout::Blackboard | Layout::Brightspace => class.by_label(items, layout),
+        Layout::Gradescope => class.by_metadata(items)?,
     }
     let mut people: Vec<Person> = class.people.into_values().collect();
     people.sort_by(|a, b| natural_order(&a.name.to_lowercase(), &b.name.to_lowercase()));
-    people
+    Ok(people)
 }
 
 impl Upload {
-    fn new(item: Item, problem: Option<usize>) -> Self {
+    pub fn new(item: Item, problem: Option<usize>) -> Self {
         Self { item, problem, attempt: 0, late: false }
     }
 }
 
 impl Class<'_> {
-    fn person(&mut self, name: &str, id: &str) -> &mut Person {
+    pub fn person(&mut self, name: &str, id: &str) -> &mut Person {
         let new = || Person { name: name.nfc().collect(), ..Person::default() };
         self.people.entry((name.nfc().collect(), id.to_owned())).or_insert_with(new)
     }
@@ -95,7 +93,7 @@ impl Class<'_> {
     }
 
     /// Each folder or file is named after its owner, a folder with `start` before the name.
-    fn by_name(&mut self, items: Vec<Item>, problem: Option<usize>, start: &str) {
+    pub fn by_name(&mut self, items: Vec<Item>, problem: Option<usize>, start: &str) {
         let owner = |item: &Item| match item.folders.first() {
             Some(folder) => folder.strip_prefix(start).unwrap_or(folder).to_owned(),
             None => bracketed_copy(item.stem()).map_or(item.stem(), |it| it.0).to_owned(),
@@ -173,89 +171,6 @@ impl Class<'_> {
                 self.findings.push(Finding::note(Code::SameContestant, message));
             }
         }
-    }
-
-    fn by_label(&mut self, items: Vec<Item>, layout: Layout) {
-        let (labelled, added): (Vec<_>, Vec<_>) =
-            items.into_iter().partition(|it| layout.label(it.top()).is_some());
-        let users = if layout == Layout::Blackboard { users(&labelled) } else { HashMap::new() };
-        for mut item in labelled {
-            let top = item.top().to_owned();
-            let Some(label) = layout.label(&top) else { continue };
-            let (who, id) = match (layout, users.get(label.who)) {
-                (_, Some((user, full_name))) => (user.as_str(), (FULL_NAME, full_name.as_str())),
-                (Layout::Moodle, _) => (label.who, ("Moodle id", label.id)),
-                _ => (label.who, ("Canvas id", label.id)),
-            };
-            let person = self.person(who, label.id);
-            if person.ids.is_empty() && !id.1.is_empty() {
-                person.ids.push((id.0.to_owned(), id.1.to_owned()));
-            }
-            match (item.folders.first_mut(), label.file) {
-                (Some(_), "") => drop(item.folders.remove(0)),
-                (Some(folder), file) => file.clone_into(folder),
-                (None, "") if layout == Layout::Blackboard => continue,
-                (None, "") => {}
-                (None, file) => file.clone_into(&mut item.name),
-            }
-            person.files.push(Upload {
-                item,
-                problem: None,
-                attempt: label.stamp,
-                late: label.late,
-            });
-        }
-        if layout == Layout::Canvas {
-            self.people.values_mut().for_each(|it| number_uploads(&mut it.files, self.problems));
-        }
-        // What the teacher put in afterwards.
-        self.by_name(added, None, "");
-    }
-}
-
-/// For each `<assignment>_<user>` of Blackboard, the user and the full name, if that is known.
-fn users(items: &[Item]) -> HashMap<String, (String, String)> {
-    let labels = || items.iter().filter_map(|it| Some((it, course::blackboard(it.top())?)));
-    let mut users = HashMap::new();
-    let mut start = None;
-    for (item, label) in labels().filter(|(it, label)| label.file.is_empty() && it.is_readable()) {
-        let text = read_text(&item.real, MIB).unwrap_or_default();
-        if let Some((name, user)) = course::receipt(&text)
-            && let Some(assignment) = label.who.strip_suffix(user).filter(|it| it.ends_with('_'))
-        {
-            start = Some(assignment);
-            users.insert(label.who.to_owned(), (user.to_owned(), name.to_owned()));
-        }
-    }
-    let heads: Vec<&str> = labels().map(|it| it.1.who).collect();
-    let start = start.or(course::shared_starts(&heads, '_').pop());
-    for head in heads {
-        let user =
-            start.and_then(|it| head.strip_prefix(it)).or(head.split_once('_').map(|it| it.1));
-        let user = user.filter(|it| !it.is_empty()).unwrap_or(head);
-        users.entry(head.to_owned()).or_insert_with(|| (user.to_owned(), String::new()));
-    }
-    users
-}
-
-/// Canvas numbers each file, not each attempt. The last upload of every name is the latest
-/// attempt, and gets back the name under which other files import it.
-fn number_uploads(files: &mut [Upload], problems: &Problems) {
-    let mut uploads: HashMap<String, BTreeSet<u64>> = HashMap::new();
-    let plain = |stem: &str| match dashed_copy(stem) {
-        Some((base, _)) if problems.exactly(stem).is_none() => base.to_owned(),
-        _ => stem.to_owned(),
-    };
-    for Upload { item, attempt, .. } in &mut *files {
-        match item.folders.first_mut() {
-            Some(folder) => *folder = plain(folder),
-            None => item.name = plain(item.stem()) + item.split_name().1,
-        }
-        uploads.entry(item.top().to_lowercase()).or_default().insert(*attempt);
-    }
-    for file in files {
-        let from_here = uploads[&file.item.top().to_lowercase()].range(file.attempt..).count();
-        file.attempt = u64::MAX - from_here as u64;
     }
 }
 

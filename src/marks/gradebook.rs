@@ -19,6 +19,8 @@ pub struct Cell<'a> {
     pub result: Option<&'a SubmissionResult>,
     /// Weighted and rounded. `None` if it could not be judged, which is never a zero.
     pub mark: Option<f64>,
+    /// There is no result, though work was handed in.
+    pub is_unjudged: bool,
 }
 
 pub struct Row<'a> {
@@ -72,7 +74,9 @@ impl<'a> Gradebook<'a> {
             let name = Some(contestant.name.as_str());
             let cell = |problem: &'a ProblemSummary| {
                 let result = by_owner.get(&(name, problem.name.as_str())).copied();
-                Cell { result, mark: result.map_or(absent, |it| weighted(it, problem)) }
+                let mark = result.map_or(absent, |it| weighted(it, problem));
+                let is_unjudged = result.is_none() && contestant.unjudged.contains(&problem.name);
+                Cell { result, mark, is_unjudged }
             };
             let cells: Vec<Cell> = results.problems.iter().map(cell).collect();
             let total: Option<f64> = cells.iter().map(|cell| cell.mark).sum();
@@ -108,6 +112,7 @@ impl<'a> Gradebook<'a> {
     pub fn notes(&self, row: &Row) -> Vec<String> {
         let of_cell = |(column, cell): (&Column, &Cell)| {
             let words = match cell.result {
+                None if cell.is_unjudged => vec!["handed in but not judged"],
                 None if cell.mark.is_none() => vec!["not judged"],
                 None => vec!["nothing to judge"],
                 Some(result) => {
@@ -122,6 +127,7 @@ impl<'a> Gradebook<'a> {
         let warnings = row.findings.iter().filter(|finding| finding.level != Level::Note);
 
         let of_cells = self.columns.iter().zip(&row.cells).filter_map(of_cell);
-        of_cells.chain(warnings.map(|it| it.with_path())).collect()
+        let team = row.contestant.team.iter().map(|it| format!("team: {it}"));
+        team.chain(of_cells).chain(warnings.map(|it| it.with_path())).collect()
     }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::teams::one_for_each_team;
 use crate::model::{Code, Finding, Results, SubmissionResult};
 
-/// The sets of contestants' results on one problem that have the same content.
+/// The sets of contestants' results on one problem that have the same content. A team
+/// alone makes no set.
 pub fn identical(results: &Results) -> Vec<Vec<&SubmissionResult>> {
     let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut first_seen = HashMap::new();
@@ -17,7 +19,10 @@ pub fn identical(results: &Results) -> Vec<Vec<&SubmissionResult>> {
                 .push(result);
         }
     }
-    sets.into_values().filter(|set| set.len() > 1).collect()
+    let mut hand_ins: HashMap<_, usize> = HashMap::new();
+    one_for_each_team(results).for_each(|it| *hand_ins.entry((&it.problem, it.digest)).or_default() += 1);
+    let is_copied = |it: &SubmissionResult| hand_ins.get(&(&it.problem, it.digest)) > Some(&1);
+    sets.into_values().filter(|set| is_copied(set[0])).collect()
 }
 
 pub fn identical_findings(results: &Results) -> Vec<Finding> {

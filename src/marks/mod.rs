@@ -4,8 +4,11 @@ mod changes;
 mod gradebook;
 mod identical;
 mod scheme;
+mod shared;
+mod teams;
 
 pub use changes::changes;
 pub use gradebook::{Cell, Column, Gradebook, Row, format_mark};
 pub use identical::{identical, identical_findings};
 pub use scheme::{Points, Scheme};
+pub use shared::shared_failures;

@@ -38,6 +38,7 @@ codes! {
     // A class
     Layout NoSubmissions BadRoster NotJudged TwoCandidates NoOwner NotOnRoster RosterAmbiguous
     EarlierAttempt SeveralFiles SameContestant NothingHandedIn Identical GradeChanged NoChange
+    UnknownNaming UnconfirmedId Team SharedFailure LeftOut
     // `stress` and `audit`
     Counterexample NoCounterexample NothingTried UnseededGenerator CheckerCrash CheckerAccepts
     ValidatorCrash ValidatorAccepts Hole UndefinedBehaviour Unrepeatable DuplicateTest IdleTests

@@ -131,6 +131,12 @@ pub struct Contestant {
     pub name: String,
     /// Columns for the gradebook, each with its heading: ids from the roster or the course site.
     pub ids: Vec<(String, String)>,
+    /// The team whose work counts for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+    /// The problems with no result, though they handed in work that may be for them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unjudged: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -90,8 +90,10 @@ pub fn summarise(results: &Results) -> Summary {
         TaskKind::Audit if coded(Code::Hole) == 0 => Some(format!("{problems}, no hole found")),
         TaskKind::Audit => Some(format!("{problems}, {}", count(coded(Code::Hole), "hole"))),
     };
+    let passed_over: usize = results.contestants.iter().map(|it| it.unjudged.len()).sum();
     let parts = [
         work,
+        (passed_over > 0).then(|| format!("{passed_over} handed in but not judged")),
         (drifted > 0).then(|| format!("{} out of date", count(drifted, "file"))),
         (unjudged > 0).then(|| format!("{unjudged} could not be judged")),
         (errors > 0).then(|| count(errors, "error")),

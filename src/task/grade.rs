@@ -9,7 +9,7 @@ use super::selection::Selection;
 use crate::batch::{self, Share};
 use crate::intake::{self, Intake, Layout, Wanted};
 use crate::marks::{self, Scheme};
-use crate::model::{Code, Event, Finding, ProblemSummary, Result, Results, Stop, Verdict};
+use crate::model::{Code, Event, Finding, Problem, ProblemSummary, Result, Results, Stop, Verdict};
 use crate::store::Cache;
 use crate::text::{nearest, suggest};
 
@@ -35,7 +35,7 @@ impl Grade {
     pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let events = context.events;
         let old = self.since.as_deref().map(read_grades).transpose()?;
-        let (mut problems, columns) = context.load_columns(&self.problems);
+        let (mut problems, mut columns) = context.load_columns(&self.problems);
         if problems.is_empty() {
             return Ok(());
         }
@@ -64,9 +64,17 @@ impl Grade {
             events.emit(Event::Shard(shard));
             keep(&mut found, |name| own.has(name));
         }
-        let Intake { contestants, entries, findings, .. } = found;
+        let Intake { mut contestants, entries, findings, .. } = found;
         findings.into_iter().for_each(|finding| context.say(finding));
-        let announce = || contestants.into_iter().for_each(|it| events.emit(Event::Contestant(it)));
+        if !self.dry_run {
+            for name in without_chosen_tests(&context.terms.tests, &problems)? {
+                let message = "--test chooses none of this problem's tests, so it is left out";
+                context.say(Finding::note(Code::LeftOut, message).of(&name));
+                columns.retain(|it| *it != name);
+                contestants.iter_mut().for_each(|it| it.unjudged.retain(|it| *it != name));
+            }
+        }
+        let announce = || contestants.iter().for_each(|it| events.emit(Event::Contestant(it.clone())));
 
         if self.dry_run {
             announce();
@@ -83,7 +91,7 @@ impl Grade {
             Needs { builds_many: entries.len() >= MANY_ENTRIES, class: true, ..Needs::TIMED };
         context.judge(problems, needs, |session, problems| {
             announce();
-            if !batch::grade(session, &columns, problems, &entries) {
+            if !batch::grade(session, &columns, problems, &contestants, &entries) {
                 context.report(Stop(Vec::new()));
             }
             Ok(())
@@ -92,6 +100,7 @@ impl Grade {
         let mut results = events.results.lock();
         record_scheme(&mut results);
         let mut findings = marks::identical_findings(&results);
+        findings.extend(marks::shared_failures(&results));
         if let Some(old) = old.filter(|_| !context.cancel.is_requested()) {
             findings.extend(marks::changes(&old, &results));
         }
@@ -111,6 +120,13 @@ impl Grade {
         });
         Ok(())
     }
+}
+
+fn without_chosen_tests(tests: &Selection, problems: &[Problem]) -> Result<Vec<String>> {
+    tests.check(problems)?;
+    let is_chosen = tests.matcher();
+    let lacks = |it: &&Problem| !tests.0.is_empty() && !it.tests.iter().any(&is_chosen);
+    Ok(problems.iter().filter(lacks).map(|it| it.name.clone()).collect())
 }
 
 fn read_grades(path: &Path) -> Result<Results> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
 use super::workers::{uneven_workers, weakest_sandbox};
-use crate::marks::identical_findings;
+use crate::marks::{identical_findings, shared_failures};
 use crate::model::{Code, Finding, ProblemSummary, Results, Shard, SubmissionResult};
 
 /// Of items with one key the last stands, in the place of the first.
@@ -101,9 +101,9 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
     // Those that speak of all results together are worked out again.
     let mut seen = HashSet::new();
     all.findings.retain(|it| {
-        ![Code::Identical, Code::UnevenWorkers].contains(&it.code) && seen.insert(format!("{it:?}"))
+        ![Code::Identical, Code::SharedFailure, Code::UnevenWorkers].contains(&it.code) && seen.insert(format!("{it:?}"))
     });
-    let overall = identical_findings(&all).into_iter().chain(uneven_workers(&all.workers));
+    let overall = identical_findings(&all).into_iter().chain(shared_failures(&all)).chain(uneven_workers(&all.workers));
     all.findings.extend(overall);
     (all, errors)
 }

@@ -3,6 +3,7 @@
 mod classes;
 mod gradebook;
 mod regrading;
+mod whole_class;
 
 use crate::support::Scratch;
 use crate::support::class::{Class, Layout, QUICK_FATES, SCRIPTS};

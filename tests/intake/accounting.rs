@@ -41,16 +41,16 @@ proptest! {
     #[test]
     fn every_file_is_judged_or_listed(
         files in prop::collection::btree_set((
-            select(&["", "a/", "b/", "sum/", "C_1_assignsubmission_file_/", "d_LATE_2_3_", "H_e_attempt_2026-01-01-00-00-00_"][..]),
-            select(&["", "", "sum/", "Max Gap/", "src/"][..]),
+            select(&["", "a/", "b/", "sum/", "C_1_assignsubmission_file_/", "d_LATE_2_3_", "4-5 - J - 1 May 2026 900 - ", "H_e_attempt_2026-01-01-00-00-00_"][..]),
+            select(&["", "", "sum/", "Max Gap/", "src/", "v1/", "v2/"][..]),
             select(&["sum", "sum (1)", "sum-1", "maxgap", "main", "util", "李"][..]),
             select(&[".py", ".c", ".h", ".java", ".pdf", ".py.txt", ".zip"][..]),
         ), 1..14),
-        layout in select(&["by-contestant", "by-problem", "classroom", "single", "moodle", "canvas", "blackboard"][..]),
+        layout in select(&["by-contestant", "by-problem", "classroom", "single", "moodle", "canvas", "blackboard", "brightspace"][..]),
         problems in select(&[ONE, TWO][..]),
     ) {
         let mut names: Vec<String> = files.iter().map(|it| [it.0, it.1, it.2, it.3].concat()).collect();
-        names.extend(["F_7_assignsubmission_file_/x.py", "g_8_9_x.py", "H_i_attempt_2026-01-01-00-00-00_x.py"].map(String::from));
+        names.extend(["F_7_assignsubmission_file_/x.py", "g_8_9_x.py", "H_i_attempt_2026-01-01-00-00-00_x.py", "6-5 - K - 2 May 2026 900/x.py"].map(String::from));
         let scratch = class(&names.iter().map(String::as_str).collect::<Vec<_>>());
         let report = dry(&scratch, &format!("class {problems} --layout {layout}")).exits(0).report();
         let mut told = strings(&report["results"], "submission");

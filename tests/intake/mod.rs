@@ -2,10 +2,13 @@
 
 mod accounting;
 mod archives;
+mod attempts;
 mod courses;
 mod layouts;
 mod programs;
 mod roster;
+mod sites;
+mod teams;
 
 use serde_json::Value;
 

@@ -9,6 +9,7 @@ pub enum Column {
     Last,
     /// With its heading.
     Id(String),
+    Team,
     Other,
 }
 
@@ -20,9 +21,12 @@ const FIRST: &str =
 const LAST: &str = "last lastname surname familyname nachname familienname nom nomdefamille \
     apellido apellidos cognome sobrenome achternaam";
 const IDS: &str = "id ids identifier login username user email mail github netid uid sid \
-    userid studentid loginid matrikelnummer matricula kennung benutzername courriel correo 学号";
+    identifiant identificador orgdefinedid userid studentid loginid matrikelnummer matricula kennung benutzername courriel correo 学号";
 const NUMBERS: &str =
     "studentnumber studentno idnumber number matriculationnumber rollnumber rollno";
+
+const TEAMS: &str = "team teams teamname group groups groupname gruppe gruppen groupe groupes \
+    grupo grupos gruppo groep grupp equipe equipo";
 
 fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|it| it == word)
@@ -43,6 +47,12 @@ pub fn by_heading(heading: &str) -> Column {
         _ if is_label && names_id && !is_group => Column::Id(heading.to_owned()),
         _ => Column::Other,
     }
+}
+
+/// `Team Red` passes too, so this can't tell which row has the headings.
+pub fn names_teams(heading: &str) -> bool {
+    let words = words(heading);
+    words.iter().any(|it| among(TEAMS, it)) && !words.iter().any(|it| it == "id")
 }
 
 /// For a roster with no headings.

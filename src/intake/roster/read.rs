@@ -1,11 +1,11 @@
 //! Reading a roster as spreadsheets and course sites save it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::columns::{Column, by_content, by_heading};
+use super::columns::{Column, by_content, by_heading, names_teams};
 use super::{Roster, Row};
 use crate::intake::names::{is_number, key};
 use crate::model::{Code, Finding, Result, Stop};
@@ -109,7 +109,10 @@ pub fn read(path: &Path) -> Result<Roster> {
             columns[at] = Column::Last;
         }
     }
-    let (mut rows, mut seen) = (Vec::new(), HashSet::new());
+    if let Some(at) = header {
+        find_teams(&mut columns, &records[at].cells, body);
+    }
+    let (mut rows, mut seen) = (Vec::<Row>::new(), HashMap::new());
     for record in body.iter().filter(|it| header.is_none_or(|at| it.cells != records[at].cells)) {
         if record.cells.len() > columns.len() {
             let why = "this row has more cells than there are headings; put quotes around a name with a comma";
@@ -123,14 +126,30 @@ pub fn read(path: &Path) -> Result<Roster> {
             return Err(refuse(Some(record.line), &why));
         }
         // A student in two sections is listed twice.
-        if row.ids.is_empty() || seen.insert((row.name.clone(), row.ids.clone())) {
-            rows.push(row);
+        match *seen.entry((row.name.clone(), row.ids.clone())).or_insert(rows.len()) {
+            first if first < rows.len() && !row.ids.is_empty() => rows[first].teams.extend(row.teams),
+            _ => rows.push(row),
         }
     }
     if rows.is_empty() {
         return Err(refuse(None, "the roster names nobody; give it a row for each contestant"));
     }
     Ok(Roster { path: path.to_string_lossy().into_owned(), rows })
+}
+
+/// In a contest's list each row is a team, and then `Team` stays the column of names.
+fn find_teams(columns: &mut [Column], headings: &[String], body: &[Record]) {
+    let is_name = |it: &Column| matches!(it, Column::Name | Column::First | Column::Last);
+    for at in (0..columns.len()).filter(|&at| names_teams(&headings[at])) {
+        let mut seen = HashSet::new();
+        let mut cells = body.iter().filter_map(|it| it.cells.get(at)).filter(|it| !it.is_empty());
+        let repeats = cells.any(|it| !seen.insert(it));
+        let names = columns.iter().filter(|it| is_name(it) || matches!(it, Column::Id(_))).count();
+        let lists_members = columns[..at].iter().any(is_name) || (repeats && names > 1);
+        if columns[at] == Column::Other || (columns[at] == Column::Name && lists_members) {
+            columns[at] = Column::Team;
+        }
+    }
 }
 
 fn is_rounded(id: &str) -> bool {
@@ -153,5 +172,7 @@ fn row(record: &Record, columns: &[Column]) -> Option<Row> {
         (name, first, last) => name.or(last).or(first).or(ids.first().map(|it| &*it.1))?.to_owned(),
     };
     let is_nobody = NOBODY.contains(&&*key(&name)) || (key(&name).is_empty() && ids.is_empty());
-    (!is_nobody).then_some(Row { line: record.line, name, ids })
+    let teams = columns.iter().zip(record.cells.iter().cloned().enumerate());
+    let teams = teams.filter(|it| *it.0 == Column::Team && !it.1.1.is_empty()).map(|it| it.1);
+    (!is_nobody).then(|| Row { line: record.line, name, ids, teams: teams.collect() })
 }

@@ -14,8 +14,9 @@ fn cell(cell: &Cell, has_late: bool) -> Line {
     let verdict = cell.result.map(|result| result.verdict);
     let line = Line::new(if verdict.is_some() { PLAIN } else { DIM }, format_mark(cell.mark))
         .with(PLAIN, " ");
-    let code = format!("{:3}", verdict.map_or("-", Verdict::code));
-    let line = line.with(verdict.map_or(DIM, verdict_style), code);
+    let (style, sign) = if cell.is_unjudged { (YELLOW, "?") } else { (DIM, "-") };
+    let code = format!("{:3}", verdict.map_or(sign, Verdict::code));
+    let line = line.with(verdict.map_or(style, verdict_style), code);
     match cell.result.is_some_and(|result| result.late) {
         true => line.with(YELLOW, " late"),
         false => line.then(Line::spaces(if has_late { 5 } else { 0 })),
@@ -53,6 +54,10 @@ pub fn found(book: &Gradebook) -> Vec<Line> {
             let file = Line::plain(&result.submission)
                 .with(YELLOW, if result.late { " (late)" } else { "" });
             rows.push(vec![name.clone(), Line::plain(&result.problem), file]);
+        }
+        for problem in &row.contestant.unjudged {
+            let words = Line::new(YELLOW, "handed in but not judged");
+            rows.push(vec![name.clone(), Line::plain(problem), words]);
         }
         if rows.len() == before {
             rows.push(vec![name, Line::new(DIM, "-"), Line::new(DIM, "nothing to judge")]);
