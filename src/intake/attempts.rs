@@ -110,5 +110,8 @@ fn series(files: &[Upload], place: &Place, problems: &Problems) -> Option<Series
         );
         guess = Some(Finding::warning(Code::EarlierAttempt, message));
     }
-    Some(Series { ages: folders.into_iter().rev().map(|it| it.1.clone()).zip(0..).collect(), guess })
+    Some(Series {
+        ages: folders.into_iter().rev().map(|it| it.1.clone()).zip(0..).collect(),
+        guess,
+    })
 }

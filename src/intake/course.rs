@@ -78,7 +78,8 @@ fn attachment(text: &str) -> Option<Label<'_>> {
 pub fn without_uuid(stem: &str) -> Option<&str> {
     const UUID: &str = "-00000000-0000-0000-0000-000000000000";
     let (base, end) = stem.split_at_checked(stem.len().checked_sub(UUID.len())?)?;
-    (!base.is_empty() && end.replace(|it: char| it.is_ascii_hexdigit(), "0") == UUID).then_some(base)
+    (!base.is_empty() && end.replace(|it: char| it.is_ascii_hexdigit(), "0") == UUID)
+        .then_some(base)
 }
 
 /// `<user id>-<folder id> - <name> - <date>[ - <file>]`

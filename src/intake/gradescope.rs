@@ -76,8 +76,8 @@ fn parse(text: &str) -> Result<Submitters, (usize, String)> {
                 String::new()
             }
             Event::Scalar { value, style, .. } => {
-                let is_null = matches!(style, ScalarStyle::Plain { .. })
-                    && matches!(&*value, "~" | "null");
+                let is_null =
+                    matches!(style, ScalarStyle::Plain { .. }) && matches!(&*value, "~" | "null");
                 if is_null { String::new() } else { value.trim().to_owned() }
             }
             Event::Alias { .. } => String::new(),

@@ -35,7 +35,8 @@ pub enum Layout {
 }
 
 /// Those that label each name, with the plainest labels last.
-const SITES: [Layout; 4] = [Layout::Moodle, Layout::Blackboard, Layout::Brightspace, Layout::Canvas];
+const SITES: [Layout; 4] =
+    [Layout::Moodle, Layout::Blackboard, Layout::Brightspace, Layout::Canvas];
 
 impl Layout {
     fn word(self) -> String {

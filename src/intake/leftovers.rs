@@ -17,7 +17,8 @@ pub fn weigh(
     entries: &[Entry],
     findings: &mut [Finding],
 ) -> Vec<String> {
-    let files: HashMap<&str, &Upload> = person.files.iter().map(|it| (&*it.item.shown, it)).collect();
+    let files: HashMap<&str, &Upload> =
+        person.files.iter().map(|it| (&*it.item.shown, it)).collect();
     let entry = |problem: usize| entries.iter().find(|it| it.problem == problems.all[problem].name);
     let counted = |problem| Some(files.get(&*entry(problem)?.program.name)?.attempt);
     let mut is_unjudged = vec![false; problems.all.len()];

@@ -25,7 +25,8 @@ pub fn warning(download: &Download, layout: Option<Layout>) -> Option<Finding> {
             || layout.is_some_and(|it| it.label(name).is_some())
     };
     let names: BTreeSet<&str> = download.items.iter().map(Item::top).collect();
-    let mut odd = names.into_iter().filter(|it| !is_read(it)).filter_map(|it| Some((it, site(it)?)));
+    let mut odd =
+        names.into_iter().filter(|it| !is_read(it)).filter_map(|it| Some((it, site(it)?)));
     let (name, site) = odd.next()?;
     let others = match odd.count() {
         0 => String::new(),
@@ -44,7 +45,8 @@ fn site(name: &str) -> Option<String> {
     let parts: Vec<&str> = lower.split('_').collect();
     let is_long_number = |it: &&str| is_number(it) && it.len() >= 4;
     let is_brightspaces = name.split_once([' ', '_']).is_some_and(|(ids, rest)| {
-        rest.starts_with('-') && ids.split_once('-').is_some_and(|it| is_number(it.0) && is_number(it.1))
+        rest.starts_with('-')
+            && ids.split_once('-').is_some_and(|it| is_number(it.0) && is_number(it.1))
     });
     let shape = name.replace(|it: char| it.is_ascii_digit(), "0");
     let has_date = looks_like_date(name) && (shape.contains("0000-00-00") || name.contains(" - "));

@@ -64,7 +64,9 @@ pub fn divide(
             class.by_name(items, None, &start.map(|it| it.0).unwrap_or_default());
         }
         Layout::ByProblem => class.by_problem(items),
-        Layout::Moodle | Layout::Canvas | Layout::Blackboard | Layout::Brightspace => class.by_label(items, layout),
+        Layout::Moodle | Layout::Canvas | Layout::Blackboard | Layout::Brightspace => {
+            class.by_label(items, layout)
+        }
         Layout::Gradescope => class.by_metadata(items)?,
     }
     let mut people: Vec<Person> = class.people.into_values().collect();

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::course::{self, Label};
+use super::dates;
 use super::gradescope::{self, METADATA, Submitter};
 use super::item::{Item, Kind};
 use super::layout::Layout;
 use super::names::{Problems, dashed_copy};
 use super::owners::{Class, Upload};
-use super::dates;
 use crate::model::{Code, Finding, Result};
 use crate::text::read_text;
 use crate::units::MIB;
@@ -37,7 +37,12 @@ impl Class<'_> {
             let (who, id) = match (users.get(label.who), dated.get(&label.owner())) {
                 (Some((user, full_name)), _) => (user.as_str(), (FULL_NAME, full_name.as_str())),
                 (_, Some(Dated { name, dates })) => {
-                    attempt = dates.iter().flatten().zip(0..).find(|it| *it.0 == label.date).map(|it| it.1);
+                    attempt = dates
+                        .iter()
+                        .flatten()
+                        .zip(0..)
+                        .find(|it| *it.0 == label.date)
+                        .map(|it| it.1);
                     (*name, (BRIGHTSPACE_ID, label.id))
                 }
                 _ if layout == Layout::Moodle => (label.who, (MOODLE_ID, label.id)),
@@ -108,7 +113,8 @@ impl Class<'_> {
             }
         }
         for unlisted in submissions.keys().filter(|it| it.starts_with("submission_")) {
-            let message = format!("`{METADATA}` does not say whose this is, so it has a row of its own");
+            let message =
+                format!("`{METADATA}` does not say whose this is, so it has a row of its own");
             self.findings.push(Finding::warning(Code::UnknownNaming, message).at(unlisted));
         }
         self.by_name(submissions.into_values().flatten().collect(), None, "");

@@ -20,7 +20,8 @@ pub fn identical(results: &Results) -> Vec<Vec<&SubmissionResult>> {
         }
     }
     let mut hand_ins: HashMap<_, usize> = HashMap::new();
-    one_for_each_team(results).for_each(|it| *hand_ins.entry((&it.problem, it.digest)).or_default() += 1);
+    one_for_each_team(results)
+        .for_each(|it| *hand_ins.entry((&it.problem, it.digest)).or_default() += 1);
     let is_copied = |it: &SubmissionResult| hand_ins.get(&(&it.problem, it.digest)) > Some(&1);
     sets.into_values().filter(|set| is_copied(set[0])).collect()
 }

@@ -54,7 +54,8 @@ fn failure(result: &SubmissionResult) -> Option<(String, &'static str)> {
     if result.verdict == Verdict::Ce {
         return Some((format!("compile error: {}", complaint(&result.message)?), SETUP));
     }
-    let test = deciding(&result.tests).filter(|it| result.verdict != Verdict::Ac && it.verdict.is_failure())?;
+    let test = deciding(&result.tests)
+        .filter(|it| result.verdict != Verdict::Ac && it.verdict.is_failure())?;
     let (meaning, name) = (test.verdict.meaning(), &test.name);
     Some(match test.verdict {
         Verdict::Rte => {
@@ -82,7 +83,8 @@ fn complaint(text: &str) -> Option<&str> {
     };
     let lines = || text.lines().filter(is_said);
     let mut line = lines().find(|it| names_fault(it)).or_else(|| lines().next_back())?;
-    let is_place = |it: &str| !names_fault(it) && it.contains(|it: char| "./0123456789".contains(it));
+    let is_place =
+        |it: &str| !names_fault(it) && it.contains(|it: char| "./0123456789".contains(it));
     while let Some((_, rest)) = line.split_once(": ").filter(|it| is_place(it.0)) {
         line = rest;
     }
@@ -96,8 +98,14 @@ mod tests {
     #[test]
     fn a_complaint_is_found_without_its_place() {
         for (text, expected) in [
-            ("a.c:1:10: fatal error: x.h: No such file\n    1 | #include", "fatal error: x.h: No such file"),
-            ("a.c:(.text+0x1): undefined reference to `f'\ncollect2: error: ld", "undefined reference to `f'"),
+            (
+                "a.c:1:10: fatal error: x.h: No such file\n    1 | #include",
+                "fatal error: x.h: No such file",
+            ),
+            (
+                "a.c:(.text+0x1): undefined reference to `f'\ncollect2: error: ld",
+                "undefined reference to `f'",
+            ),
             ("Traceback:\n  File \"a.py\"\n    raise OSError\nOSError: no x", "OSError: no x"),
             ("./a.sh: 2: tool: not found\n", "tool: not found"),
             ("thread 'main' panicked at a.rs:1:2:\nno file\nnote: run with", "no file"),

@@ -74,7 +74,8 @@ impl Grade {
                 contestants.iter_mut().for_each(|it| it.unjudged.retain(|it| *it != name));
             }
         }
-        let announce = || contestants.iter().for_each(|it| events.emit(Event::Contestant(it.clone())));
+        let announce =
+            || contestants.iter().for_each(|it| events.emit(Event::Contestant(it.clone())));
 
         if self.dry_run {
             announce();

@@ -101,9 +101,13 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
     // Those that speak of all results together are worked out again.
     let mut seen = HashSet::new();
     all.findings.retain(|it| {
-        ![Code::Identical, Code::SharedFailure, Code::UnevenWorkers].contains(&it.code) && seen.insert(format!("{it:?}"))
+        ![Code::Identical, Code::SharedFailure, Code::UnevenWorkers].contains(&it.code)
+            && seen.insert(format!("{it:?}"))
     });
-    let overall = identical_findings(&all).into_iter().chain(shared_failures(&all)).chain(uneven_workers(&all.workers));
+    let overall = identical_findings(&all)
+        .into_iter()
+        .chain(shared_failures(&all))
+        .chain(uneven_workers(&all.workers));
     all.findings.extend(overall);
     (all, errors)
 }

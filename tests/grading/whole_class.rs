@@ -38,7 +38,9 @@ fn a_failure_that_most_of_the_class_shares_is_named() {
 
 #[test]
 fn failures_that_differ_or_are_few_are_not() {
-    for scripts in [&["echo 4", "echo 5", "exit 1"][..], &["exit 1", "exit 1", "exit 1", ADD, ADD, ADD]] {
+    for scripts in
+        [&["echo 4", "echo 5", "exit 1"][..], &["exit 1", "exit 1", "exit 1", ADD, ADD, ADD]]
+    {
         class(scripts).judge(GRADE).exits(0).never_says("shared-failure");
     }
 }

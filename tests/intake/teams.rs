@@ -102,8 +102,12 @@ fn an_id_whose_name_fits_no_row_is_never_believed_in_silence() {
         let files = names.map(|it| format!("{it}_assignsubmission_file/sum.py"));
         with_roster(&files.each_ref().map(String::as_str), roster)
     };
-    named(["Student One_12", "Student M. Two_13", "Nickname_14"]).has_rows(&listed).has_warnings(&[doubt]);
-    named(["Participant_12", "Participant_13", "Participant_14"]).has_rows(&listed).has_warnings(&[]);
+    named(["Student One_12", "Student M. Two_13", "Nickname_14"])
+        .has_rows(&listed)
+        .has_warnings(&[doubt]);
+    named(["Participant_12", "Participant_13", "Participant_14"])
+        .has_rows(&listed)
+        .has_warnings(&[]);
 }
 
 #[test]
@@ -129,7 +133,7 @@ fn someone_in_two_teams_gets_neither_mark() {
 
 #[test]
 fn a_contests_list_of_teams_keeps_their_names() {
-    with_roster(&["t1.py"], "Team,Name,Login\nRed,Student One,t1\nBlue,Student Two,t2\n")
+    with_roster(&["t1/sum.py"], "Team,Name,Login\nRed,Student One,t1\nBlue,Student Two,t2\n")
         .has_rows(&["Red", "Blue"])
-        .has_entries(&["Red | sum | t1.py"]);
+        .has_entries(&["Red | sum | t1/sum.py"]);
 }

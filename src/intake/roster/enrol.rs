@@ -42,7 +42,8 @@ pub fn enrol(people: Vec<Person>, roster: Roster, findings: &mut Vec<Finding>) -
     let (index, teams) = (Index::new(&rows), Teams::new(&rows));
     let look_up =
         |person| Work { found: index.find(&person), teams: teams.find(&person, &index), person };
-    let listed = |row: &Row| Person { name: row.name.clone(), ids: row.ids.clone(), ..Person::default() };
+    let listed =
+        |row: &Row| Person { name: row.name.clone(), ids: row.ids.clone(), ..Person::default() };
     let mut enrolment = Enrolment {
         rows: &rows,
         teams: &teams.all,
@@ -73,7 +74,10 @@ impl Enrolment<'_> {
     }
 
     fn set_apart(&mut self, person: Person, code: Code, why: &str, advice: &str) {
-        self.warn(code, format!("{} {why}. The work has a row of its own; {advice}", shown(&person)));
+        self.warn(
+            code,
+            format!("{} {why}. The work has a row of its own; {advice}", shown(&person)),
+        );
         self.class.push(person);
     }
 
@@ -167,16 +171,21 @@ impl Enrolment<'_> {
             }
             let lines = self.lines(&found.rows);
             let mut advice =
-                "to join them, put that name or id in the roster's `id` or `login` column".to_owned();
+                "to join them, put that name or id in the roster's `id` or `login` column"
+                    .to_owned();
             let (code, why) = match found.rows.len() {
                 0 => {
                     let is_cheap = strangers * unclaimed.len() <= MOST_COMPARISONS;
                     let near = is_cheap.then(|| nearest(&person.name, unclaimed.iter().copied()));
-                    let near = near.flatten().map(|it| format!("; the nearest with no work is `{it}`"));
+                    let near =
+                        near.flatten().map(|it| format!("; the nearest with no work is `{it}`"));
                     advice = format!("{advice}, or {TEAM_ADVICE}");
                     (Code::NotOnRoster, format!("is not on the roster{}", near.unwrap_or_default()))
                 }
-                1 => (Code::RosterAmbiguous, format!("could be {lines}, but so could another contestant")),
+                1 => (
+                    Code::RosterAmbiguous,
+                    format!("could be {lines}, but so could another contestant"),
+                ),
                 _ => (Code::RosterAmbiguous, format!("could be {lines}")),
             };
             self.set_apart(person, code, &why, &advice);

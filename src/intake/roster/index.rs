@@ -119,9 +119,12 @@ impl<'a> Index<'a> {
                 confirmed(found.iter().copied().filter(is_alike).collect())
             }
             None if is_nameless => Match { rows: found.clone(), ..Match::default() },
-            None => {
-                Match { rows: found.clone(), tier: TIERS - 1, is_confirmed: false, lone_id: Some(id) }
-            }
+            None => Match {
+                rows: found.clone(),
+                tier: TIERS - 1,
+                is_confirmed: false,
+                lone_id: Some(id),
+            },
         }
     }
 }

@@ -127,7 +127,9 @@ pub fn read(path: &Path) -> Result<Roster> {
         }
         // A student in two sections is listed twice.
         match *seen.entry((row.name.clone(), row.ids.clone())).or_insert(rows.len()) {
-            first if first < rows.len() && !row.ids.is_empty() => rows[first].teams.extend(row.teams),
+            first if first < rows.len() && !row.ids.is_empty() => {
+                rows[first].teams.extend(row.teams)
+            }
             _ => rows.push(row),
         }
     }

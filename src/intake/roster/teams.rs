@@ -46,7 +46,8 @@ impl Teams {
     /// The teams whose work this may be.
     pub fn find(&self, person: &Person, index: &Index) -> Vec<usize> {
         // Brightspace adds the member who uploaded it.
-        let names = [&*person.name].into_iter().chain(person.name.rsplit_once(" - ").map(|it| it.0));
+        let names =
+            [&*person.name].into_iter().chain(person.name.rsplit_once(" - ").map(|it| it.0));
         let mut tiers = names.flat_map(|name| self.by_name.iter().zip(spellings(name)));
         let named = tiers.find_map(|(names, spelling)| names.get(&spelling));
         let mut found = named.cloned().unwrap_or_default();
