@@ -43,9 +43,11 @@ fn teams_are_found_on_every_site() {
         .replace("Participant ", "Teilnehmer/in");
     let by_team = "Team,Name\nTeam Blue,Student One\nTeam Red,Student Two\nTeam Red,Student Three";
     let ungrouped = WORKSHEET.replace("Team Blue", "Default group");
+    let numbered = WORKSHEET.replace("Team Blue", "13").replace("Team Red", "12");
     let attempt = "attempt_2026-03-09-10-00-00_sum.py";
     for (files, roster) in [
         (MOODLE, &*german),
+        (["13_13_assignsubmission_file/a.py", "12_40_assignsubmission_file/a.py"], &numbered),
         (["Default group_assignsubmission_file/sum.py", MOODLE[1]], &ungrouped),
         (["team_1_112_500_sum.py", "team_2_LATE_114_501_sum.py"], canvas),
         ([&format!("HW_Team Blue_{attempt}"), &format!("HW_Team Red_{attempt}")], WORKSHEET),

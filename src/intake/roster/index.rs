@@ -107,9 +107,11 @@ impl<'a> Index<'a> {
         };
         let confirmed = |rows| Match { rows, is_confirmed: true, ..Match::default() };
         let is_alike = |row: &usize| names().any(|it| resembles(it, &self.rows[*row].name));
+        // On a site's download, a name that is only a number may well be a team's.
+        let is_numbered = !ids.is_empty() && is_number(&person.name) && id.1 == person.name;
+        let is_login = by_login == Some(found) && !is_numbered;
         // A login, or Moodle's `Participant`, is no name that could disagree.
-        let is_nameless =
-            full_names.is_empty() && (by_login == Some(found) || is_participant(&person.name));
+        let is_nameless = full_names.is_empty() && (is_login || is_participant(&person.name));
         match by_name {
             Some((named, _)) if found.is_disjoint(named) => {
                 Match { rows: found | named, ..Match::default() }
