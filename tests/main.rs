@@ -9,6 +9,7 @@ mod checkers;
 mod comparing;
 mod confinement;
 mod grading;
+mod handins;
 mod housekeeping;
 mod html;
 mod including;

@@ -50,11 +50,12 @@ pub fn grade(
         pieces.extend(prepared.opening(|role| is_judged && role.decides()));
         pieces.push(Box::new(missing));
         for entry in own {
-            pieces.push(match is_judged {
-                true => {
+            pieces.push(match &entry.fault {
+                Some(why) => Box::new(vec![unjudged(entry, Verdict::Je, why)]),
+                None if is_judged => {
                     Box::new(Submission::new(&prepared, &entry.program, Author::Contestant(entry)))
                 }
-                false => Box::new(vec![failed(entry)]),
+                None => Box::new(vec![failed(entry)]),
             });
         }
     }

@@ -17,7 +17,7 @@ use super::timing::thin_margin;
 use super::transcripts::{Transcripts, last_lines};
 use crate::judge::{BuildError, Case, Executable, Purpose, Result, Trial};
 use crate::model::{
-    Answers, Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict,
+    Answers, Code, Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict,
 };
 use crate::score::{Decider, deciding};
 use crate::store::Blob;
@@ -184,6 +184,14 @@ impl<'a> Submission<'a> {
         Some(())
     }
 
+    fn left_out(&self, executable: &Executable) -> Option<Finding> {
+        let sources = Some(executable.left_out.join("\n")).filter(|it| !it.is_empty())?;
+        let message = "built without the sources that it does not need, since it fails with them";
+        let finding = Finding::warning(Code::LeftOut, message).with_detail(sources);
+        let finding = finding.of(&self.prepared.problem.name).at(&self.program.name);
+        Some(if let Author::Contestant(entry) = self.author { finding.by(&entry.contestant) } else { finding })
+    }
+
     fn command(&self, test: Option<&str>) -> String {
         let Prepared { session, problem, .. } = &*self.prepared;
         session.reproducer.command(match self.author {
@@ -282,6 +290,9 @@ impl Piece for Submission<'_> {
         let mut findings = std::mem::take(&mut self.progress.lock().findings);
         findings.sort_by_key(|(test, _)| *test);
         let mut findings: Vec<Finding> = findings.into_iter().map(|(_, finding)| finding).collect();
+        if let Ok(Solver::Program(executable)) = solver {
+            findings.extend(self.left_out(executable));
+        }
         if let Some(expectations) = self.expectations() {
             let complete = had_files && !self.prepared.session.selective;
             let problem = self.prepared.problem;

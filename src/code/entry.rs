@@ -1,8 +1,7 @@
 //! Telling the file in which a program starts.
 
+use super::lexer::{Token, TokenKind, in_word, tokens};
 use crate::model::{LanguageSpec, Syntax};
-
-const LINKED_MAIN: [&str; 4] = [" main(", " main (", "\nmain(", "\tmain("];
 
 /// How a language's programs start, with the `entry` texts that mark the file.
 #[derive(Debug, Clone, Copy)]
@@ -32,11 +31,30 @@ impl<'a> EntryPoint<'a> {
         match self {
             Self::Script(_) => false,
             Self::LinkedMain => {
-                source.starts_with("main(") || LINKED_MAIN.iter().any(|it| source.contains(it))
+                let code = without_remarks(source);
+                code.match_indices("main").any(|(at, name)| {
+                    !code[..at].ends_with(|it| in_word(it) || ".:>".contains(it))
+                        && code[at + name.len()..].trim_start().starts_with('(')
+                })
             }
-            Self::MarkedMain(_) => self.is_marked_in(source),
+            Self::MarkedMain(_) => self.is_marked_in(&without_remarks(source)),
         }
     }
+}
+
+/// Without comments and short strings. What seems a string of several lines may be a stray quote.
+fn without_remarks(source: &str) -> String {
+    let kept = tokens(source, Syntax::Java).map(|Token { kind, text, .. }| match kind {
+        TokenKind::Comment => " ",
+        TokenKind::Literal if !text.contains('\n') => " ",
+        _ => text,
+    });
+    kept.collect()
+}
+
+/// Whether a problem's included file of this name is meant to start the program.
+pub fn is_driver_name(stem: &str) -> bool {
+    ["grader", "driver", "stub"].iter().any(|it| stem.eq_ignore_ascii_case(it))
 }
 
 /// Each preference in turn keeps the candidates that meet it, unless none does.

@@ -1,9 +1,11 @@
 //! The other files that a source names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::inclusion::{Inclusion, path_parts};
 use super::lexer::in_word;
+use super::python::python_modules;
 use crate::model::Syntax;
 
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "h++", "inc", "tcc", "ipp"];
@@ -22,25 +24,15 @@ fn is_identifier(name: &str) -> bool {
     !name.is_empty() && name.chars().all(in_word)
 }
 
-/// What follows `#include`.
-fn include_operand(line: &str) -> Option<&str> {
-    Some(line.trim().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start())
-}
-
-fn unquoted(operand: &str) -> Option<&str> {
-    Some(operand.strip_prefix('"')?.split_once('"')?.0)
-}
-
 /// Sources too, not only headers.
 pub fn quoted_includes(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().filter_map(include_operand).filter_map(unquoted)
+    Inclusion::all(source).filter(|it| it.is_quoted).map(|it| it.path)
 }
 
 fn included_header(line: &str) -> Option<&str> {
-    let operand = include_operand(line)?;
+    let Inclusion { path, is_quoted } = Inclusion::on_line(line)?;
     // Other names in angle brackets are the system's, whatever lies beside the source.
-    let testlib = operand.starts_with("<testlib.h>").then_some("testlib.h");
-    unquoted(operand).or(testlib).filter(|name| is_header(name))
+    ((is_quoted || path == "testlib.h") && is_header(path)).then_some(path)
 }
 
 fn rust_module(line: &str) -> Option<&str> {
@@ -49,7 +41,7 @@ fn rust_module(line: &str) -> Option<&str> {
     (!before.contains("//") && is_identifier(name)).then_some(name)
 }
 
-fn python_modules(line: &str) -> impl Iterator<Item = &str> {
+fn top_level_modules(line: &str) -> impl Iterator<Item = &str> {
     let list = match line.strip_prefix("from ") {
         Some(rest) => rest.split_whitespace().next(),
         None => line.strip_prefix("import "),
@@ -69,7 +61,7 @@ pub fn imported_files(source: &str, syntax: Option<Syntax>) -> Vec<String> {
             .flat_map(|name| [format!("{name}.rs"), format!("{name}/mod.rs")])
             .collect(),
         Some(Syntax::Python) => {
-            lines.flat_map(python_modules).map(|it| format!("{it}.py")).collect()
+            lines.flat_map(top_level_modules).map(|it| format!("{it}.py")).collect()
         }
         Some(Syntax::Java) | None => Vec::new(),
     }
@@ -83,11 +75,6 @@ pub fn imports_file(source: &str, syntax: Option<Syntax>, file: &Path) -> bool {
     imported_files(source, syntax).iter().any(|name| file.file_name() == Some(name.as_ref()))
 }
 
-/// Among them is every module that Python may load, through `importlib` too.
-pub fn words_beside_import(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().filter(|line| line.contains("import")).flat_map(words)
-}
-
 /// The names by which a source in any language may mean other files. Too many do less harm than
 /// too few.
 #[derive(Debug, Default)]
@@ -95,6 +82,8 @@ pub struct Mentions {
     pub names: HashSet<String>,
     /// Those that it makes an object of, or takes a member from.
     pub used_classes: HashSet<String>,
+    /// Its `#include` lines, by the name of the file in lower case.
+    inclusions: HashMap<String, Vec<String>>,
 }
 
 impl Mentions {
@@ -108,7 +97,7 @@ impl Mentions {
             };
             used_classes.extend(words(line).take(200).filter(is_used).map(str::to_owned));
         }
-        Self { names: words(source).map(str::to_owned).collect(), used_classes }
+        Self { names: words(source).map(str::to_owned).collect(), used_classes, ..Self::default() }
     }
 
     pub fn of_imports(source: &str, syntax: Option<Syntax>) -> Self {
@@ -120,7 +109,25 @@ impl Mentions {
             }
             names.extend(words(line).filter(|_| syntax != Some(Syntax::C)));
         }
-        Self { names: names.into_iter().map(str::to_owned).collect(), ..Self::default() }
+        let mut mentions =
+            Self { names: names.into_iter().map(str::to_owned).collect(), ..Self::default() };
+        if syntax == Some(Syntax::Python) {
+            // A list of names may run over several lines.
+            let modules = python_modules(source);
+            mentions.names.extend(modules.iter().flat_map(|it| it.split('/')).map(str::to_owned));
+        }
+        for line in source.lines() {
+            if let Some(file) = Inclusion::on_line(line).and_then(|it| path_parts(it.path).next_back()) {
+                mentions.inclusions.entry(file.to_ascii_lowercase()).or_default().push(line.to_owned());
+            }
+        }
+        mentions
+    }
+
+    /// Whether an `#include` may mean the file of this name and path.
+    pub fn includes(&self, name: &str, path: impl Fn() -> String) -> bool {
+        let lines = self.inclusions.get(&name.to_ascii_lowercase()).into_iter().flatten();
+        lines.filter_map(|it| Inclusion::on_line(it)).any(|it| it.may_mean(&path()))
     }
 }
 

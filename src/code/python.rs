@@ -48,9 +48,34 @@ pub fn has_relative_import(source: &str) -> bool {
     uses(&without_comments_and_strings(source), "from").any(|(_, after)| after.starts_with('.'))
 }
 
+/// The paths, without `.py` or leading dots, at which its `import` statements may find modules.
+pub fn python_modules(source: &str) -> Vec<String> {
+    let code = without_comments_and_strings(source).replace("\\\n", " ");
+    let path = |dotted: &str| dotted.trim_matches('.').replace('.', "/");
+    let mut modules = Vec::new();
+    for (before, after) in uses(&code, "import") {
+        let list = match after.strip_prefix('(') {
+            Some(inside) => inside.split([')', '(']).next(),
+            None => after.split(['\n', ';']).next(),
+        };
+        let statement = before.rsplit(['\n', ';', ':']).next().unwrap_or_default();
+        let package = path(statement.trim().strip_prefix("from").unwrap_or_default().trim());
+        let names = list.unwrap_or_default().split(',').filter_map(|it| it.split_whitespace().next());
+        modules.extend(names.map(|name| path(&format!("{package}.{name}"))));
+        modules.extend((!package.is_empty()).then_some(package));
+    }
+    modules
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn imports_are_read_as_paths() {
+        let source = "import a.b as c, d # import e\nif f: from .g import (\n h,\n i)\nfrom . import j";
+        assert_eq!(python_modules(source), ["a/b", "d", "g/h", "g/i", "g", "j"]);
+    }
 
     #[test]
     fn python2_is_told_by_its_code_alone() {

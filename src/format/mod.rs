@@ -15,6 +15,7 @@ mod loose;
 mod native;
 mod package;
 mod packed;
+mod parts;
 mod polygon;
 mod programs;
 mod search;

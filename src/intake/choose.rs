@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::companions::{Gathering, add_named};
+use super::driver::{Driver, called_candidates};
 use super::item::{Item, Kind};
 use super::names::{Problems, bracketed_copy, dashed_copy, key};
 use super::owners::{Person, Upload};
-use super::program::{Part, entry_candidates, with_companions};
-use super::{Intake, stage};
-use crate::model::{Code, Entry, Finding, Result};
+use super::program::{Part, entry_candidates};
+use super::purpose::Purposes;
+use super::{Intake, stage, unjudged, unread};
+use crate::code::DataNames;
+use crate::model::{Code, Entry, Finding, Program};
 use crate::store::{Blob, Scratch};
 
 const MOST_FILES: usize = 2000;
@@ -25,6 +29,9 @@ struct Attempt<'a> {
     problems: &'a Problems<'a>,
     /// For each file, the problem that its name or folder is for.
     meant: Vec<Option<usize>>,
+    /// For each file, the name that was taken for its problem's.
+    loose: Vec<Option<String>>,
+    has_program: bool,
     /// The files that are judged or have their finding.
     settled: HashSet<usize>,
     findings: Vec<Finding>,
@@ -35,7 +42,7 @@ pub fn entries(
     problems: &Problems,
     scratch: &Scratch,
     intake: &mut Intake,
-) -> Result<()> {
+) {
     let mut attempts: BTreeMap<u64, Vec<&Upload>> = BTreeMap::new();
     for file in person.files.iter().filter(|it| !matches!(it.item.kind, Kind::Empty)) {
         attempts.entry(file.attempt).or_default().push(file);
@@ -59,7 +66,19 @@ pub fn entries(
         }
         let mut attempt = Attempt::new(files, problems);
         for (problem, wanted) in problems.all.iter().enumerate() {
-            let Some(choice) = attempt.choose(problem) else { continue };
+            let choice = attempt.choose(problem);
+            let entry = |program, late, fault| {
+                let (contestant, problem) = (person.name.clone(), wanted.name.clone());
+                Entry { contestant, problem, program, late, fault }
+            };
+            let unread = attempt.unread_file(problem, choice.as_ref());
+            if let Some(at) = unread.filter(|_| !decided.contains_key(&problem)) {
+                let Upload { item, late, .. } = attempt.parts[at].file;
+                let why = format!("`{}` {}", item.shown, item.fault().unwrap_or_default());
+                decided.insert(problem, Some(entry(Program::new(&item.shown, ""), *late, Some(why))));
+                continue;
+            }
+            let Some(choice) = choice else { continue };
             let (Choice::Program(chosen) | Choice::Outputs(chosen) | Choice::Doubt(chosen)) =
                 &choice;
             if decided.contains_key(&problem) {
@@ -71,20 +90,21 @@ pub fn entries(
             let parts: Vec<&Part> = chosen.iter().map(|&at| &attempt.parts[at]).collect();
             let late = parts.iter().any(|it| it.file.late);
             let program = match choice {
-                Choice::Program(_) => Some(stage::program(&parts, scratch)?),
-                Choice::Outputs(_) => Some(stage::outputs(&parts, scratch)?),
+                Choice::Program(_) => Some(stage::program(&parts, wanted, scratch)),
+                Choice::Outputs(_) => Some(stage::outputs(&parts, scratch)),
                 Choice::Doubt(_) => None,
             };
+            let staged = program.map(|program| match program {
+                Ok(program) => entry(program, late, None),
+                Err(why) => entry(Program::new(&parts[0].item.shown, ""), late, Some(why)),
+            });
             attempt.explain(problem, &choice, age > 0);
-            let (contestant, name) = (person.name.clone(), wanted.name.clone());
-            let entry = program.map(|program| Entry { contestant, problem: name, program, late });
-            decided.insert(problem, entry);
+            decided.insert(problem, staged);
         }
         findings.extend(attempt.finish());
     }
     intake.entries.extend(decided.into_values().flatten());
     intake.findings.extend(findings.into_iter().map(|it| it.by(&person.name)));
-    Ok(())
 }
 
 fn copy_number(item: &Item) -> (&str, u32) {
@@ -99,35 +119,10 @@ fn is_same_program(a: &Item, b: &Item) -> bool {
 
 impl<'a> Attempt<'a> {
     fn new(files: Vec<&'a Upload>, problems: &'a Problems<'a>) -> Self {
-        let by_folder = |item: &Item| item.folders.iter().rev().find_map(|it| problems.called(it));
-        let by_name = |item: &Item| problems.called(item.stem());
-        let filled: HashSet<usize> = files
-            .iter()
-            .map(|it| &it.item)
-            .filter(|it| it.is_program())
-            .filter_map(|it| by_name(it).filter(|&named| by_folder(it) == Some(named)))
-            .collect();
-        let programs = (files.iter().map(|it| &it.item)).filter(|it| it.is_program());
-        let claimed: HashSet<usize> =
-            programs.filter_map(|it| by_folder(it).or(by_name(it))).collect();
-        let meant = files.iter().map(|Upload { item, problem, .. }| {
-            let mut takers =
-                (0..problems.all.len()).filter(|&it| problems.all[it].takes_output(&item.name));
-            let by_output = takers.next().filter(|_| takers.next().is_none());
-            let named = match (by_folder(item), by_name(item)) {
-                // `sum.zip` with both `sum.py` and `sort.py` is only named after its first file.
-                (Some(folder), Some(name))
-                    if filled.contains(&folder) && !claimed.contains(&name) =>
-                {
-                    Some(name)
-                }
-                (folder, name) => folder.or(name),
-            };
-            problem.or(named).or(by_output).or(problems.is_one().then_some(0))
-        });
-        let meant = meant.collect();
-        let parts = files.into_iter().map(Part::new).collect();
-        Self { parts, problems, meant, settled: HashSet::new(), findings: Vec::new() }
+        let parts: Vec<Part> = files.into_iter().map(Part::new).collect();
+        let Purposes { meant, loose } = Purposes::of(&parts, problems);
+        let (settled, findings) = Default::default();
+        Self { parts, problems, meant, loose, settled, findings, has_program: false }
     }
 
     fn item(&self, at: usize) -> &'a Item {
@@ -158,7 +153,15 @@ impl<'a> Attempt<'a> {
         if own.iter().any(in_folder) {
             own.retain(|at| in_folder(at) || is_it(self.item(*at).stem()));
         }
-        let mut left = entry_candidates(&self.parts, &own, |item| is_it(item.stem()));
+        let is_named = |at: usize| {
+            let stem = self.item(at).stem();
+            is_it(stem) || self.loose[at].as_deref() == Some(stem)
+        };
+        let drivers = Driver::all(wanted, &own.iter().map(|&at| &self.parts[at]).collect::<Vec<_>>());
+        let mut left = match drivers.is_empty() {
+            true => entry_candidates(&self.parts, &own, is_named),
+            false => called_candidates(&drivers, &self.parts, &own, is_named),
+        };
         self.drop_copies(&mut left);
         let main = match left[..] {
             [] => return None,
@@ -166,11 +169,39 @@ impl<'a> Attempt<'a> {
             _ => return Some(Choice::Doubt(left)),
         };
         own.retain(|at| !self.settled.contains(at));
-        let mut chosen = with_companions(&self.parts, main, &own);
+        let is_free = |at: &usize| match self.meant[*at] {
+            Some(other) => other == problem && (own.contains(at) || !self.item(*at).is_program()),
+            None => self.item(*at).is_readable(),
+        };
+        let free: Vec<usize> = (0..self.parts.len()).filter(is_free).collect();
+        let driver = drivers.iter().find(|it| it.drives(&self.parts[main]));
+        let gathering = Gathering { parts: &self.parts, main, own: &own, free: &free, driver };
+        let mut chosen = gathering.code();
+        chosen.extend(gathering.data(&chosen, wanted.code_limit));
         chosen.retain(|&at| {
             at == main || self.parts[at].file.problem == self.parts[main].file.problem
         });
         Some(Choice::Program(chosen))
+    }
+
+    /// A file that could not be read, and that could change what is judged for this problem.
+    fn unread_file(&self, problem: usize, choice: Option<&Choice>) -> Option<usize> {
+        let mut unread = (0..self.parts.len()).filter(|&at| self.item(at).fault().is_some()).peekable();
+        unread.peek()?;
+        let chosen = if let Some(Choice::Program(chosen)) = choice { &chosen[..] } else { &[] };
+        let text: String = chosen.iter().map(|&at| &*self.parts[at].content().text).collect();
+        let mut names = DataNames::default();
+        names.read(&text);
+        unread.find(|&at| {
+            let item = self.item(at);
+            let may_be_code = matches!(item.kind, Kind::Unread { may_be_code: true, .. });
+            let is_own = match self.meant[at] {
+                Some(meant) => meant == problem,
+                None => item.is_unread_folder() || self.problems.fitting(item.stem()) == Some(problem),
+            };
+            let may_be_work = may_be_code || self.problems.all[problem].takes_output(&item.name);
+            (is_own && may_be_work) || (!item.name.is_empty() && unread::is_mentioned(item, &names, &text))
+        })
     }
 
     /// Leaves one of several files that are the same, or that are numbered copies of one name.
@@ -188,7 +219,11 @@ impl<'a> Attempt<'a> {
         };
         let others: Vec<usize> = left.iter().copied().filter(|&at| at != last).collect();
         // A file that imports others may be the same and still make another program.
-        let is_alone = |at: usize| with_companions(&self.parts, at, left).len() == 1;
+        let is_alone = |at: usize| {
+            let mut found = vec![at];
+            add_named(&self.parts, &mut found, 0);
+            found.len() == 1
+        };
         let is_twin =
             |at: usize| is_same_program(self.item(at), kept) && is_alone(at) && is_alone(last);
         if !others.iter().all(|&at| is_earlier(self.item(at)) || is_twin(at)) {
@@ -221,6 +256,11 @@ impl<'a> Attempt<'a> {
             return;
         }
         self.settled.extend(chosen);
+        self.has_program = true;
+        if let Some(own) = &self.loose[chosen[0]] {
+            let message = format!("taken for `{name}`, the only problem that `{own}` fits");
+            self.findings.push(Finding::note(Code::LooseName, message).at(shown[0]));
+        }
         if is_earlier {
             let message = format!(
                 "this earlier attempt counts, since no later one has a program for `{name}`"
@@ -246,43 +286,11 @@ impl<'a> Attempt<'a> {
     /// The findings, with one for each file that has none yet.
     fn finish(mut self) -> Vec<Finding> {
         for at in 0..self.parts.len() {
-            if self.settled.contains(&at) {
-                continue;
+            if !self.settled.contains(&at) {
+                let finding = unjudged::finding(self.item(at), self.meant[at], self.problems, self.has_program);
+                self.say(at, finding);
             }
-            let item = self.item(at);
-            let takes_outputs =
-                self.meant[at].is_some_and(|it| !self.problems.all[it].outputs.is_empty());
-            let (code, why) = match (&item.kind, self.meant[at]) {
-                (Kind::BadArchive(why), _) => {
-                    (Code::BadArchive, format!("it can't be unpacked: {why}"))
-                }
-                (Kind::Unusable(why), _) => (Code::NotJudged, format!("it {why}")),
-                (Kind::Header, _) => {
-                    (Code::NotJudged, "no program that is judged includes it".to_owned())
-                }
-                _ if takes_outputs => {
-                    (Code::NotJudged, "it is named after no test of its problem".to_owned())
-                }
-                (Kind::Other, _) => (Code::NotJudged, what_it_is(item)),
-                (_, None) => (Code::UnknownProblem, self.problems.unknown(item.stem())),
-                (_, Some(_)) => {
-                    (Code::NotJudged, "it is part of no program that is judged".to_owned())
-                }
-            };
-            self.say(at, Finding::warning(code, format!("not judged: {why}")));
         }
         self.findings
     }
-}
-
-fn what_it_is(item: &Item) -> String {
-    let what = match &*item.split_name().1.to_lowercase() {
-        ".pdf" => "a PDF",
-        ".doc" | ".docx" | ".odt" | ".rtf" | ".pages" | ".md" | ".html" => "a document",
-        ".png" | ".jpg" | ".jpeg" | ".gif" | ".heic" => "a picture",
-        ".ipynb" => return "it is a notebook; export it as a source file".to_owned(),
-        ".rar" | ".7z" | ".jar" => return "this kind of archive is not opened; pack the sources as a ZIP".to_owned(),
-        _ => return "its name shows no known language; if it is a source, give it the usual extension".to_owned(),
-    };
-    format!("it is {what}, not a program")
 }

@@ -5,13 +5,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Request;
 use super::item::{Item, Kind};
+use super::{Request, unread};
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
 use crate::code::is_header;
 use crate::language::{foreign, inspect_binary};
 use crate::model::{Code, Finding, Result, Stop};
-use crate::text::{decode, is_litter, natural_order};
+use crate::text::{decode, is_litter, leftovers_in, natural_order};
 use crate::units::MIB;
 
 /// For an archive in the download, together with those in it.
@@ -70,7 +70,9 @@ pub fn list(request: &Request) -> Result<Download> {
     } else if real.is_file() && (archive_stem(&name).is_some() || starts_as_zip(&real)) {
         let into = request.scratch.fresh_path("download");
         let passed = archive::unpack(&real, &into, Policy::Salvage, &mut budget)
-            .map_err(|error| refuse(Code::BadArchive, error.to_string()))?;
+            .map_err(|error| {
+            refuse(if error.is_local() { Code::JudgeError } else { Code::BadArchive }, error.to_string())
+        })?;
         lister.unpacked(&into, passed, &top, &mut budget)?;
     } else {
         lister.file(&real, &name, &top);
@@ -95,16 +97,6 @@ fn starts_as_zip(path: &Path) -> bool {
     path.extension().is_none() && head(path).is_ok_and(|it| it.starts_with(b"PK\x03\x04"))
 }
 
-/// By what the tool leaves in it, since a contestant or a problem may be called `target`.
-fn is_tool_output(folder: &Path, name: &str) -> bool {
-    let marks = ["pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt"];
-    let holds_work = || ["CMakeLists.txt", "src"].iter().any(|it| folder.join(it).exists());
-    let is_usual =
-        ["venv", "env", "target", "build", "cmake-build"].iter().any(|it| name.starts_with(it));
-    name == "node_modules"
-        || (is_usual && marks.iter().any(|it| folder.join(it).exists()) && !holds_work())
-}
-
 impl Lister<'_> {
     /// Adds an item that stands for a whole folder or archive.
     fn whole(&mut self, place: &Place, kind: Kind) {
@@ -115,24 +107,26 @@ impl Lister<'_> {
     }
 
     fn folder(&mut self, real: &Path, place: &Place, budget: &mut Budget) -> Result<()> {
-        let listing = match place.folders.len() {
-            ..DEEPEST => fs::read_dir(real).and_then(Iterator::collect::<io::Result<Vec<_>>>),
-            _ => Err(io::Error::other(format!("it is more than {DEEPEST} folders deep"))),
-        };
-        let mut entries = match listing {
+        if place.folders.len() >= DEEPEST {
+            self.whole(place, Kind::Unusable(format!("is more than {DEEPEST} folders deep")));
+            return Ok(());
+        }
+        let mut entries = match fs::read_dir(real).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
             Ok(entries) => entries,
             Err(error) => {
-                self.whole(place, Kind::Unusable(format!("can't be read: {error}")));
+                self.whole(place, unread::folder(format!("can't be read: {error}")));
                 return Ok(());
             }
         };
+        let leftovers = leftovers_in(real);
         let is_git = |it: &fs::DirEntry| it.file_name() == ".git" || it.file_name() == ".github";
         self.download.has_repositories |= place.has_siblings && entries.iter().any(is_git);
         entries.retain(|entry| {
             let path = Some(entry.path());
             let is_teachers =
                 path == self.roster || self.request.problems.iter().any(|it| it.root == path);
-            !is_litter(&entry.file_name().to_string_lossy()) && !is_teachers
+            let name = entry.file_name();
+            !is_litter(&name.to_string_lossy()) && !leftovers.contains(&name) && !is_teachers
         });
         entries.sort_by_cached_key(fs::DirEntry::file_name);
         if entries.is_empty() {
@@ -143,7 +137,7 @@ impl Lister<'_> {
         for entry in entries {
             let (path, name) = (entry.path(), file_name(&entry));
             match entry.file_type() {
-                Ok(kind) if kind.is_dir() && is_tool_output(&path, &name) => {
+                Ok(kind) if kind.is_dir() && name == "node_modules" => {
                     let why = "is a folder that a tool made".to_owned();
                     self.whole(&place.inside(&name, &name), Kind::Unusable(why));
                 }
@@ -187,7 +181,11 @@ impl Lister<'_> {
                     true => "the archives up to this one unpack to more than one download may; \
                              grade the class in parts"
                         .to_owned(),
-                    false if error.is_local() => error.to_string(),
+                    false if error.is_local() || matches!(error, ArchiveError::Unreadable(_)) => {
+                        let _ = fs::remove_dir_all(&into);
+                        self.whole(&place, unread::folder(format!("can't be opened here: {error}")));
+                        return Ok(());
+                    }
                     false => {
                         self.whole(&place, Kind::BadArchive(error.to_string()));
                         return Ok(());
@@ -236,7 +234,7 @@ impl Lister<'_> {
             false => Ok(None),
         });
         let kind = match read {
-            Err(error) => Kind::Unusable(format!("can't be read: {error}")),
+            Err(error) => unread::file(name, format!("can't be read: {error}"), self.request.languages),
             Ok(None) if real.is_symlink() => {
                 Kind::Unusable("is a link; put the file itself in its place".to_owned())
             }

@@ -17,6 +17,11 @@ pub enum Kind {
     Other,
     /// With why, reading on from "it".
     Unusable(String),
+    /// Through no fault of its owner. `why` reads on from "it".
+    Unread {
+        why: String,
+        may_be_code: bool,
+    },
     /// With why it can't be unpacked.
     BadArchive(String),
     /// A folder with nothing in it but litter.
@@ -43,7 +48,7 @@ impl Item {
     }
 
     pub fn is_readable(&self) -> bool {
-        !matches!(self.kind, Kind::Unusable(_) | Kind::BadArchive(_) | Kind::Empty)
+        !matches!(self.kind, Kind::Unusable(_) | Kind::Unread { .. } | Kind::BadArchive(_) | Kind::Empty)
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {

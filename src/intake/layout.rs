@@ -29,7 +29,7 @@ pub enum Layout {
     Single,
 }
 
-const SITES: [Layout; 3] = [Layout::Moodle, Layout::Blackboard, Layout::Canvas];
+pub const SITES: [Layout; 3] = [Layout::Moodle, Layout::Blackboard, Layout::Canvas];
 
 impl Layout {
     fn word(self) -> String {
@@ -234,7 +234,11 @@ fn candidates(download: &Download, problems: &Problems) -> Vec<Layout> {
             false => vec![Single],
         };
     }
-    if of_people == 0 && !problems.is_one() && items.iter().any(|it| is_work(it, problems)) {
+    let fits_loosely = |item: &Item| {
+        (1..=item.folders.len()).filter_map(|it| item.part(it)).any(|it| problems.fitting(it).is_some())
+    };
+    let is_nameless = of_people == 0 && !problems.is_one() && !items.iter().any(fits_loosely);
+    if is_nameless && items.iter().any(|it| is_work(it, problems)) {
         return Vec::new();
     }
     let is_classroom = assignment(download, problems)

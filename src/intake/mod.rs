@@ -4,23 +4,30 @@
 //! `roster` names them, and `choose` makes each person's files into entries and findings.
 
 mod choose;
+mod companions;
 mod course;
+mod driver;
 mod files;
 mod item;
 mod layout;
+mod loose;
 mod names;
 mod owners;
 mod program;
+mod purpose;
 mod roster;
 mod stage;
+mod unjudged;
+mod unread;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::language::Catalog;
-use crate::model::{Code, Contestant, Entry, Finding, Problem, Result};
+use crate::model::{Code, Contestant, Entry, Finding, Include, Problem, Result};
 use crate::store::Scratch;
 pub use layout::Layout;
+pub use purpose::are_named_after;
 
 /// A problem that submissions may be for.
 #[derive(Debug)]
@@ -31,6 +38,8 @@ pub struct Wanted {
     outputs: HashSet<String>,
     /// Its folder is nobody's work, even where it lies among the submissions.
     root: Option<PathBuf>,
+    includes: Vec<Include>,
+    code_limit: Option<u64>,
 }
 
 impl Wanted {
@@ -43,6 +52,8 @@ impl Wanted {
             title: problem.map_or(name, |it| &it.title).to_owned(),
             outputs: last_parts.map(str::to_lowercase).collect(),
             root: problem.and_then(|it| it.root.canonicalize().ok()),
+            includes: problem.map(|it| it.includes.clone()).unwrap_or_default(),
+            code_limit: problem.and_then(|it| it.limits.code),
         }
     }
 
@@ -80,9 +91,11 @@ pub fn find(request: &Request) -> Result<Intake> {
     let roster = request.roster.map(roster::read).transpose()?;
     let problems = names::Problems::new(request.problems);
     let mut download = files::list(request)?;
+    let unread: Vec<_> = download.items.iter().filter(|it| it.is_unread_folder()).cloned().collect();
     let layout = layout::settle(&mut download, request, &problems)?;
     let mut findings = vec![Finding::note(Code::Layout, layout.statement(&download))];
     let mut people = owners::divide(download, layout, &problems, &mut findings);
+    unread::check_owned(&unread, &people)?;
     if let Some(roster) = roster {
         people = roster::enrol(people, roster, &mut findings);
     }
@@ -93,7 +106,7 @@ pub fn find(request: &Request) -> Result<Intake> {
     owners::tell_apart(&mut people);
     let mut intake = Intake { contestants: Vec::new(), entries: Vec::new(), findings };
     for person in people {
-        choose::entries(&person, &problems, request.scratch, &mut intake)?;
+        choose::entries(&person, &problems, request.scratch, &mut intake);
         intake.contestants.push(Contestant { name: person.name, ids: person.ids });
     }
     Ok(intake)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Wanted;
+use super::{Wanted, loose};
 use crate::text::nearest;
 
 /// The words of a name, in lower case and without accents.
@@ -114,6 +114,11 @@ impl<'a> Problems<'a> {
                 _ => None,
             }
         })
+    }
+
+    /// The only problem that a name fits, though it is not called that.
+    pub fn fitting(&self, name: &str) -> Option<usize> {
+        loose::fitting(self.all, name)
     }
 
     /// Why a name is no problem's, and what to do.

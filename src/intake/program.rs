@@ -1,17 +1,21 @@
-//! Which of a person's files is the program, and which others it is built with.
+//! What a person's files say of one another, and in which of them the program starts.
 
 use std::cell::OnceCell;
 
 use super::item::{Item, Kind};
 use super::names::{is_main, words};
 use super::owners::Upload;
-use crate::code::{EntryPoint, Mentions, narrow_down};
+use crate::code::{
+    EntryPoint, Inclusion, Mentions, Outline, narrow_down, python_modules, shared_ending,
+};
 use crate::model::Syntax;
-use crate::text::read_text;
+use crate::text::{is_draft, read_text};
 use crate::units::MIB;
 
 /// A file of such a name is imported by its folder's.
 const PACKAGE_STEMS: [&str; 3] = ["__init__", "mod", "index"];
+/// Python files that only tools start.
+const TOOL_SCRIPTS: [&str; 3] = ["__init__.py", "setup.py", "conftest.py"];
 
 /// A file, read only if its name does not settle the matter.
 pub struct Part<'a> {
@@ -20,9 +24,24 @@ pub struct Part<'a> {
     content: OnceCell<Content>,
 }
 
-struct Content {
-    has_main: bool,
-    mentions: Mentions,
+pub struct Content {
+    pub text: String,
+    pub has_main: bool,
+    pub mentions: Mentions,
+    syntax: Option<Syntax>,
+    outline: OnceCell<Outline>,
+}
+
+impl Content {
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(&self.text, self.syntax))
+    }
+
+    /// Whether it imports a Python module by way of this folder.
+    pub fn imports_through(&self, folder: &str) -> bool {
+        let is_inside = |module: &String| module.split('/').next() == Some(folder);
+        self.syntax == Some(Syntax::Python) && python_modules(&self.text).iter().any(is_inside)
+    }
 }
 
 impl<'a> Part<'a> {
@@ -37,28 +56,41 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn is_in(&self, language: &str) -> bool {
+    pub fn is_in(&self, language: &str) -> bool {
         self.item.language().is_some_and(|it| it.family() == language)
     }
 
     pub fn has_classes(&self) -> bool {
-        self.syntax() == Some(Syntax::Java) || self.is_in("kotlin")
+        self.syntax() == Some(Syntax::Java)
+            || ["kotlin", "csharp", "scala"].iter().any(|it| self.is_in(it))
     }
 
-    fn entry_point(&self) -> EntryPoint<'_> {
+    /// Whether its language uses the sources that it is built with, without naming their files.
+    pub fn is_linked(&self) -> bool {
+        self.syntax() == Some(Syntax::C) || self.has_classes() || self.is_in("go")
+    }
+
+    pub fn entry_point(&self) -> EntryPoint<'a> {
         let language = self.item.language().filter(|_| !self.is_in("javascript"));
         language.map_or(EntryPoint::Script(&[]), |it| it.entry_point())
     }
 
-    fn content(&self) -> &Content {
-        self.content.get_or_init(|| {
-            let text = read_text(&self.item.real, 4 * MIB).unwrap_or_default();
-            let mentions = match self.has_classes() {
-                true => Mentions::of_classes(&text),
-                false => Mentions::of_imports(&text, self.syntax()),
-            };
-            Content { has_main: self.entry_point().has_main_in(&text), mentions }
-        })
+    /// Any text, read in this file's language.
+    pub fn content_of(&self, text: String) -> Content {
+        let mentions = match self.has_classes() {
+            true => Mentions::of_classes(&text),
+            false => Mentions::of_imports(&text, self.syntax()),
+        };
+        let has_main = self.entry_point().has_main_in(&text);
+        Content { text, has_main, mentions, syntax: self.syntax(), outline: OnceCell::new() }
+    }
+
+    pub fn content(&self) -> &Content {
+        let text = || match self.item.kind {
+            Kind::Binary { .. } => String::new(),
+            _ => read_text(&self.item.real, 4 * MIB).unwrap_or_default(),
+        };
+        self.content.get_or_init(|| self.content_of(text()))
     }
 
     fn is_script(&self) -> bool {
@@ -69,7 +101,13 @@ impl<'a> Part<'a> {
         !self.is_script() && self.content().has_main
     }
 
-    fn shares_language(&self, other: &Self) -> bool {
+    /// Not one under an `#if`.
+    pub fn has_sure_main(&self) -> bool {
+        self.has_main()
+            && (self.syntax() != Some(Syntax::C) || self.content().outline().defined.contains("main"))
+    }
+
+    pub fn shares_language(&self, other: &Self) -> bool {
         match (self.syntax(), self.item.language(), other.item.language()) {
             (Some(syntax), ..) => other.syntax() == Some(syntax),
             (None, Some(own), Some(others)) => own.name == others.name,
@@ -77,23 +115,67 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn needs(&self, other: &Self) -> bool {
-        if self.syntax().is_none() && self.item.language().is_none() || !other.item.is_readable() {
+    pub fn shared_folders(&self, other: &Self) -> usize {
+        self.item.folders.iter().zip(&other.item.folders).take_while(|(a, b)| a == b).count()
+    }
+
+    /// Its path without the first `skipped` folders.
+    pub fn path_from(&self, skipped: usize) -> String {
+        [&self.item.folders[skipped..], std::slice::from_ref(&self.item.name)].concat().join("/")
+    }
+
+    pub fn is_package(&self) -> bool {
+        PACKAGE_STEMS.contains(&self.item.stem())
+    }
+
+    pub fn module_name(&self) -> &'a str {
+        let folder = self.item.folders.last().filter(|_| self.is_package());
+        folder.map_or(self.item.stem(), String::as_str)
+    }
+
+    fn is_code(&self) -> bool {
+        self.syntax().is_some() || self.item.language().is_some()
+    }
+
+    pub fn needs(&self, other: &Self) -> bool {
+        if !self.is_code() || !other.item.is_readable() {
             return false;
         }
-        let Mentions { names, used_classes } = &self.content().mentions;
+        let Content { text, mentions, .. } = self.content();
+        let Mentions { names, used_classes, .. } = mentions;
         let stem = other.item.stem();
-        let package = other.item.folders.last().filter(|_| PACKAGE_STEMS.contains(&stem));
-        let is_named = names.contains(stem) || package.is_some_and(|it| names.contains(it));
-        let is_included =
-            !self.has_classes() && stem != other.item.name && names.contains(&other.item.name);
+        let is_named = names.contains(stem) || names.contains(other.module_name());
+        let is_included = match self.syntax() {
+            Some(Syntax::C) => mentions.includes(&other.item.name, || other.path_from(0)),
+            _ => !self.has_classes() && stem != other.item.name && names.contains(&other.item.name),
+        };
+        let is_go_package = || {
+            let is_imported = |folder: &String| text.contains(&format!("/{folder}\""));
+            self.is_in("go") && !other.is_test() && other.item.folders.last().is_some_and(is_imported)
+        };
         is_included
-            || (is_named
-                && self.shares_language(other)
+            || (self.shares_language(other)
+                && (is_named || is_go_package())
                 && (!other.has_main() || used_classes.contains(stem)))
     }
 
-    fn is_test(&self) -> bool {
+    /// Whether it names the other's folder too, so that no nearer file of that name is meant.
+    pub fn spells_out(&self, other: &Self) -> bool {
+        let Some(folder) = other.item.folders.last() else { return false };
+        let Content { text, mentions, .. } = self.content();
+        let path = other.path_from(0);
+        match self.syntax() {
+            Some(Syntax::C) => Inclusion::all(text).any(|it| shared_ending(it.path, &path) > 1),
+            _ if self.is_in("go") => true,
+            _ => {
+                let stem = other.item.stem();
+                let ways = [".", "/", "::"].map(|gap| format!("{folder}{gap}{stem}"));
+                mentions.names.contains(stem) && ways.iter().any(|it| text.contains(it))
+            }
+        }
+    }
+
+    pub fn is_test(&self) -> bool {
         let is_test = |word: &String| word == "test" || word == "tests";
         let stem = self.item.stem();
         words(stem).iter().any(is_test)
@@ -101,9 +183,14 @@ impl<'a> Part<'a> {
             || self.item.folders.iter().any(is_test)
     }
 
+    pub fn is_draft(&self) -> bool {
+        is_draft(self.item.stem()) || self.item.folders.iter().any(|it| is_draft(it))
+    }
+
     /// Lower is likelier to be what was meant: beside a source, a script only builds it.
     fn rank(&self, is_named: bool) -> u8 {
         match &self.item.kind {
+            Kind::Source(_) if TOOL_SCRIPTS.contains(&&*self.item.name) => 1,
             Kind::Source(language) if is_named || language.name != "shell" => 0,
             // A compiler leaves `.d` files too.
             Kind::UndefinedLanguage if !self.item.name.ends_with(".d") => 0,
@@ -115,68 +202,34 @@ impl<'a> Part<'a> {
     }
 }
 
+/// Those of `among` that are of the likeliest kind.
+pub fn best_rank(parts: &[Part], among: &[usize], is_named: impl Fn(usize) -> bool) -> Vec<usize> {
+    let rank = |at: usize| parts[at].rank(is_named(at));
+    let best = among.iter().map(|&at| rank(at)).min();
+    among.iter().copied().filter(|&at| Some(rank(at)) == best).collect()
+}
+
 /// Those of `among` in which the program may start. More than one is a doubt.
 pub fn entry_candidates(
     parts: &[Part],
     among: &[usize],
-    is_named: impl Fn(&Item) -> bool,
+    named: impl Fn(usize) -> bool,
 ) -> Vec<usize> {
-    let named = |at: usize| is_named(parts[at].item);
-    let rank = |at: usize| parts[at].rank(named(at));
-    let best = among.iter().map(|&at| rank(at)).min();
     let called_main = |at: usize| is_main(parts[at].item.stem());
     let needs = |user: usize, at: usize| user != at && parts[user].needs(&parts[at]);
     let is_module = |at: usize| {
         among.iter().any(|&it| parts[at].shares_language(&parts[it]) && parts[it].has_main())
     };
-    let preferences: [&dyn Fn(usize) -> bool; 7] = [
-        &|at| Some(rank(at)) == best,
-        &|at| named(at) || !parts[at].is_test(),
+    let preferences: [&dyn Fn(usize) -> bool; 8] = [
+        // Before the next, since the only `main` is often in a class such as `AccountTest`.
         &|at| parts[at].is_script() || parts[at].has_main() || (named(at) && !is_module(at)),
+        &|at| named(at) || !parts[at].is_test(),
         &|at| !among.iter().any(|&user| called_main(user) && needs(user, at)),
         &named,
         &called_main,
+        &|at| !parts[at].is_draft(),
         &|at| !among.iter().any(|&user| needs(user, at) && !parts[user].is_test()),
+        &|at| parts[at].is_script() || parts[at].has_sure_main(),
     ];
-    narrow_down(among.to_vec(), &preferences)
-}
-
-/// `main` and all that it needs. Those in `own` are for this problem alone, so they are linked
-/// in even if nothing names them.
-pub fn with_companions(parts: &[Part], main: usize, own: &[usize]) -> Vec<usize> {
-    let start = &parts[main];
-    let links_all = start.syntax() == Some(Syntax::C) || start.has_classes() || start.is_in("go");
-    let is_linked = |at: &usize| {
-        let part = &parts[*at];
-        links_all
-            && *at != main
-            && part.item.is_program()
-            && start.shares_language(part)
-            && part.item.folders.starts_with(&start.item.folders)
-            && !part.is_test()
-            && !part.has_main()
-            && start.has_main()
-    };
-    let mut found: Vec<usize> =
-        [main].into_iter().chain(own.iter().copied().filter(is_linked)).collect();
-    let mut rest: Vec<usize> = (0..parts.len()).filter(|at| !found.contains(at)).collect();
-    let mut next = 0;
-    while let Some(&user) = found.get(next).filter(|_| !rest.is_empty()) {
-        next += 1;
-        let user = &parts[user];
-        let nearness = |at: usize| {
-            let folders = &parts[at].item.folders;
-            let shared = folders.iter().zip(&user.item.folders).take_while(|(a, b)| a == b).count();
-            (shared, *folders == user.item.folders)
-        };
-        // Of several `util.h`, one for each problem, it means the nearest.
-        let is_nearest = |at: usize| {
-            let name = &parts[at].item.name;
-            PACKAGE_STEMS.contains(&parts[at].item.stem())
-                || !(0..parts.len())
-                    .any(|it| parts[it].item.name == *name && nearness(it) > nearness(at))
-        };
-        found.extend(rest.extract_if(.., |at| user.needs(&parts[*at]) && is_nearest(*at)));
-    }
-    found
+    narrow_down(best_rank(parts, among, &named), &preferences)
 }

@@ -3,17 +3,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Wanted;
+use super::driver::Driver;
 use super::program::Part;
-use crate::model::{Code, Finding, Program, Result, Stop};
+use crate::model::Program;
 use crate::store::Scratch;
 
+/// The error is this machine's fault.
+type Result<T> = std::result::Result<T, String>;
+
 /// The program that starts in the first of `parts`.
-pub fn program(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
+pub fn program(parts: &[&Part], wanted: &Wanted, scratch: &Scratch) -> Result<Program> {
     let main = parts[0];
-    let shared = |part: &&Part| {
-        part.item.folders.iter().zip(&main.item.folders).take_while(|(a, b)| a == b).count()
-    };
-    let (folder, places) = copy(parts, parts.iter().map(shared).min().unwrap_or(0), scratch)?;
+    let (folder, places) = copy(parts, wrapping_folders(parts, wanted), scratch)?;
     if parts.len() == 1 {
         return Ok(Program::new(&main.item.shown, folder.join(&places[0])));
     }
@@ -27,6 +29,21 @@ pub fn program(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
     let mut languages = parts.iter().filter_map(|it| Some(&it.item.language()?.name));
     program.language = languages.next().filter(|first| languages.any(|it| it != *first)).cloned();
     Ok(program)
+}
+
+/// How many folders lie around all the parts, and are no package that one of them imports.
+fn wrapping_folders(parts: &[&Part], wanted: &Wanted) -> usize {
+    let shared = parts.iter().map(|it| it.shared_folders(parts[0])).min().unwrap_or(0);
+    if parts.len() == 1 {
+        return shared;
+    }
+    let drivers = Driver::all(wanted, parts);
+    let is_package = |folder: &String| {
+        let code = parts.iter().filter(|it| it.item.is_program()).map(|it| it.content());
+        parts.iter().all(|it| it.item.stem() != folder)
+            && code.chain(drivers.iter().map(|it| &it.content)).any(|it| it.imports_through(folder))
+    };
+    parts[0].item.folders[..shared].iter().rposition(is_package).unwrap_or(shared)
 }
 
 pub fn outputs(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
@@ -59,8 +76,9 @@ fn copy(parts: &[&Part], skipped: usize, scratch: &Scratch) -> Result<(PathBuf, 
         let path = folder.join(&place);
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| fs::copy(&item.real, &path)).map_err(|error| {
-            let why = format!("can't copy this to the cache folder: {error}");
-            Stop::from(Finding::error(Code::NoSubmissions, why).at(&item.shown))
+            // What was copied would only take room from the next.
+            let _ = fs::remove_dir_all(&folder);
+            format!("`{}` can't be copied to the cache folder: {error}", item.shown)
         })?;
         places.push(place);
     }

@@ -118,7 +118,17 @@ impl Judge {
 
     pub fn build_source(&self, source: &Source, side: Side) -> Build {
         let language = Some(language_name(source).to_owned());
-        Build { language, result: self.executable(source, side) }
+        let mut result = self.executable(source, side);
+        let is_refused = |it: &Result<_, _>| matches!(it, Err(BuildError::Compile(_)));
+        for fallback in if is_refused(&result) { source.fallbacks() } else { Vec::new() } {
+            if is_refused(&result) {
+                let other = self.executable(&fallback, side);
+                if !is_refused(&other) || fallback.has_telling_errors() {
+                    result = other;
+                }
+            }
+        }
+        Build { language, result }
     }
 
     fn executable(&self, source: &Source, side: Side) -> Result<Executable, BuildError> {
@@ -154,6 +164,7 @@ impl Judge {
             class,
             shown: source.shown.clone(),
             data: source.data.clone(),
+            left_out: source.left_out.clone(),
         })
     }
 

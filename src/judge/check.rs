@@ -114,7 +114,8 @@ impl Judge {
             .concat();
         let mut job = referee.executable.jury_job(&args, problem.limits.jury_time);
         job.reuse = self.reusing(protocol::verdict_statuses(referee.protocol));
-        job.files = feedback;
+        let reserved = [protocol::INPUT, protocol::OUTPUT, protocol::ANSWER, protocol::FEEDBACK];
+        job.files = referee.executable.beside_data(feedback, &reserved);
         job.files.insert(protocol::INPUT.to_owned(), case.input.clone());
         job.files.insert(protocol::ANSWER.to_owned(), answer);
         if referee.protocol == Protocol::Kattis {

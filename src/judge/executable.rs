@@ -7,7 +7,7 @@ use crate::exec::{Job, PROGRAM_FOLDER, Side, Toolchain};
 use crate::language::{Blanks, Form, Language};
 use crate::model::LanguageSpec;
 use crate::sandbox::Caps;
-use crate::store::{Bundle, Files};
+use crate::store::{Bundle, Files, is_in_the_way};
 
 #[derive(Debug, Clone)]
 pub struct Executable {
@@ -20,6 +20,8 @@ pub struct Executable {
     pub(super) shown: (String, String),
     /// Put in its working folder.
     pub(super) data: Files,
+    /// The sources that it had to be built without.
+    pub left_out: Vec<String>,
 }
 
 pub(super) fn language_job(
@@ -81,6 +83,15 @@ impl Executable {
         job.argv.extend_from_slice(args);
         job.files.clone_from(&self.data);
         Job { toolchain: self.toolchain.clone(), program: Some(self.bundle.clone()), ..job }
+    }
+
+    /// `given`, with the data files that are in the way neither of those nor of the names in `reserved`.
+    pub(super) fn beside_data(&self, given: Files, reserved: &[&str]) -> Files {
+        let taken = || given.keys().map(String::as_str).chain(reserved.iter().copied());
+        let mut files = self.data.clone();
+        files.retain(|name, _| !taken().any(|it| is_in_the_way(name, it)));
+        files.extend(given);
+        files
     }
 
     /// A program's standard error, with its file under the author's name and no sandbox path.

@@ -82,7 +82,7 @@ impl Judge {
         let args = case.test.setup.validator_args.get(index).map_or(&[][..], Vec::as_slice);
         let job = Job {
             stdin: Some(case.input.clone()),
-            files: case.files.clone(),
+            files: validator.beside_data(case.files.clone(), &[]),
             reuse: self.reusing(Reuse::Statuses(valid)),
             ..validator.jury_job(args, problem.limits.jury_time)
         };

@@ -46,7 +46,9 @@ impl Judge {
         let caps = Caps { wall: caps.wall.max(caps.cpu + Duration::from_secs(1)), ..caps };
         let job = solver.job(Side::Contestant, &case.test.setup.solver_args, caps);
         let reuse = self.reusing(Reuse::AnyEnding);
-        let files = job.files.clone().into_iter().chain(case.files.clone()).collect();
+        let io = case.problem.kind.io();
+        let streams = Vec::from_iter(io.input.iter().chain(&io.output).map(String::as_str));
+        let files = solver.beside_data(case.files.clone(), &streams);
         Job { time_limit: Some(time_limit), files, reuse, ..job }
     }
 

@@ -37,6 +37,7 @@ codes! {
     DerivedLimit UntimedSolution Unchanged
     // A class
     Layout NoSubmissions BadRoster NotJudged TwoCandidates NoOwner NotOnRoster RosterAmbiguous
+    LooseName ProjectFile LeftOut SplitProblem
     EarlierAttempt SeveralFiles SameContestant NothingHandedIn Identical GradeChanged NoChange
     // `stress` and `audit`
     Counterexample NoCounterexample NothingTried UnseededGenerator CheckerCrash CheckerAccepts

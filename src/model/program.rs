@@ -76,6 +76,8 @@ pub struct Entry {
     /// No other contestant's file lies beside it, since what lies beside it can be built with it.
     pub program: Program,
     pub late: bool,
+    /// Why this machine could not get at the work. It is then `JE`, and `program` is only a name.
+    pub fault: Option<String>,
 }
 
 /// A program that the jury wrote, and what it must earn.

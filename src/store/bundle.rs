@@ -17,6 +17,11 @@ use crate::digest::Digest;
 /// Content by relative path. A path that ends in `/` is an empty folder.
 pub type Files = BTreeMap<String, Blob>;
 
+/// Whether one folder could not hold files of both these names.
+pub fn is_in_the_way(name: &str, other: &str) -> bool {
+    Path::new(name).starts_with(other) || Path::new(other).starts_with(name)
+}
+
 /// Every file gets its run bit: archives and Windows lose it.
 pub fn write_files(files: &Files, folder: &Path) -> io::Result<()> {
     for (name, blob) in files {

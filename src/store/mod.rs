@@ -10,7 +10,7 @@ mod stamp;
 mod trim;
 
 pub use blob::Blob;
-pub use bundle::{Bundle, Files, write_files};
+pub use bundle::{Bundle, Files, is_in_the_way, write_files};
 pub use cache::{BUILD, Cache, StoredBlob};
 pub use log::Log;
 pub use replace::{replace, temporary_in};

@@ -60,12 +60,11 @@ impl Context<'_> {
 
     /// The problems that load. The others are reported.
     pub fn load(&self, selectors: &[String]) -> Vec<Problem> {
-        self.load_columns(selectors).0
+        self.load_found(self.search(selectors))
     }
 
     /// Also the names of all that were found, whether or not they load.
-    pub fn load_columns(&self, selectors: &[String]) -> (Vec<Problem>, Vec<String>) {
-        let found = self.search(selectors);
+    pub fn load_columns(&self, found: Vec<Result<Located>>) -> (Vec<Problem>, Vec<String>) {
         let names = found.iter().flatten().map(|located| located.name.clone()).collect();
         (self.load_found(found), names)
     }

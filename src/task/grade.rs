@@ -7,6 +7,7 @@ use super::judging::Needs;
 use super::saved::read_results;
 use super::selection::Selection;
 use crate::batch::{self, Share};
+use crate::format::Located;
 use crate::intake::{self, Intake, Layout, Wanted};
 use crate::marks::{self, Scheme};
 use crate::model::{Code, Event, Finding, ProblemSummary, Result, Results, Stop, Verdict};
@@ -35,7 +36,7 @@ impl Grade {
     pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let events = context.events;
         let old = self.since.as_deref().map(read_grades).transpose()?;
-        let (mut problems, columns) = context.load_columns(&self.problems);
+        let (mut problems, columns) = context.load_columns(self.find_problems(context)?);
         if problems.is_empty() {
             return Ok(());
         }
@@ -76,7 +77,10 @@ impl Grade {
                     summary.unwrap_or(ProblemSummary { name, ..Default::default() }),
                 ));
             }
-            entries.iter().for_each(|it| events.emit(batch::unjudged(it, Verdict::Skip, "")));
+            for entry in &entries {
+                let verdict = if entry.fault.is_some() { Verdict::Je } else { Verdict::Skip };
+                events.emit(batch::unjudged(entry, verdict, entry.fault.as_deref().unwrap_or("")));
+            }
             return Ok(());
         }
         let needs =
@@ -98,6 +102,31 @@ impl Grade {
         drop(results);
         findings.into_iter().for_each(|finding| context.say(finding));
         Ok(())
+    }
+
+    /// The subfolders of a tests folder are problems, not groups, if the hand-ins are named after them.
+    fn find_problems(&self, context: &Context) -> Result<Vec<Result<Located>>> {
+        let found = context.search(&self.problems);
+        let [Ok(whole)] = &found[..] else { return Ok(found) };
+        let parts = context.set.parts_of(whole);
+        if parts.is_empty() {
+            return Ok(found);
+        }
+        let request = intake::Request {
+            path: &self.submissions,
+            problems: &Vec::from_iter(parts.iter().map(|it| Wanted::new(&it.name, None))),
+            layout: self.layout,
+            roster: self.roster.as_deref(),
+            languages: &catalog(&context.set)?,
+            scratch: &Cache::open().and_then(|cache| cache.scratch()).map_err(Stop::judge)?,
+        };
+        if !intake::are_named_after(&request) {
+            return Ok(found);
+        }
+        let message = "each folder of tests is a problem, since the hand-ins are named after them; \
+                       to make them the groups of one, put a problem.toml here";
+        context.say(Finding::note(Code::SplitProblem, message).at(whole.source()));
+        Ok(parts.into_iter().map(Ok).collect())
     }
 
     fn keep_chosen(&self, found: &mut Intake) -> Result<()> {

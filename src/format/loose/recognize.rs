@@ -49,9 +49,12 @@ pub fn is_home_of_tests(name: &str) -> bool {
 pub fn has_settings(inside: &[Entry]) -> bool {
     const NAMES: [&str; 5] =
         ["statement.md", "problem_statement", "output_validator", "output_validators", "solutions"];
-    has_config(inside)
-        || has_checker(inside)
-        || inside.iter().any(|entry| NAMES.iter().any(|name| entry.is_named(name)))
+    has_rules(inside) || inside.iter().any(|entry| NAMES.iter().any(|name| entry.is_named(name)))
+}
+
+/// Whether a config or a checker in a folder governs all its tests.
+pub fn has_rules(inside: &[Entry]) -> bool {
+    has_config(inside) || has_checker(inside)
 }
 
 fn has_config(inside: &[Entry]) -> bool {

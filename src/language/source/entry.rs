@@ -1,13 +1,14 @@
 //! Where a program starts, and which of its files go to the compiler.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::companions::resolve;
-use super::{Result, Source, file_name, stem_of, unfit};
-use crate::code::{imported_files, kotlin_main_class, narrow_down, quoted_includes};
+use super::{Result, Source, file_name, folder_of, stem_of, unfit};
+use crate::code::{Inclusion, imported_files, kotlin_main_class, narrow_down};
 use crate::language::Language;
 use crate::model::Syntax;
+use crate::text::is_draft;
 
 impl Source {
     /// `driver` outranks `entry`, the file or class that was named, which outranks a guess.
@@ -38,7 +39,7 @@ impl Source {
                 _ => return unfit(format!("the entry point {entry} is not among its sources")),
             },
             (None, None) if self.is_lone => {}
-            (None, None) => self.main = self.entry_among_sources(&language, program)?,
+            (None, None) => self.main = self.entry_among(&self.sources, &language, program)?,
         }
         if !self.is_lone {
             self.shown = (self.main.clone(), file_name(Path::new(&self.main)));
@@ -53,7 +54,7 @@ impl Source {
         Ok(())
     }
 
-    fn source_called(&self, entry: &str) -> Option<String> {
+    pub(super) fn source_called(&self, entry: &str) -> Option<String> {
         if self.is_lone && [&self.shown.1, &stem_of(&self.shown.1)].contains(&&entry.to_owned()) {
             return Some(self.main.clone());
         }
@@ -66,31 +67,39 @@ impl Source {
 
     /// A source that another one `#include`s would be defined twice.
     fn drop_included_sources(&mut self) {
-        let mut included: HashSet<PathBuf> = HashSet::new();
+        let mut included: HashSet<String> = HashSet::new();
         for name in &self.sources {
-            let folder = Path::new(name).parent().unwrap_or(Path::new(""));
             let text = self.text_of(name);
-            let others = quoted_includes(&text).filter_map(|it| resolve(folder, it));
-            included.extend(others.filter(|other| other != Path::new(name)));
+            let others = Inclusion::all(&text).filter_map(|it| self.included(name, it));
+            included.extend(others.filter(|other| *other != name).cloned());
         }
-        if self.sources.iter().any(|name| !included.contains(Path::new(name))) {
-            self.sources.retain(|name| !included.contains(Path::new(name)));
+        if self.sources.iter().any(|name| !included.contains(name)) {
+            self.sources.retain(|name| !included.contains(name));
+        }
+    }
+
+    /// Go is given the files of one folder, and finds other packages through `go.mod`.
+    pub(super) fn keep_to_go_package(&mut self) {
+        if self.language().is_some_and(|it| it.name == "go") && self.sources.contains(&self.main) {
+            self.sources.retain(|name| folder_of(name) == folder_of(&self.main));
         }
     }
 
     /// Narrows the sources down, by name and then by content, until one is left.
-    fn entry_among_sources(&self, language: &Language, folder: &str) -> Result<String> {
+    pub(super) fn entry_among(&self, sources: &[String], language: &Language, folder: &str) -> Result<String> {
         let imports = |name: &String| imported_files(&self.text_of(name), self.syntax());
-        let imported: Vec<String> = self.sources.iter().flat_map(imports).collect();
-        let preferences: [&dyn Fn(_) -> bool; 6] = [
+        let imported: Vec<String> = sources.iter().flat_map(imports).collect();
+        let preferences: [&dyn Fn(_) -> bool; 8] = [
+            &|name| language.entry_point().has_main_in(&self.text_of(name)),
             &|name| stem_of(name).eq_ignore_ascii_case("__main__"),
             &|name| stem_of(name).eq_ignore_ascii_case("main"),
             &|name| stem_of(name).eq_ignore_ascii_case(folder),
+            &|name| !is_draft(&stem_of(name)),
             &|name| !imported.iter().any(|it| it == name),
             &|name| language.entry_point().is_marked_in(&self.text_of(name)),
             &|name| !name.contains('/'),
         ];
-        let left = narrow_down(self.sources.iter().map(String::as_str).collect(), &preferences);
+        let left = narrow_down(sources.iter().map(String::as_str).collect(), &preferences);
         let commands = [&language.spec.build, &language.spec.run];
         match left[..] {
             [] => unfit(format!("the folder holds no {} source", language.name)),

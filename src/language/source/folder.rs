@@ -1,5 +1,6 @@
 //! A program of several files.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,8 +13,9 @@ use super::{
 };
 use crate::code::is_header;
 use crate::language::{Catalog, Language, binary, foreign};
-use crate::store::{Blob, Files};
-use crate::text::is_litter;
+use crate::model::Syntax;
+use crate::store::{Blob, Files, is_in_the_way};
+use crate::text::{is_litter, leftovers_in};
 use crate::units::format_size;
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
@@ -25,13 +27,23 @@ impl Source {
     pub(super) fn of_folder(folder: &Path, reading: Reading) -> Result<Self> {
         let Reading { setting: setting @ Setting { catalog, .. }, search, chosen } = reading;
         let home = setting.home.filter(|home| folder.starts_with(home)).unwrap_or(folder);
-        let paths = files_below(folder, &[search, &[home.to_owned()]].concat())?;
+        // The jury's own scripts may rely on what a tool made.
+        let reach = [search, &[home.to_owned()]].concat();
+        let paths = files_below(folder, &reach, setting.takes_scripts)?;
         if setting.takes_scripts && paths.iter().any(|(name, _)| SCRIPTS.contains(&&**name)) {
             return Self::of_scripts(paths, catalog);
         }
-        if let [(_, only)] = &paths[..] {
+        if let Some(only) = only_program(&paths, catalog) {
             let setting = Setting { home: Some(home), ..setting };
-            return Self::of_file(only, Reading { setting, ..reading });
+            let mut source = Self::of_file(only, Reading { setting, ..reading })?;
+            for (name, path) in paths.iter().filter(|it| it.1 != only) {
+                let (name, file) = (format!("{}{name}", source.folder), Blob::from_bytes(snapshot(path)?));
+                source.size += file.len();
+                if name == source.main || !is_in_the_way(&name, &source.main) {
+                    source.files.entry(name).or_insert(file);
+                }
+            }
+            return Ok(source);
         }
         let language = match chosen {
             Some(language) => language,
@@ -40,12 +52,13 @@ impl Source {
         // With `--language pypy`, the sources are still called `.py`.
         let is_kin = |other: &Arc<Language>| other.spec.syntax == language.spec.syntax;
         let has_own = paths.iter().any(|(name, _)| language.claims(name));
+        let takes_kin = !has_own || (chosen.is_some() && language.spec.syntax == Some(Syntax::C));
         let (mut files, mut sources, mut size) = (Files::new(), Vec::new(), 0);
         for (mut name, path) in paths {
             let mut bytes = snapshot(&path)?;
             size += bytes.len() as u64;
             let is_source = language.reads(&name, catalog)
-                || (!has_own && catalog.of_file(&name).is_some_and(is_kin));
+                || (takes_kin && catalog.of_file(&name).is_some_and(is_kin));
             if is_source || is_header(&name) {
                 bytes = plain_text(&name, &bytes)?;
             }
@@ -83,12 +96,37 @@ impl Source {
     }
 }
 
+/// The only file, or the only one at the top if all others are data.
+fn only_program<'p>(paths: &'p [(String, PathBuf)], catalog: &Catalog) -> Option<&'p Path> {
+    let is_code = |(name, path): &&(String, PathBuf)| {
+        let starts_as_program = |file: Blob| {
+            file.head(4096).is_ok_and(|it| it.starts_with(b"#!") || binary::inspect(&it, file.len()).is_some())
+        };
+        paths.len() == 1
+            || is_header(name)
+            || catalog.of_file(name).is_some()
+            || foreign::of_file(name).is_some()
+            || Blob::from_path(path).is_ok_and(starts_as_program)
+    };
+    let mut code = paths.iter().filter(is_code);
+    let (name, path) = code.next().filter(|_| code.next().is_none())?;
+    (paths.len() == 1 || !(name.contains('/') || is_header(name))).then_some(path)
+}
+
 /// Each file's name below `folder`, and its path. Links may lead into `reach`.
-fn files_below(folder: &Path, reach: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
+fn files_below(folder: &Path, reach: &[PathBuf], keeps_leftovers: bool) -> Result<Vec<(String, PathBuf)>> {
+    let mut leftovers = HashMap::new();
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_output = entry.path().is_dir() && BUILD_FOLDERS.contains(&&*name);
-        entry.depth() == 0 || !(is_litter(&name) || is_output)
+        let mut is_leftover = |parent: &Path| {
+            let known = leftovers.entry(parent.to_owned()).or_insert_with(|| leftovers_in(parent));
+            known.contains(entry.file_name())
+        };
+        entry.depth() == 0
+            || !(is_litter(&name)
+                || is_output
+                || (!keeps_leftovers && entry.path().parent().is_some_and(&mut is_leftover)))
     };
     let (mut files, mut bytes) = (Vec::new(), 0);
     for entry in

@@ -2,11 +2,16 @@
 
 mod companions;
 mod constants;
+mod data;
+mod encoding;
 mod entry;
+mod fallbacks;
 mod folder;
+mod headers;
 mod includes;
 mod python;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,7 +21,7 @@ use super::{Catalog, Language, binary, foreign};
 use crate::code::public_java_type;
 use crate::model::{Include, Program, Syntax};
 use crate::store::{Blob, Files};
-use crate::text::normalize;
+use crate::text::{is_draft, normalize};
 use crate::units::{MIB, format_size};
 
 const MOST_FILES: usize = 2000;
@@ -84,12 +89,16 @@ pub struct Source {
     pub shown: (String, String),
     /// The class to start in, where it is not left to a guess.
     pub class: Option<String>,
-    /// Included files that are not code, which the program finds in its working folder.
+    /// Its own and the included files that are not code, which it finds in its working folder.
     pub data: Files,
     /// The bytes of the author's own files, as they were saved.
     pub size: u64,
     /// Nothing names its version, but it can only be Python 2.
     pub seems_python2: bool,
+    /// The sources that a fallback is built without.
+    pub left_out: Vec<String>,
+    /// Those of `sources` that the problem adds.
+    provided: Vec<String>,
     /// Where the program's own folder is among `files`: empty, or ending in `/`.
     folder: String,
     is_lone: bool,
@@ -105,6 +114,19 @@ fn file_name(path: &Path) -> String {
 
 fn stem_of(name: &str) -> String {
     Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Empty, or ending in `/`.
+fn folder_of(name: &str) -> &str {
+    &name[..name.rfind('/').map_or(0, |at| at + 1)]
+}
+
+/// Of files that would do as well, `user` likely means the one for which this is greatest.
+fn closeness(name: &str, user: &str) -> (bool, usize, Reverse<usize>) {
+    let folders = || folder_of(name).split_terminator('/');
+    let is_aside = is_draft(&stem_of(name)) || folders().any(is_draft);
+    let shared = folders().zip(user.split('/')).take_while(|(own, other)| own == other).count();
+    (!is_aside, shared, Reverse(folders().count()))
 }
 
 fn snapshot(path: &Path) -> Result<Vec<u8>, SourceError> {
@@ -151,7 +173,12 @@ impl Source {
                 *file = constants::fill(file, setting.constants)?;
             }
         }
-        let driver = source.add_includes(&setting)?;
+        source.gather_data(setting.takes_scripts);
+        let driver = source.add_includes(&setting, program.entry.as_deref())?;
+        source.mend_encoding();
+        if source.syntax() == Some(Syntax::C) {
+            source.lead_to_headers();
+        }
         if source.syntax() == Some(Syntax::Java) {
             source.name_java_files();
         }
@@ -161,6 +188,7 @@ impl Source {
             source.drop_unused_modules();
             source.start_as_package();
         }
+        source.keep_to_go_package();
         Ok(source)
     }
 
@@ -181,7 +209,8 @@ impl Source {
         if let Some(file) = self.files.remove(old) {
             self.files.insert(new.to_owned(), file);
         }
-        let names = self.sources.iter_mut().chain([&mut self.main, &mut self.shown.0]);
+        let names = self.sources.iter_mut().chain(&mut self.provided);
+        let names = names.chain([&mut self.main, &mut self.shown.0]);
         names.filter(|name| *name == old).for_each(|name| new.clone_into(name));
     }
 
@@ -204,7 +233,7 @@ impl Source {
     /// A lone file is built as `main`, so that its name can neither confuse a tool nor hide a
     /// library, and copies under other names share one build.
     fn of_file(path: &Path, reading: Reading) -> Result<Self, SourceError> {
-        let Reading { setting: Setting { home, catalog, .. }, search, chosen } = reading;
+        let Reading { setting: Setting { home, catalog, takes_scripts, .. }, search, chosen } = reading;
         let (name, bytes) = (file_name(path), snapshot(path)?);
         if let Some(runnable) = binary::inspect(&bytes, bytes.len() as u64) {
             runnable.map_err(SourceError::Unfit)?;
@@ -235,6 +264,9 @@ impl Source {
         let real = path.canonicalize()?;
         let folder = real.parent().unwrap_or(&real);
         source.add_companions(folder, home.unwrap_or(folder), search)?;
+        if let Some(home) = home.filter(|_| takes_scripts) {
+            source.add_neighbours(folder, home, catalog)?;
+        }
         Ok(source)
     }
 
