@@ -5,6 +5,7 @@ const SYSTEM_HEADERS: &str = "assert complex ctype dirent errno error fcntl fenv
     inttypes limits link locale malloc math memory poll pthread regex sched search semaphore setjmp \
     signal stdarg stdbool stddef stdint stdio stdlib string strings threads time unistd utime wait \
     wchar wctype";
+const SYSTEM_FOLDERS: [&str; 5] = ["sys/", "bits/", "linux/", "arpa/", "netinet/"];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Inclusion<'a> {
@@ -38,14 +39,15 @@ impl<'a> Inclusion<'a> {
     /// Whether an IDE's search path, or a disk that ignores letter case, could lead to this file.
     pub fn may_mean(self, file: &str) -> bool {
         let shared = shared_ending(self.path, file);
-        if shared == 0 {
+        let is_in_system_folder = SYSTEM_FOLDERS.iter().any(|it| self.path.starts_with(it));
+        if shared == 0 || is_in_system_folder || !self.path.contains('.') {
             return false;
         }
         let stem = self.path.strip_suffix(".h");
         let is_system = SYSTEM_HEADERS.split(' ').any(|it| Some(it) == stem);
         match self.is_quoted {
             true => !is_system || path_parts(file).next_back() == Some(self.path),
-            false => !is_system && self.path.contains('.') && shared == path_parts(self.path).count(),
+            false => !is_system && shared == path_parts(self.path).count(),
         }
     }
 }
@@ -60,7 +62,7 @@ mod tests {
     fn the_systems_headers_stay_the_systems() {
         let means = |line, file| Inclusion::on_line(line).is_some_and(|it| it.may_mean(file));
         assert!(!means("#include <math.h>", "include/math.h"));
-        assert!(!means("#include <sys/types.h>", "include/types.h"));
+        assert!(!means("#include \"sys/types.h\"", "include/types.h"));
         assert!(!means("#include <list>", "list"));
         assert!(!means("#include \"string.h\"", "include/String.h"));
         assert!(means("#include \"string.h\"", "include/string.h"));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::driver::Driver;
 use super::item::Item;
 use super::layout::SITES;
-use super::names::{Problems, is_number};
+use super::names::{Problems, key};
 use super::program::Part;
 use super::{Request, files};
 
@@ -52,24 +52,29 @@ pub fn are_named_after(request: &Request) -> bool {
     let Ok(download) = files::list(request) else { return false };
     let problems = Problems::new(request.problems);
     let programs: Vec<&Item> = download.items.iter().filter(|it| it.is_program()).collect();
-    // For each problem, the folders in which something bears its name.
-    let mut places = vec![HashSet::new(); problems.all.len()];
-    let mut named = 0;
+    // For each problem, the folders in which something bears its name, and how many programs surely do.
+    let mut uses = vec![(HashSet::new(), 0); problems.all.len()];
     for item in &programs {
         let called = |depth: usize| {
             let name = item.part(depth)?;
             let own = SITES.iter().find_map(|it| it.label(name)).map_or(name, |it| it.file);
-            let loose = || problems.fitting(own).filter(|&it| problems.all[it].name.chars().count() > 2);
-            Some((problems.called(own).or_else(loose)?, &item.folders[..depth]))
+            let exact = problems.called(own);
+            let is_sure = exact.is_some() && (own != name || !may_be_contestant(own));
+            Some((exact.or_else(|| problems.fitting(own))?, &item.folders[..depth], is_sure))
         };
-        if let Some((problem, place)) = (0..=item.folders.len()).rev().find_map(called) {
-            places[problem].insert(place);
-            named += usize::from(!is_number(&problems.all[problem].name));
+        if let Some((problem, place, is_sure)) = (0..=item.folders.len()).rev().find_map(called) {
+            uses[problem].0.insert(place);
+            uses[problem].1 += usize::from(is_sure);
         }
     }
-    // Contestants are numbered too, but no number is theirs twice.
-    let is_used = |at: &usize| places[*at].len() > usize::from(is_number(&problems.all[*at].name));
-    (0..places.len()).filter(is_used).count() > 1 || named * 2 > programs.len()
+    // No contestant's name comes up in two folders.
+    uses.retain(|(places, sure)| places.len() > 1 || *sure > 0);
+    uses.len() > 1 || uses.iter().any(|(places, sure)| places.len().max(*sure) * 2 > programs.len())
+}
+
+/// Both contestants and groups of tests are numbered like this.
+fn may_be_contestant(name: &str) -> bool {
+    ["", "s", "t", "g"].contains(&key(name).trim_end_matches(char::is_numeric))
 }
 
 fn by_names(parts: &[Part], problems: &Problems) -> Vec<Option<usize>> {

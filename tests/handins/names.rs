@@ -38,4 +38,8 @@ fn folders_of_tests_are_problems_if_the_hand_ins_are_named_after_them() {
     scratch.json("grade class --problem tests").verdicts(&["AC", "AC", "WA"]).finding("split-problem");
     assert_eq!(problems(scratch.write("problem.toml", "")).len(), 1);
     assert_eq!(problems(&lab("tests", &["a/mine.sh", "b/mine.sh"])).len(), 1);
+
+    let scratch = class(&[("s1/mine.sh", ADD), ("s2/mine.sh", ADD)]);
+    scratch.remove("sum").test(".", "s1/1", "1 2\n", "3\n").test(".", "s2/1", "1 2\n", "3\n");
+    assert_eq!(problems(&scratch).len(), 1);
 }

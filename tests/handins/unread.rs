@@ -4,8 +4,10 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
+use crate::archives::forge::{Item, zip};
 use crate::support::scripts::ADD;
 use crate::support::tiers::{Setting, Site, User};
+use crate::support::{JUDGE, available};
 
 /// Grades as a user who may not read these.
 fn without_reading(files: &[&str], closed: &[&str], problems: &str) -> Outcome {
@@ -36,4 +38,18 @@ fn what_may_not_be_read_is_never_a_zero() {
     outcome.verdicts(&["JE", "AC", "AC"]);
     let files = ["sum/a.sh", "sum/b.sh", "other/a.sh"];
     without_reading(&files, &["other"], both).exits(3).verdicts(&[]).says("anyone's work");
+}
+
+#[test]
+fn a_full_disk_takes_the_mark_only_of_what_does_not_fit() {
+    let long = format!("{ADD}\n{}", "#".repeat(4 << 20));
+    let scratch = class(&[("a/sum.sh", &*long), ("c/sum.sh", ADD)]);
+    scratch.write("class/b.zip", zip(&[Item::file("sum.sh", &long)])).write("disk/.keep", "");
+    scratch.compile_c("launcher", include_str!("../confinement/launcher.c"));
+    let mut launcher = scratch.command_of(scratch.path("launcher"));
+    launcher.args(["disk", "size=3m", JUDGE]).env("JUDGE_CACHE_DIR", scratch.path("disk"));
+    let outcome = Outcome::of(launcher, "grade class --problem sum --json -");
+    if available("user namespaces", outcome.status != Some(99)) {
+        outcome.exits(3).verdicts(&["JE", "JE", "AC"]).scores(None);
+    }
 }

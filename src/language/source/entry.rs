@@ -55,7 +55,7 @@ impl Source {
     }
 
     pub(super) fn source_called(&self, entry: &str) -> Option<String> {
-        if self.is_lone && [&self.shown.1, &stem_of(&self.shown.1)].contains(&&entry.to_owned()) {
+        if self.is_lone && [&self.shown.1, &stem_of(&self.shown.1)].contains(&&file_name(Path::new(entry))) {
             return Some(self.main.clone());
         }
         let wanted = resolve(Path::new(&self.folder), entry)?;

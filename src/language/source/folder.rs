@@ -96,7 +96,7 @@ impl Source {
     }
 }
 
-/// The only file, or the only one at the top if all others are data.
+/// The only file that is not data. A source in a subfolder keeps its place among the data.
 fn only_program<'p>(paths: &'p [(String, PathBuf)], catalog: &Catalog) -> Option<&'p Path> {
     let is_code = |(name, path): &&(String, PathBuf)| {
         let starts_as_program = |file: Blob| {
@@ -110,7 +110,8 @@ fn only_program<'p>(paths: &'p [(String, PathBuf)], catalog: &Catalog) -> Option
     };
     let mut code = paths.iter().filter(is_code);
     let (name, path) = code.next().filter(|_| code.next().is_none())?;
-    (paths.len() == 1 || !(name.contains('/') || is_header(name))).then_some(path)
+    let is_nested_source = name.contains('/') && catalog.of_file(name).is_some();
+    (paths.len() == 1 || !(is_nested_source || is_header(name))).then_some(path)
 }
 
 /// Each file's name below `folder`, and its path. Links may lead into `reach`.

@@ -68,7 +68,8 @@ impl Source {
         };
         let quoted = |text: String| serde_json::Value::from(text).to_string();
         let launcher = format!(
-            "import os, runpy, sys\nsys.path[1:1] = [os.path.join(sys.path[0], it) for it in ({}, '{PACKAGE}')]\n\
+            "import os, runpy, sys\nsys.path.insert(1, os.path.join(sys.path[0], {}))\n\
+             sys.path.append(os.path.join(sys.path[0], '{PACKAGE}'))\n\
              runpy.run_module({}, run_name='__main__', alter_sys=True)\n",
             quoted(format!("{PACKAGE}/{folder}")),
             quoted(format!("{PACKAGE}.{}", module.replace('/', "."))),
