@@ -49,14 +49,18 @@ pub fn grade(
         let is_judged = missing.is_empty() && own.clone().next().is_some();
         pieces.extend(prepared.opening(|role| is_judged && role.decides()));
         pieces.push(Box::new(missing));
-        if !is_judged {
-            pieces.push(Box::new(Vec::from_iter(own.map(failed))));
-            continue;
-        }
         for members in by_team(own, &teams) {
             let first = members[0];
-            let work = Submission::new(&prepared, &first.program, Author::Contestant(first));
-            pieces.push(Box::new(Shared { work, members }));
+            pieces.push(match &first.fault {
+                None if is_judged => {
+                    let work = Submission::new(&prepared, &first.program, Author::Contestant(first));
+                    Box::new(Shared { work, members })
+                }
+                None => Box::new(Vec::from_iter(members.into_iter().map(failed))),
+                Some(why) => {
+                    Box::new(Vec::from_iter(members.iter().map(|it| unjudged(it, Verdict::Je, why))))
+                }
+            });
         }
     }
     session.engine.run("grading", pieces);

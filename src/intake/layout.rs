@@ -35,7 +35,7 @@ pub enum Layout {
 }
 
 /// Those that label each name, with the plainest labels last.
-const SITES: [Layout; 4] =
+pub const SITES: [Layout; 4] =
     [Layout::Moodle, Layout::Blackboard, Layout::Brightspace, Layout::Canvas];
 
 impl Layout {
@@ -255,7 +255,11 @@ fn candidates(download: &Download, problems: &Problems) -> Vec<Layout> {
             false => vec![Single],
         };
     }
-    if of_people == 0 && !problems.is_one() && items.iter().any(|it| is_work(it, problems)) {
+    let fits_loosely = |item: &Item| {
+        (1..=item.folders.len()).filter_map(|it| item.part(it)).any(|it| problems.fitting(it).is_some())
+    };
+    let is_nameless = of_people == 0 && !problems.is_one() && !items.iter().any(fits_loosely);
+    if is_nameless && items.iter().any(|it| is_work(it, problems)) {
         return Vec::new();
     }
     let is_classroom = assignment(download, problems)

@@ -6,28 +6,35 @@
 
 mod attempts;
 mod choose;
+mod companions;
 mod course;
 mod dates;
+mod driver;
 mod files;
 mod gradescope;
 mod item;
 mod layout;
 mod leftovers;
 mod lookalike;
+mod loose;
 mod names;
 mod owners;
 mod program;
+mod purpose;
 mod roster;
 mod sites;
 mod stage;
+mod unjudged;
+mod unread;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::language::Catalog;
-use crate::model::{Code, Contestant, Entry, Finding, Problem, Result, Stop};
+use crate::model::{Code, Contestant, Entry, Finding, Include, Problem, Result, Stop};
 use crate::store::Scratch;
 pub use layout::Layout;
+pub use purpose::are_named_after;
 
 /// A problem that submissions may be for.
 #[derive(Debug)]
@@ -38,6 +45,8 @@ pub struct Wanted {
     outputs: HashSet<String>,
     /// Its folder is nobody's work, even where it lies among the submissions.
     root: Option<PathBuf>,
+    includes: Vec<Include>,
+    code_limit: Option<u64>,
 }
 
 impl Wanted {
@@ -50,6 +59,8 @@ impl Wanted {
             title: problem.map_or(name, |it| &it.title).to_owned(),
             outputs: last_parts.map(str::to_lowercase).collect(),
             root: problem.and_then(|it| it.root.canonicalize().ok()),
+            includes: problem.map(|it| it.includes.clone()).unwrap_or_default(),
+            code_limit: problem.and_then(|it| it.limits.code),
         }
     }
 
@@ -87,6 +98,7 @@ pub fn find(request: &Request) -> Result<Intake> {
     let roster = request.roster.map(roster::read).transpose()?;
     let problems = names::Problems::new(request.problems);
     let mut download = files::list(request)?;
+    let unread: Vec<_> = download.items.iter().filter(|it| it.is_unread_folder()).cloned().collect();
     let settled = layout::settle(&mut download, request, &problems);
     // Whoever names a plain layout has seen the names.
     let lookalike = lookalike::warning(&download, settled.as_ref().ok().copied())
@@ -95,6 +107,7 @@ pub fn find(request: &Request) -> Result<Intake> {
     let mut findings = vec![Finding::note(Code::Layout, layout.statement(&download))];
     findings.extend(lookalike);
     let mut people = owners::divide(download, layout, &problems, &mut findings)?;
+    unread::check_owned(&unread, &people)?;
     if let Some(roster) = roster {
         people = roster::enrol(people, roster, &mut findings);
     }
@@ -107,7 +120,7 @@ pub fn find(request: &Request) -> Result<Intake> {
     for mut person in people {
         attempts::number(&mut person, &problems, &mut intake.findings);
         let before = (intake.entries.len(), intake.findings.len());
-        choose::entries(&person, &problems, request.scratch, &mut intake)?;
+        choose::entries(&person, &problems, request.scratch, &mut intake);
         let (entries, findings) = (&intake.entries[before.0..], &mut intake.findings[before.1..]);
         let unjudged = leftovers::weigh(&person, layout, &problems, entries, findings);
         let (name, ids, team) = (person.name, person.ids, person.team);

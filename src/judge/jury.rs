@@ -97,7 +97,7 @@ impl Judge {
         let args = case.test.setup.validator_args.get(index).map_or(&[][..], Vec::as_slice);
         let job = Job {
             stdin: Some(case.input.clone()),
-            files: case.files.clone(),
+            files: validator.beside_data(case.files.clone(), &[]),
             ..self
                 .reusing(Reuse::Statuses(valid), validator.jury_job(args, problem.limits.jury_time))
         };

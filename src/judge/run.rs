@@ -51,8 +51,9 @@ impl Judge {
             ..solver_caps(&case.problem.limits)
         };
         let job = solver.job(Side::Contestant, &case.test.setup.solver_args, caps);
-
-        let files = job.files.clone().into_iter().chain(case.files.clone()).collect();
+        let io = case.problem.kind.io();
+        let streams = Vec::from_iter(io.input.iter().chain(&io.output).map(String::as_str));
+        let files = solver.beside_data(case.files.clone(), &streams);
         self.reusing(Reuse::AnyEnding, Job { time_limit: Some(time_limit), files, ..job })
     }
 

@@ -39,8 +39,9 @@ codes! {
     UnportableTest LargeAnswer
     // A class
     Layout NoSubmissions BadRoster NotJudged TwoCandidates NoOwner NotOnRoster RosterAmbiguous
+    LooseName ProjectFile LeftOut SplitProblem
     EarlierAttempt SeveralFiles SameContestant NothingHandedIn Identical GradeChanged NoChange
-    UnknownNaming UnconfirmedId Team SharedFailure LeftOut
+    UnknownNaming UnconfirmedId Team SharedFailure NoChosenTests
     // `stress` and `audit`
     Counterexample NoCounterexample NothingTried UnseededGenerator CheckerCrash CheckerAccepts
     ValidatorCrash ValidatorAccepts Hole UndefinedBehaviour Unrepeatable DuplicateTest IdleTests

@@ -56,7 +56,7 @@ fn with_two_problems(first: &str) -> Scratch {
 fn a_problem_that_lacks_the_chosen_test_is_left_out() {
     let scratch = with_two_problems(ADD);
     let outcome = scratch.json(&format!("{GRADE} --problem twice --test big --csv out.csv"));
-    assert_eq!(outcome.exits(0).verdicts(&["AC"]).finding("left-out")["problem"], "sum");
+    assert_eq!(outcome.exits(0).verdicts(&["AC"]).finding("no-chosen-tests")["problem"], "sum");
     assert_eq!(table(&scratch, "out.csv")[1], ["a", "100", "100", ""]);
     scratch.judge(&format!("{GRADE} --problem twice --test none")).exits(2).says("no test matches");
 }
