@@ -145,9 +145,9 @@ fn the_code_limit_binds_contestants_alone() {
 
 #[test]
 fn a_language_with_no_definition_is_the_judges_lack() {
-    let files = [("a.hs", ""), ("b/B.cs", ""), ("b/build.sh", ""), ("c.docx", "")];
-    let run = package("", &files).json("run p a.hs b c.docx");
-    run.verdicts(&["JE", "JE", "CE"]).says("[languages.haskell]").says("[languages.csharp]");
+    let files = [("a.zig", ""), ("b/B.fs", ""), ("b/build.sh", ""), ("c.docx", "")];
+    let run = package("", &files).json("run p a.zig b c.docx");
+    run.verdicts(&["JE", "JE", "CE"]).says("[languages.zig]").says("[languages.fsharp]");
 }
 
 #[test]

@@ -183,3 +183,43 @@ fn a_killed_regen_leaves_every_answer_whole() {
     scratch.json("regen").exits(0).finds("stray-file", &[]);
     assert!(names.iter().map(answer).all(|answer| answer == new));
 }
+
+#[test]
+fn a_generated_test_that_nothing_makes_any_more_is_reported() {
+    let scratch = with_generator();
+    scratch.judge("regen sum").exits(0);
+    scratch.write("sum/problem.toml", "[generate]\n'secret/renamed' = 'pair 5 6'");
+    for line in ["regen sum", "regen sum --check", "verify sum"] {
+        scratch.json(line).exits(1).finds("orphaned-test", &["secret/made.in"]);
+    }
+    scratch.remove("sum/tests/.generated");
+    scratch.json("regen sum --check").exits(0).says("secret/made");
+    scratch.remove("sum/tests/secret/renamed.in").judge("regen sum").exits(0);
+    scratch.json("regen sum --check").exits(0).finds("orphaned-test", &[]);
+}
+
+#[test]
+fn an_input_is_not_replaced_if_its_answer_cannot_be() {
+    let scratch = with_generator();
+    scratch.judge("regen sum").exits(0);
+    scratch.write("sum/problem.toml", "[generate]\n'secret/made' = 'pair 7 8'");
+    scratch.sh("sum/solutions/reference", &format!("{ADD}; [ $a != 7 ] || seq 100000"));
+    let is_possible = std::process::Command::new("unshare").args(["-rm", "true"]).status();
+    if crate::support::available("a mount namespace", is_possible.is_ok_and(|it| it.success())) {
+        let script = "mkdir small && mount -t tmpfs -o size=256k none small && cp -r sum small && \
+                      { \"$0\" regen small/sum; cat small/sum/tests/secret/made.*; ls -A small/sum/tests/secret; }";
+        let mut command = scratch.command_of("unshare");
+        command.args(["-rm", "sh", "-c", script, env!("CARGO_BIN_EXE_judge")]);
+        let outcome = crate::support::Outcome::of(command, "");
+        outcome.says("can't write this file").says("11\n5 6\n").never_says(".judge-");
+    }
+}
+
+#[test]
+fn what_a_killed_run_left_is_cleared() {
+    let scratch = with_generator();
+    scratch.write("sum/tests/secret/.judge-a1B2c3", "half").write("sum/tests/secret/.judge-notes.txt", "mine");
+    scratch.judge("regen sum").exits(0);
+    assert!(!scratch.path("sum/tests/secret/.judge-a1B2c3").exists());
+    assert!(scratch.path("sum/tests/secret/.judge-notes.txt").exists());
+}

@@ -1,5 +1,6 @@
 //! Making generated inputs and expected outputs anew.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::os::unix::fs::MetadataExt;
@@ -7,12 +8,13 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::engine::{Piece, Pieces};
+use super::generated::Record;
 use super::prepared::{Prepared, Role, Setback};
 use super::session::Session;
 use super::test_data::missing_file;
 use crate::judge::{JudgeError, Trial};
 use crate::model::{Answers, Code, Event, Finding, Problem, Test, Verdict};
-use crate::store::Blob;
+use crate::store::{Blob, clear_temporaries, replace_together};
 
 /// With `only_check`, what would be written is reported as drift.
 pub fn regen(session: &Session, problems: &[Problem], only_check: bool) {
@@ -138,38 +140,60 @@ impl Regen<'_> {
     }
 
     fn settle(&self, test: &Test, outcome: Result<Changes, Setback>) -> Vec<Finding> {
-        match outcome {
-            Ok(Changes { input, answer }) => [(&test.input, input), (&test.answer, answer)]
-                .into_iter()
-                // What is made on demand can't drift.
-                .filter(|(path, _)| {
-                    !(self.only_check && self.prepared.problem.answers == Answers::OnDemand)
-                        || path.exists()
-                })
-                .filter_map(|(path, content)| Some(self.apply(path, &content?)))
-                .collect(),
-            Err(setback) => Vec::from_iter(setback.into_finding()),
+        let Changes { input, answer } = match outcome {
+            Ok(changes) => changes,
+            Err(setback) => return Vec::from_iter(setback.into_finding()),
+        };
+        let problem = self.prepared.problem;
+        // What is made on demand can't drift.
+        let can_drift = |path: &Path| !(self.only_check && problem.answers == Answers::OnDemand) || path.exists();
+        let files = [(&*test.input, input), (&*test.answer, answer)].into_iter();
+        let files = Vec::from_iter(files.filter_map(|(path, content)| Some((path, content?))).filter(|it| can_drift(it.0)));
+        let findings = files.iter().map(|(path, _)| problem.place(self.news(path), path)).collect();
+        match self.writes().then(|| replace_together(&files)) {
+            Some(Err(error)) => vec![self.unwritten(&error, files[0].0)],
+            _ => findings,
         }
     }
 
-    fn apply(&self, path: &Path, content: &Blob) -> Finding {
-        let existed = path.exists();
-        let finding = match (self.only_check, existed) {
+    fn writes(&self) -> bool {
+        !self.only_check && self.prepared.problem.archive().is_none()
+    }
+
+    fn unwritten(&self, error: &io::Error, path: &Path) -> Finding {
+        self.prepared.judge_error(JudgeError::new(format!("can't write this file: {error}")), path)
+    }
+
+    /// Of a file that is about to change.
+    fn news(&self, path: &Path) -> Finding {
+        match (self.only_check, path.exists()) {
             (true, true) => Finding::error(Code::Drift, "this is out of date; run `judge regen`"),
             (true, false) => Finding::error(Code::Drift, "this is missing; run `judge regen`"),
-            (false, _) if self.prepared.problem.archive().is_some() => Finding::error(
+            (false, _) if !self.writes() => Finding::error(
                 Code::Drift,
                 "this is missing or out of date; unpack the archive to regenerate it",
             ),
-            (false, _) => match content.save_as(path) {
-                Ok(()) => Finding::note(Code::Written, if existed { "updated" } else { "created" }),
-                Err(error) => {
-                    let error = JudgeError::new(format!("can't write this file: {error}"));
-                    return self.prepared.judge_error(error, path);
-                }
-            },
-        };
-        self.prepared.problem.place(finding, path)
+            (false, existed) => Finding::note(Code::Written, if existed { "updated" } else { "created" }),
+        }
+    }
+
+    /// Clears what a killed run left, and keeps the record of generated tests.
+    fn keep_house(&self, findings: &mut Vec<Finding>) {
+        let problem = self.prepared.problem;
+        let record = Record::of(problem);
+        findings.extend(record.iter().flat_map(|it| it.orphans().into_iter().chain(it.doubt())));
+        if !self.writes() {
+            return;
+        }
+        let files = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]);
+        let files = files.chain(record.as_ref().map(|it| &it.path));
+        files.filter_map(|it| it.parent()).collect::<HashSet<_>>().into_iter().for_each(clear_temporaries);
+        let mut changes = self.outcomes.iter().filter_map(|it| it.get()?.as_ref().ok());
+        if let Some(record) = record
+            && let Err(error) = record.update(changes.any(|it| it.input.is_some()))
+        {
+            findings.push(self.unwritten(&error, &record.path));
+        }
     }
 }
 
@@ -194,7 +218,8 @@ impl Piece for Regen<'_> {
             let message = "the answers were not regenerated, since there is no reference solver";
             findings.push(Finding::warning(Code::MissingReference, message).of(&problem.name));
         }
-        let has_link = |test: &Test| test.input.is_symlink() || test.answer.is_symlink();
+        self.keep_house(&mut findings);
+let has_link = |test: &Test| test.input.is_symlink() || test.answer.is_symlink();
         let mut linked: Vec<_> = (problem.tests.iter().zip(&self.outcomes))
             .filter(|(test, outcome)| matches!(outcome.get(), Some(Ok(_))) && has_link(test))
             .map(|(test, _)| (test, inodes(test)))

@@ -23,6 +23,9 @@ pub struct Audit {
     /// Add tests that close the holes
     #[arg(long)]
     save: bool,
+    /// The group that takes those tests: secret/large [default: one that fits]
+    #[arg(long, value_name = "NAME", requires = "save")]
+    group: Option<String>,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -33,10 +36,10 @@ pub struct Audit {
 
 impl Audit {
     pub fn request(self) -> Request {
-        let Self { problems, duration, runs, seed, save, mut running, overrides, reports } = self;
+        let Self { problems, duration, runs, seed, save, group, mut running, overrides, reports } = self;
         running.all_tests = true;
         let search = batch::Audit { seed: seed.unwrap_or_else(fresh_seed), runs, duration };
-        let action = Action::Audit(task::Audit { problems, search, save });
+        let action = Action::Audit(task::Audit { problems, search, save, group });
         Request::new(action, Judging { running, overrides, ..Judging::default() }, &reports)
     }
 }

@@ -9,8 +9,7 @@ use super::python::python_modules;
 use crate::model::Syntax;
 
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "h++", "inc", "tcc", "ipp"];
-const IMPORTING_WORDS: [&str; 7] =
-    ["import", "from", "mod", "require", "include", "include_str", "source"];
+const IMPORTING_WORDS: [&str; 12] = ["import", "from", "mod", "require", "require_once", "require_relative", "include_once", "dofile", "use", "include", "include_str", "source"];
 
 pub fn is_header(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, it)| HEADERS.contains(&it.to_lowercase().as_str()))
@@ -80,6 +79,8 @@ pub fn imports_file(source: &str, syntax: Option<Syntax>, file: &Path) -> bool {
 #[derive(Debug, Default)]
 pub struct Mentions {
     pub names: HashSet<String>,
+    /// `names` are in lower case.
+    pub ignores_case: bool,
     /// Those that it makes an object of, or takes a member from.
     pub used_classes: HashSet<String>,
     /// Its `#include` lines, by the name of the file in lower case.
@@ -100,9 +101,15 @@ impl Mentions {
         Self { names: words(source).map(str::to_owned).collect(), used_classes, ..Self::default() }
     }
 
+    pub fn in_any_case(source: &str) -> Self {
+        Self { names: words(source).map(str::to_lowercase).collect(), ignores_case: true, ..Self::default() }
+    }
+
     pub fn of_imports(source: &str, syntax: Option<Syntax>) -> Self {
         let mut names = Vec::new();
-        for line in source.lines().filter(|it| words(it).any(|it| IMPORTING_WORDS.contains(&it))) {
+        // Where the syntax is known, Perl's `use` is a word like any other.
+        let imports = |word| IMPORTING_WORDS.contains(&word) && (word != "use" || syntax.is_none());
+        for line in source.lines().filter(|it| words(it).any(imports)) {
             for path in line.split(['"', '\'']).skip(1).step_by(2) {
                 let file = path.rsplit('/').next().unwrap_or(path);
                 names.extend([file, file.rsplit_once('.').map_or(file, |it| it.0)]);

@@ -1,6 +1,6 @@
 //! Outcomes remembered by everything that went into them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::sync::{Arc, LazyLock};
 
@@ -28,6 +28,8 @@ pub type Attendance = Arc<Mutex<BTreeMap<String, Worker>>>;
 
 pub struct Cached<E> {
     pub attendance: Attendance,
+    /// Where jobs run on workers, the processors of those that are there now.
+    pub processors: Option<BTreeSet<String>>,
     pub(super) inner: E,
     /// The sandbox's tier, or the like.
     place: &'static str,
@@ -55,7 +57,7 @@ impl<E> Cached<E> {
     pub fn new(inner: E, place: &'static str, cache: &Arc<Cache>, scratch: &Arc<Scratch>) -> Self {
         let (cache, scratch) = (Arc::clone(cache), Arc::clone(scratch));
         let (attendance, headers, running, finished) = Default::default();
-        Self { attendance, inner, place, cache, headers, scratch, running, finished }
+        Self { attendance, processors: None, inner, place, cache, headers, scratch, running, finished }
     }
 
     fn claim(&self, key: Digest) -> Claim<'_, E> {
@@ -68,9 +70,15 @@ impl<E> Cached<E> {
     }
 
     pub(super) fn key(&self, job: &Job) -> io::Result<Digest> {
-        let processor = job.time_limit.map(|_| &*CPU_MODEL);
+        let processor = job.time_limit.filter(|_| self.processors.is_none()).map(|_| &*CPU_MODEL);
         // A program that is refused memory or a file may well go on, and exit 0.
         Digest::of_value(&(self.place, processor, hard_limits(), job))
+    }
+
+    /// Which worker will run a job is not known beforehand, so its key can't say.
+    fn is_timed_alike(&self, job: &Job, known: &JobOutcome) -> bool {
+        let present = self.processors.as_ref().filter(|it| job.time_limit.is_some() && !it.is_empty());
+        present.zip(known.worker.as_ref()).is_none_or(|(all, it)| all.contains(&it.processor))
     }
 
     pub(super) fn load(&self, log: &Log, key: Digest) -> Option<JobOutcome> {
@@ -107,7 +115,7 @@ impl<E: Executor> Cached<E> {
         let log = self.cache.log(job.program.as_ref().map_or(Ok(key), Bundle::digest)?);
         let _claim = self.claim(key);
         let known = if job.anew { None } else { self.load(&log, key) };
-        if let Some(outcome) = known.filter(|it| job.reuse.keeps(&it.report)) {
+        if let Some(outcome) = known.filter(|it| job.reuse.keeps(&it.report) && self.is_timed_alike(job, it)) {
             return Ok(outcome);
         }
         let outcome = self.run(job)?;

@@ -23,6 +23,7 @@ const NEARLY_FULL: u64 = 1 << 20;
 pub struct Local {
     pool: Pool,
     features: Features,
+ runs_binaries: bool,
 }
 
 impl Local {
@@ -36,7 +37,7 @@ impl Local {
         let first = pool.take(Side::Contestant, None)?;
         let features = first.sandbox.features();
         pool.give_back(first);
-        Ok(Self { pool, features })
+        Ok(Self { pool, features, runs_binaries: scratch.runs_programs() })
     }
 
     pub fn features(&self) -> Features {
@@ -44,6 +45,9 @@ impl Local {
     }
 
     pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Warm> {
+        if !self.runs_binaries && job.argv.first().is_some_and(|it| it.starts_with(PROGRAM_FOLDER)) {
+            return Err(ExecError::NoExec);
+        }
         let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;
         let mut warm = self.pool.take(job.side, program.as_deref())?;
         let sandbox = &mut warm.sandbox;

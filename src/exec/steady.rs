@@ -97,7 +97,7 @@ mod tests {
             ending: Ending::Exit(0),
             exceeded,
             usage,
-            disturbance: None,
+            disturbance: None, refused: None,
             stderr: String::new(),
         }
     }

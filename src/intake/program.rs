@@ -77,7 +77,9 @@ impl<'a> Part<'a> {
 
     /// Any text, read in this file's language.
     pub fn content_of(&self, text: String) -> Content {
-        let mentions = match self.has_classes() {
+        // OCaml names a module, and Pascal a unit, in another letter case than its file.
+let mentions = match self.has_classes() {
+ _ if self.is_in("ocaml") || self.is_in("pascal") => Mentions::in_any_case(&text),
             true => Mentions::of_classes(&text),
             false => Mentions::of_imports(&text, self.syntax()),
         };
@@ -144,7 +146,7 @@ impl<'a> Part<'a> {
         let Content { text, mentions, .. } = self.content();
         let Mentions { names, used_classes, .. } = mentions;
         let stem = other.item.stem();
-        let is_named = names.contains(stem) || names.contains(other.module_name());
+        let is_named = names.contains(stem) || (self.content().mentions.ignores_case && names.contains(&stem.to_lowercase())) || names.contains(other.module_name());
         let is_included = match self.syntax() {
             Some(Syntax::C) => mentions.includes(&other.item.name, || other.path_from(0)),
             _ => !self.has_classes() && stem != other.item.name && names.contains(&other.item.name),
@@ -190,14 +192,15 @@ impl<'a> Part<'a> {
     /// Lower is likelier to be what was meant: beside a source, a script only builds it.
     fn rank(&self, is_named: bool) -> u8 {
         match &self.item.kind {
-            Kind::Source(_) if TOOL_SCRIPTS.contains(&&*self.item.name) => 1,
-            Kind::Source(language) if is_named || language.name != "shell" => 0,
-            // A compiler leaves `.d` files too.
-            Kind::UndefinedLanguage if !self.item.name.ends_with(".d") => 0,
+            Kind::Source(_) if TOOL_SCRIPTS.contains(&&*self.item.name) => 2,
+            Kind::Source(language) if is_named || !language.is_often_auxiliary() => 0,
+            Kind::Source(language) if language.name != "shell" && is_main(self.item.stem()) => 0,
+            Kind::UndefinedLanguage => 0,
             Kind::Script if is_named => 0,
-            Kind::Binary { runs_here: true } => 2,
-            Kind::Binary { runs_here: false } => 3,
-            _ => 1,
+            Kind::Source(language) if language.name != "shell" => 1,
+            Kind::Binary { runs_here: true } => 3,
+            Kind::Binary { runs_here: false } => 4,
+            _ => 2,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::language::{
 };
 use crate::model::{LanguageSpec, Problem, Program, Words};
 use crate::sandbox::Caps;
-use crate::store::{Bundle, Files};
+use crate::store::{Blob, Bundle, Files};
 use crate::units::{GIB, KIB, MIB, format_size};
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -309,6 +309,10 @@ pub(super) fn build_job(
     let mut job = language_job(language, side, blanks.fill(command), &blanks, caps);
     job.toolchain = Some(toolchain);
     job.files = source.files.clone();
+    // Scala's compiler does not make the folder that it writes to.
+    if command.0.iter().any(|word| word == "classes") {
+        job.files.insert("classes/.keep".into(), Blob::empty());
+    }
     job.collect = Collect::Everything;
     Ok(Some(job))
 }
@@ -321,7 +325,7 @@ pub(super) fn complaint(
 ) -> Result<String> {
     let said = outcome.stdout.text(LONGEST_MESSAGE)? + &outcome.report.stderr;
     let said = with_given_name(said.trim_end(), &source.shown.0, &source.shown.1);
-    if outcome.report.status().is_some() && !said.is_empty() {
+    if outcome.report.status().is_some() && outcome.report.refused.is_none() && !said.is_empty() {
         return Ok(said);
     }
     let ending = describe_ending(&outcome.report, caps);

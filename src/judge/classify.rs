@@ -46,6 +46,9 @@ pub fn classify(
 
 /// How a run ended, to follow the program's name.
 pub fn describe_ending(report: &Report, caps: &Caps) -> String {
+    let refused = report.refused.as_ref().filter(|_| !report.is_success());
+    let after = refused.map(|call| format!(", after the sandbox refused its call `{call}`"));
+    let after = after.unwrap_or_default();
     match (report.exceeded, report.ending) {
         (Some(Exceeded::Cpu), _) => {
             format!("passed the CPU time limit of {}", format_duration(caps.cpu))
@@ -67,8 +70,8 @@ pub fn describe_ending(report: &Report, caps: &Caps) -> String {
         }
         (Some(Exceeded::Reach), _) => "tried to signal a process that is not its own".to_owned(),
         (Some(Exceeded::Halted), _) => "was stopped by the judge".to_owned(),
-        (None, Ending::Exit(status)) => format!("exited with status {status}"),
-        (None, Ending::Signal(signal)) => format!("was killed by {}", describe_signal(signal)),
+        (None, Ending::Exit(status)) => format!("exited with status {status}{after}"),
+        (None, Ending::Signal(signal)) => format!("was killed by {}{after}", describe_signal(signal)),
     }
 }
 
@@ -103,7 +106,7 @@ mod tests {
         let caps = Caps { cpu: second * 2, wall: second * 3, ..Caps::default() };
         let usage = Usage { cpu: Duration::from_micros(micros), ..Usage::default() };
         let report =
-            Report { ending, exceeded, usage, disturbance: None, stderr: stderr.to_owned() };
+            Report { ending, exceeded, usage, disturbance: None, refused: None, stderr: stderr.to_owned() };
         classify(&report, &caps, second, &["bad_alloc".to_owned()]).map(|(verdict, _)| verdict)
     }
 

@@ -110,6 +110,12 @@ impl Language {
         if self.name == "pypy" { "python" } else { &self.name }
     }
 
+    /// Whether, among the sources of another language, its files are likely a tool's or a test script.
+    pub fn is_often_auxiliary(&self) -> bool {
+        self.name == "shell"
+            || (self.own.is_none() && ["d", "lua", "perl", "php", "ruby", "typescript"].contains(&&*self.name))
+    }
+
     pub fn entry_point(&self) -> EntryPoint<'_> {
         EntryPoint::of(self.family(), &self.spec)
     }
@@ -126,6 +132,10 @@ pub struct Catalog {
 }
 
 static BUILTIN: LazyLock<BTreeMap<String, LanguageSpec>> = LazyLock::new(builtin);
+
+static FURTHER: LazyLock<BTreeMap<String, LanguageSpec>> = LazyLock::new(|| {
+    toml::from_str(include_str!("further.toml")).expect("the built-in languages are valid")
+});
 
 fn builtin() -> BTreeMap<String, LanguageSpec> {
     let mut all: BTreeMap<String, LanguageSpec> =
@@ -150,7 +160,13 @@ fn builtin() -> BTreeMap<String, LanguageSpec> {
             .extend(collector.map(|(name, value)| (name.into(), value.into())));
         all.insert(name.to_owned(), spec);
     }
+ all.extend(FURTHER.clone());
     all
+}
+
+/// Whether it is one of the built-in languages that a set's own definition replaces.
+pub fn is_further(name: &str) -> bool {
+    FURTHER.contains_key(name)
 }
 
 pub fn builtin_names() -> Vec<String> {
@@ -163,7 +179,10 @@ impl Catalog {
         let mut builtin = BUILTIN.clone();
         let mut languages = Vec::new();
         for (name, spec) in own {
-            let base = builtin.remove(name).map(|base| without_what_is_replaced(base, spec));
+            let base = builtin.remove(name).map(|base| match spec.run.is_some() && is_further(name) {
+                true => names_only(base),
+                false => without_what_is_replaced(base, spec),
+            });
             let mut spec = spec.clone().over(base.unwrap_or_default());
             for extension in spec.extensions.iter_mut().flatten() {
                 *extension = extension.trim_start_matches('.').to_owned();
@@ -240,6 +259,11 @@ impl Catalog {
     pub fn in_use(&self) -> impl Iterator<Item = (&str, &Installed)> {
         self.all().iter().filter_map(|it| Some((&*it.name, it.installed.get()?.as_ref().ok()?)))
     }
+}
+
+/// A set may have defined the language, with other tools, before it was built in.
+fn names_only(LanguageSpec { aliases, extensions, .. }: LanguageSpec) -> LanguageSpec {
+    LanguageSpec { aliases, extensions, ..LanguageSpec::default() }
 }
 
 /// With a `run` of the set's own, the built-in commands must not go on using another interpreter.

@@ -1,15 +1,13 @@
 //! Well-known languages with no built-in definition. A program in one is not its author's fault.
 
 /// By the names that Kattis packages use.
-const LANGUAGES: [(&str, &[&str]); 40] = [
+const LANGUAGES: [(&str, &[&str]); 29] = [
     ("ada", &["adb", "ads"]),
     ("algol68", &["a68"]),
     ("apl", &["apl"]),
     ("clojure", &["clj"]),
     ("cobol", &["cob", "cbl"]),
     ("crystal", &["cr"]),
-    ("csharp", &["cs"]),
-    ("d", &["d"]),
     ("dart", &["dart"]),
     ("elixir", &["ex", "exs"]),
     ("erlang", &["erl"]),
@@ -18,28 +16,19 @@ const LANGUAGES: [(&str, &[&str]); 40] = [
     ("fsharp", &["fs", "fsx"]),
     ("gerbil", &["ss"]),
     ("groovy", &["groovy"]),
-    ("haskell", &["hs", "lhs"]),
     ("julia", &["jl"]),
     ("lisp", &["lisp", "cl"]),
-    ("lua", &["lua"]),
     ("nim", &["nim"]),
     ("objectivec", &["m"]),
-    ("ocaml", &["ml"]),
     ("odin", &["odin"]),
-    ("pascal", &["pas", "dpr", "pp"]),
-    ("perl", &["pm"]),
-    ("php", &["php"]),
     ("prolog", &["pl"]),
     ("r", &["r"]),
     ("racket", &["rkt"]),
-    ("ruby", &["rb"]),
-    ("scala", &["scala"]),
     ("scheme", &["scm"]),
     ("simula", &["sim"]),
     ("smalltalk", &["st"]),
     ("snobol", &["sno"]),
     ("swift", &["swift"]),
-    ("typescript", &["ts"]),
     ("visualbasic", &["vb"]),
     ("zig", &["zig"]),
 ];
@@ -54,8 +43,16 @@ pub(super) fn named(name: &str) -> Option<&'static str> {
     LANGUAGES.iter().map(|(known, _)| *known).find(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// Perl and Prolog share an extension, but only Prolog has clauses.
+pub(super) fn is_prolog(source: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(source);
+    let is_clause = |line: &str| {
+        let head = line.split_once(":-").map(|it| it.0.trim());
+        head.is_some_and(|it| it.chars().next().is_none_or(char::is_lowercase) && !it.contains(['$', '"', '#', '\'']))
+    };
+    text.lines().any(is_clause) && text.lines().any(|line| line.trim_end().ends_with('.'))
+}
+
 pub(super) fn advice(name: &str) -> String {
-    // Perl and Prolog share an extension.
-    let or = if name == "prolog" { " (or [languages.perl], if it is Perl)" } else { "" };
-    format!("{name} is not a built-in language; add [languages.{name}] to judge.toml{or}")
+    format!("{name} is not a built-in language; add [languages.{name}] to judge.toml")
 }

@@ -11,7 +11,7 @@ mod source;
 mod toolchain;
 
 pub use binary::inspect as inspect_binary;
-pub use catalog::{Catalog, Language, builtin_names};
+pub use catalog::{Catalog, Language, builtin_names, is_further};
 pub use class_file::main_class;
 pub use recipe::Blanks;
 pub use source::{Form, Setting, Source, SourceError};

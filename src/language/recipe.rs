@@ -8,11 +8,13 @@ use crate::units::{GIB, KIB, MIB};
 const BINARY: &str = "main.bin";
 /// What a virtual machine needs beside its heap.
 const RUNTIME_MEMORY: u64 = 48 * MIB;
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 13] = [
     "sources",
     "flags",
     "main",
-    "dir",
+"stem",
+"folder",
+"dir",
     "binary",
     "class",
     "memory_mib",
@@ -65,6 +67,8 @@ impl Blanks<'_> {
         let heap = self.memory.saturating_sub(beside).max(self.memory / 2).max(16 * MIB);
         let value = |name| match name {
             "main" => self.path(self.main),
+            "stem" => self.path(self.main.rsplit_once('.').map_or(self.main, |it| it.0)),
+            "folder" => self.main.rsplit_once('/').map_or(self.dir.to_owned(), |it| self.path(it.0)),
             "binary" => self.path(BINARY),
             "dir" => self.dir.to_owned(),
             "class" => self.class.to_owned(),

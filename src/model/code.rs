@@ -36,7 +36,7 @@ codes! {
     StaleInput StaleAnswer TestEncoding UnexpectedVerdict MixedVerdicts ThinMargin NoSolution
     NoValidator BuildFailed GeneratorFailed SolverFailed MissingReference Drift Written NoTimeLimit
     DerivedLimit UntimedSolution Unchanged
-    UnportableTest LargeAnswer
+    UnportableTest LargeAnswer OrphanedTest
     // A class
     Layout NoSubmissions BadRoster NotJudged TwoCandidates NoOwner NotOnRoster RosterAmbiguous
     LooseName ProjectFile LeftOut SplitProblem
@@ -45,7 +45,7 @@ codes! {
     // `stress` and `audit`
     Counterexample NoCounterexample NothingTried UnseededGenerator CheckerCrash CheckerAccepts
     ValidatorCrash ValidatorAccepts Hole UndefinedBehaviour Unrepeatable DuplicateTest IdleTests
-    Mutants Unaudited
+    Mutants Unaudited NotSaved ChangedResult
     // Shards and workers
     EmptyShard MissingShard MixedShards MixedLimits RepeatedResults UnevenWorkers
 }

@@ -9,11 +9,19 @@ use crate::model::Syntax;
 
 #[derive(Debug, Clone)]
 pub struct Mutant {
-    pub text: String,
+    /// The part of the original that `new` replaces. A copy for each would not fit in memory.
+ span: Range<usize>,
+ new: String,
     /// The first that differs, from 1.
     pub line: usize,
     /// Such as "`<` made `<=`".
     pub change: String,
+}
+
+impl Mutant {
+    pub fn text(&self, original: &str) -> String {
+        [&original[..self.span.start], &self.new, &original[self.span.end..]].concat()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,17 +49,24 @@ pub fn mutants(source: &str, syntax: Syntax) -> Vec<Mutant> {
     edits.into_iter().flatten().for_each(|edit| kinds.entry(edit.kind).or_default().push(edit));
     let mut edits: Vec<_> = kinds.into_values().flat_map(|it| it.into_iter().enumerate()).collect();
     edits.sort_by_key(|(turn, _)| *turn);
+    let line_ends = Vec::from_iter(source.match_indices('\n').map(|(at, _)| at));
     let mutant = |(_, Edit { span, new, .. }): (usize, Edit)| Mutant {
-        text: [&source[..span.start], &new, &source[span.end..]].concat(),
-        line: line_at(source, span.start),
+        line: line_ends.partition_point(|&end| end < span.start) + 1,
         change: match new.as_str() {
-            "" => format!("`{}` left out", source[span].trim()),
-            _ => format!("`{}` made `{new}`", &source[span]),
+            "" => format!("`{}` left out", source[span.clone()].trim()),
+            _ => format!("`{}` made `{new}`", &source[span.clone()]),
         },
+        span,
+        new,
     };
     let mut seen = HashSet::new();
-    let all = all_narrowed.into_iter().chain(edits.into_iter().map(mutant));
-    all.filter(|mutant| seen.insert(mutant.text.clone())).collect()
+    let mut single = Vec::from_iter(edits.into_iter().map(mutant));
+    single.retain(|it| seen.insert((it.span.clone(), it.new.clone())));
+    // With one wide type, narrowing all is the same as narrowing that.
+    if all_narrowed.as_ref().zip(single.first()).is_some_and(|(all, one)| all.new == one.text(source)) {
+        single.remove(0);
+    }
+    all_narrowed.into_iter().chain(single).collect()
 }
 
 fn line_at(source: &str, offset: usize) -> usize {
@@ -114,7 +129,7 @@ fn all_narrowed(source: &str, narrowings: &[Edit], tokens: &[Token]) -> Option<M
     for (wide, narrow) in [("%lld", "%d"), ("%llu", "%u"), ("%ld", "%d"), ("%lu", "%u")] {
         text = text.replace(wide, narrow);
     }
-    Some(Mutant { text, line, change: "every 64-bit type narrowed to 32 bits".to_owned() })
+    Some(Mutant { span: 0..source.len(), new: text, line, change: "every 64-bit type narrowed to 32 bits".to_owned() })
 }
 
 /// The `<` and `>` around types, as far as the tokens between them tell.
@@ -230,7 +245,7 @@ mod tests {
     fn a_narrowed_source_keeps_its_formats_in_step() {
         let source = "long long int a = 0LL; long double b; printf(\"%lld\", a);";
         assert_eq!(
-            mutants(source, Syntax::C)[0].text,
+            mutants(source, Syntax::C)[0].text(source),
             "int a = 0; long double b; printf(\"%d\", a);"
         );
     }
@@ -243,7 +258,7 @@ mod tests {
             source in r#"(long|range|i64|[<>=()'"\\/*#.+ \n01é]){0,30}"#,
             syntax in prop::sample::select(&[Syntax::C, Syntax::Rust, Syntax::Python, Syntax::Java][..]),
         ) {
-            prop_assert!(mutants(&source, syntax).iter().all(|mutant| mutant.text != source));
+            prop_assert!(mutants(&source, syntax).iter().all(|mutant| mutant.text(&source) != source));
         }
     }
 }

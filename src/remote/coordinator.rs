@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use async_nats::connection::State;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
+use async_nats::jetstream::context::ConsumerInfoErrorKind;
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use futures_util::StreamExt;
 use parking_lot::Mutex;
@@ -16,7 +17,7 @@ use parking_lot::Mutex;
 use super::files::FileTransfer;
 use super::link::{Link, OUTCOMES, ROLL_CALL};
 use super::queue::{Needs, SILENCE};
-use super::wire::{Order, Reply, Ticket, receive_outcome};
+use super::wire::{Order, Present, Reply, Ticket, receive_outcome};
 use crate::exec::{Executor, Job, JobOutcome, Result};
 use crate::sandbox::SandboxError;
 use crate::store::{Cache, Scratch};
@@ -24,6 +25,8 @@ use crate::units::format_duration;
 
 const TICK: Duration = Duration::from_millis(250);
 const ROLL_CALL_EVERY: Duration = Duration::from_secs(1);
+/// A store without room for this many bytes has none for a real outcome.
+const PROBE: usize = 4096;
 /// The server forgets a run that has asked for nothing for this long.
 const ABANDONED: Duration = Duration::from_secs(60 * 60);
 
@@ -45,6 +48,9 @@ pub struct Coordinator {
     queues: Mutex<HashMap<Needs, Arc<Mutex<Presence>>>>,
     /// Once the server is given up, no further job waits for it.
     lost: OnceLock<String>,
+    store_checked: Mutex<Instant>,
+    /// Why no outcome can come any more.
+    store_fault: OnceLock<String>,
 }
 
 /// Hands each outcome to its job. One that comes twice finds nobody waiting.
@@ -83,23 +89,24 @@ impl Coordinator {
         let (sent, waiting, queues, lost): (_, Waiting, _, _) = Default::default();
         link.runtime.spawn(collect(outcomes, Arc::clone(&waiting)));
         let transfer = FileTransfer::new(link, cache, scratch);
-        Ok(Self { transfer, run, full_sandbox, sent, waiting, queues, lost })
+        let (store_checked, store_fault) = (Mutex::new(Instant::now()), OnceLock::new());
+Ok(Self { transfer, run, full_sandbox, sent, waiting, queues, lost, store_checked, store_fault })
     }
 
-    /// How many jobs the workers that are there now can run at once.
-    pub fn slots(&self) -> usize {
+    /// The workers that are there now.
+    pub fn roll_call(&self) -> Vec<Present> {
         const ANSWER_WITHIN: Duration = Duration::from_millis(100);
         let Link { client, runtime, .. } = &self.transfer.link;
         let count = async {
-            let (inbox, mut slots) = (client.new_inbox(), 0);
+            let (inbox, mut present) = (client.new_inbox(), Vec::new());
             let mut answers = client.subscribe(inbox.clone()).await.ok()?;
             client.publish_with_reply(ROLL_CALL, inbox, "".into()).await.ok()?;
             while let Ok(Some(answer)) = tokio::time::timeout(ANSWER_WITHIN, answers.next()).await {
-                slots += serde_json::from_slice::<u16>(&answer.payload).map_or(0, usize::from);
-            }
-            Some(slots)
+                present.extend(serde_json::from_slice::<Present>(&answer.payload).ok());
+}
+ Some(present)
         };
-        runtime.block_on(count).unwrap_or(0)
+        runtime.block_on(count).unwrap_or_default()
     }
 
     fn open_queue(&self, needs: &Needs) -> io::Result<Arc<Mutex<Presence>>> {
@@ -143,6 +150,36 @@ impl Coordinator {
         }))
     }
 
+    /// Workers still answer when the server has lost its store, or has no room in it.
+    fn find_store_fault(&self) -> Option<String> {
+        let link @ Link { runtime, outcomes, address, .. } = &self.transfer.link;
+        match runtime.block_on(outcomes.consumer_info(&self.run)).map_err(|it| it.kind()) {
+            Err(ConsumerInfoErrorKind::NotFound | ConsumerInfoErrorKind::StreamNotFound) => Some(format!(
+                "the NATS server at {address} came back without its store; run again"
+            )),
+            Err(_) => None,
+            Ok(_) => {
+                // An outcome that nobody waits for.
+                let probe = Ticket(self.run.clone(), self.sent.fetch_add(1, Ordering::Relaxed));
+                let sent = link.publish(&format!("{OUTCOMES}.{}", self.run), &probe.id(), vec![0; PROBE]);
+                sent.err().map(|why| format!("{why}; see that its store has room, and run again"))
+            }
+        }
+    }
+
+    fn check_store(&self) -> io::Result<()> {
+        let is_connected = self.transfer.link.client.connection_state() == State::Connected;
+        if let Some(mut checked) = self.store_checked.try_lock()
+            && is_connected
+            && self.store_fault.get().is_none()
+            && checked.elapsed() >= ROLL_CALL_EVERY
+        {
+            self.find_store_fault().map(|fault| self.store_fault.set(fault));
+            *checked = Instant::now();
+        }
+        self.store_fault.get().map_or(Ok(()), |fault| Err(io::Error::other(fault.clone())))
+    }
+
     fn is_gone(&self, place: u64) -> bool {
         let link = &self.transfer.link;
         let found = link.runtime.block_on(link.jobs.get_raw_message(place));
@@ -166,7 +203,7 @@ impl Coordinator {
                 Err(_) if self.transfer.link.cancel.is_requested() => {
                     return Err(SandboxError::Interrupted.into());
                 }
-                Err(_) => self.check_presence(needs, presence)?,
+                Err(_) => self.check_store().and_then(|()| self.check_presence(needs, presence))?,
             }
             // A job leaves the stream only after its outcome is stored, unless the server lost both.
             if looked.elapsed() > self.transfer.link.patience.max(4 * SILENCE) {
@@ -186,7 +223,8 @@ impl Coordinator {
     ) -> Result<JobOutcome> {
         let (transfer, link) = (&self.transfer, &self.transfer.link);
         let needs = Needs::of(job, self.full_sandbox);
-        let presence = self.open_queue(&needs)?;
+        self.check_store()?;
+let presence = self.open_queue(&needs)?;
         self.check_presence(&needs, &presence)?;
         let order = transfer.pack(&Order::of(job, transfer)?)?;
         let place = link.publish(&needs.subject(), &ticket.id(), order)?;

@@ -32,6 +32,14 @@ impl Ticket {
     }
 }
 
+/// A worker's answer to a roll call.
+#[derive(Serialize, Deserialize)]
+pub struct Present {
+    /// How many jobs it runs at once.
+    pub slots: usize,
+    pub processor: String,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     side: Side,

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{Builder, Scope};
 use std::time::Duration;
 
@@ -17,18 +18,21 @@ use super::files::{FileTransfer, Parcel};
 use super::link::{JOBS, Link, OUTCOMES, ROLL_CALL};
 use super::queue::{MOST_TRIES, Needs, SILENCE};
 use super::slots::Slots;
-use super::wire::{Order, Reply, Ticket, WorkerStore};
+use super::wire::{Order, Present, Reply, Ticket, WorkerStore};
 use crate::digest::Digest;
-use crate::exec::{Executor, JobOutcome, Result, Toolchain};
+use crate::exec::{ExecError, Executor, JobOutcome, Result, Toolchain};
 use crate::language::Catalog;
 use crate::model::Worker;
 use crate::sandbox::Tier;
 use crate::store::{BUILD, Bundle, Cache, Files, Scratch};
+use crate::units::MIB;
 
 const PULL_FOR: Duration = Duration::from_secs(1);
 /// The server announces a new queue, so this only makes up for an announcement that was missed.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const MOST_BUNDLES: usize = 32;
+/// What must be freed after a job found the disk full, before another is taken.
+const FREED: u64 = 16 * MIB;
 
 /// What a worker is made of.
 pub struct WorkerSetup<'a> {
@@ -45,6 +49,8 @@ struct Serving<'a> {
     setup: WorkerSetup<'a>,
     transfer: FileTransfer,
     slots: Slots,
+    /// With fewer bytes free, it takes no jobs.
+    least_room: AtomicU64,
     toolchains: Mutex<HashMap<Digest, Arc<Toolchain>>>,
     /// The most recently used last.
     bundles: Mutex<Vec<(Digest, Bundle)>>,
@@ -63,7 +69,7 @@ pub fn serve(link: Link, setup: WorkerSetup) {
     let transfer = FileTransfer::new(link, Arc::clone(&setup.cache), Arc::clone(&setup.scratch));
     let (slots, toolchains, bundles) =
         (Slots::new(setup.slots), Mutex::default(), Mutex::default());
-    let serving = Serving { setup, transfer, slots, toolchains, bundles };
+    let serving = Serving { setup, transfer, slots, least_room: MIB.into(), toolchains, bundles };
     std::thread::scope(|scope| serving.watch_queues(scope));
     let Link { runtime, client, .. } = &serving.transfer.link;
     runtime.block_on(async { drop(tokio::time::timeout(PULL_FOR, client.flush()).await) });
@@ -71,12 +77,14 @@ pub fn serve(link: Link, setup: WorkerSetup) {
 
 impl Serving<'_> {
     fn answer_roll_call(&self, subject: String) -> Background {
-        let (client, slots) = (self.transfer.link.client.clone(), self.slots.total.to_string());
+        let client = self.transfer.link.client.clone();
+        let present = Present { slots: self.slots.total, processor: self.setup.identity.processor.clone() };
+        let answer = serde_json::to_vec(&present).unwrap_or_default();
         Background(self.transfer.link.runtime.spawn(async move {
             let mut calls = client.subscribe(subject).await.ok()?;
             loop {
                 if let Some(caller) = calls.next().await?.reply {
-                    let _ = client.publish(caller, slots.clone().into()).await;
+                    let _ = client.publish(caller, answer.clone().into()).await;
                 }
             }
         }))
@@ -141,10 +149,19 @@ impl Serving<'_> {
             return (self.setup.log)(&format!("leaving some jobs to others: {why}"));
         }
         let Link { runtime, jobs, .. } = &self.transfer.link;
-        let _present = self.answer_roll_call(format!("{ROLL_CALL}.{}", needs.queue()));
+        let attend = || self.answer_roll_call(format!("{ROLL_CALL}.{}", needs.queue()));
+let mut present = Some(attend());
         let mut queue: Option<PullConsumer> = None;
         while !self.transfer.link.cancel.is_requested() {
             self.slots.await_room();
+            if self.setup.scratch.free_bytes() < self.least_room.load(Ordering::Relaxed) {
+                if present.take().is_some() {
+                    (self.setup.log)("taking no jobs until some of the disk is freed");
+                }
+                std::thread::sleep(PULL_FOR);
+                continue;
+            }
+            present.get_or_insert_with(attend);
             let pulled = runtime.block_on(async {
                 let queue = match &queue {
                     Some(queue) => queue,
@@ -182,8 +199,13 @@ impl Serving<'_> {
     /// A job is acknowledged only once its outcome is stored.
     fn settle(&self, message: &Message, tries: i64, slot: impl Sized) -> AckKind {
         let Some(ticket) = Ticket::of(message) else { return AckKind::Term };
-        let run =
-            AssertUnwindSafe(|| self.run(&message.payload).map_err(|error| error.to_string()));
+        let in_words = |error: ExecError| {
+            if matches!(error, ExecError::DiskFull) {
+                self.least_room.store(self.setup.scratch.free_bytes().saturating_add(FREED), Ordering::Relaxed);
+            }
+            error.to_string()
+        };
+        let run = AssertUnwindSafe(|| self.run(&message.payload).map_err(in_words));
         let reply: Reply = match (tries <= MOST_TRIES)
             .then(|| catch_unwind(run).unwrap_or(Err("judge has a bug".into())))
         {

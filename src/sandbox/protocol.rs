@@ -126,6 +126,9 @@ pub struct Report {
     pub usage: Usage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disturbance: Option<Disturbance>,
+    /// The last system call of note that the sandbox refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refused: Option<String>,
     /// The start and the end of standard error.
     pub stderr: String,
 }

@@ -38,7 +38,7 @@ const SYSTEM: [&str; 28] = [
 ];
 
 /// Distributions keep parts of these runtimes in `/etc`, under names that carry a version.
-const RUNTIME_SETTINGS: [&str; 4] = ["java", "perl", "pypy", "python"];
+const RUNTIME_SETTINGS: [&str; 5] = ["fpc", "java", "perl", "pypy", "python"];
 
 pub const ZERO_DEVICE: &str = "/dev/zero";
 pub const READABLE_DEVICES: [&str; 3] = [ZERO_DEVICE, "/dev/random", "/dev/urandom"];

@@ -36,7 +36,7 @@ const AGE_STEP: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
 pub enum CacheError {
-    #[error("can't use {path} as the cache: {source}; set JUDGE_CACHE_DIR to a writable folder")]
+    #[error("can't use {path} as the cache: {source}; set JUDGE_CACHE_DIR to a writable folder of your own")]
     Unusable { path: PathBuf, source: io::Error },
     #[error(
         "{0} was not made by judge, so it is left alone; set JUDGE_CACHE_DIR to another folder"
@@ -71,6 +71,16 @@ fn variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
+/// Root opens any folder, but gives that power up in the sandbox.
+fn closed_to_root(cache: &Path) -> Option<(PathBuf, u32)> {
+    let cache = std::path::absolute(cache).ok().filter(|_| rustix::process::geteuid().is_root())?;
+    cache.ancestors().find_map(|folder| {
+        let found = folder.metadata().ok()?;
+        let search = if found.gid() == 0 { 0o010 } else { 0o001 };
+        (found.uid() != 0 && found.mode() & search == 0).then(|| (folder.to_owned(), found.uid()))
+    })
+}
+
 impl Cache {
     /// In `JUDGE_CACHE_DIR`, else the XDG cache, else, for a user with no home, the temp folder.
     pub fn open() -> Result<Self, CacheError> {
@@ -102,6 +112,10 @@ impl Cache {
     fn open_in(parent: &Path) -> Result<Self, CacheError> {
         let unusable = |source| CacheError::Unusable { path: parent.to_owned(), source };
         let root = parent.join(FOLDER);
+        if let Some((folder, owner)) = closed_to_root(&root) {
+            let why = format!("{} is private to user {owner}, so a confined program can't get at it", folder.display());
+            return Err(unusable(io::Error::other(why)));
+        }
         fs::create_dir_all(parent).map_err(unusable)?;
         // Private: it holds answers and contestants' work.
         fs::DirBuilder::new().recursive(true).mode(0o700).create(&root).map_err(unusable)?;

@@ -13,6 +13,6 @@ pub use blob::Blob;
 pub use bundle::{Bundle, Files, is_in_the_way, write_files};
 pub use cache::{BUILD, Cache, StoredBlob};
 pub use log::Log;
-pub use replace::{replace, temporary_in};
+pub use replace::{clear_temporaries, replace, replace_together, temporary_in};
 pub use scratch::Scratch;
 pub use stamp::{BOOT, Stamp};

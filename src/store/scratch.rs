@@ -90,6 +90,16 @@ impl Scratch {
         Ok(())
     }
 
+    /// Whether its file system lets programs run.
+    pub fn runs_programs(&self) -> bool {
+        let is_closed = |disk: rustix::fs::StatVfs| disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC);
+        !rustix::fs::statvfs(&self.path).is_ok_and(is_closed)
+    }
+
+    pub fn free_bytes(&self) -> u64 {
+        rustix::fs::statvfs(&self.path).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize)
+    }
+
     /// A path in the folder that this run has not used and never will again.
     pub fn fresh_path(&self, purpose: &str) -> PathBuf {
         self.path.join(self.fresh_name(purpose))

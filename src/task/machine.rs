@@ -91,10 +91,12 @@ impl Machine {
         let coordinator = Coordinator::new(link, full, Arc::clone(&cache), Arc::clone(&scratch));
         let coordinator = coordinator.map_err(Stop::judge)?;
         // Twice the slots, so that a worker that finishes finds its next job waiting.
-        let threads = (2 * coordinator.slots()).max(FEWEST_THREADS);
+        let present = coordinator.roll_call();
+ let threads = (2 * present.iter().map(|it| it.slots).sum::<usize>()).max(FEWEST_THREADS);
         let place = if full { "workers, full" } else { "workers" };
         let traced = Traced::new(coordinator).map_err(Stop::judge)?;
-        let executor = Box::new(Cached::new(traced, place, &cache, &scratch));
+        let mut executor = Box::new(Cached::new(traced, place, &cache, &scratch));
+executor.processors = Some(present.into_iter().map(|it| it.processor).collect());
         let attendance = executor.attendance.clone();
         Ok(Self { executor, cache, scratch, threads, tier: None, warning: None, attendance })
     }

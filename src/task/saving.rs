@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::context::{Context, load_one};
-use crate::batch::Example;
-use crate::model::{Code, Finding, Origin, Problem, Result, Stop};
+use crate::batch::{Example, Objection, Session, model_for, model_tests, objection};
+use crate::model::{Code, Finding, Origin, Problem, Program, Result, Stop, Test};
 
 /// The folder that new tests are named from. It is asked for before any work is spent.
 pub fn folder(problem: &Problem) -> Result<&Path> {
@@ -26,7 +26,7 @@ fn files(problem: &Problem, name: &str) -> Result<[PathBuf; 2]> {
     Ok(["in", "ans"].map(|extension| folder.join(format!("{name}.{extension}"))))
 }
 
-pub fn is_taken(problem: &Problem, name: &str) -> Result<bool> {
+fn is_taken(problem: &Problem, name: &str) -> Result<bool> {
     let is_on_disk = files(problem, name)?.iter().any(|path| path.symlink_metadata().is_ok());
     Ok(is_on_disk || problem.tests.iter().any(|test| test.name.eq_ignore_ascii_case(name)))
 }
@@ -43,12 +43,6 @@ pub fn check_name(problem: &Problem, name: &str) -> Result<()> {
     }
 }
 
-/// `name` in the group of the problem's last test.
-pub fn in_last_group(problem: &Problem, name: &str) -> String {
-    let last = problem.tests.iter().rfind(|test| !test.sample).map_or("secret/", |test| &test.name);
-    format!("{}{name}", &last[..last.rfind('/').map_or(0, |slash| slash + 1)])
-}
-
 fn write(paths: &[PathBuf; 2], example: &Example) -> io::Result<()> {
     let answer = example.answer.clone().unwrap_or_else(crate::store::Blob::empty);
     // The answer first: an input alone would be an error, and an answer alone only a warning.
@@ -56,31 +50,88 @@ fn write(paths: &[PathBuf; 2], example: &Example) -> io::Result<()> {
     example.input.save_as(&paths[0])
 }
 
-/// Where tests may lie differs by format and scoring, so the problem is loaded again to see.
-pub fn save(context: &Context, problem: &Problem, name: &str, example: &Example) -> Result<()> {
-    for name in [name.to_owned(), in_last_group(problem, name)] {
-        if is_taken(problem, &name)? {
-            continue;
-        }
-        let paths = files(problem, &name)?;
-        let made: Vec<_> =
-            paths[0].ancestors().take_while(|it| !it.exists()).map(Path::to_owned).collect();
-        write(&paths, example)
-            .map_err(|error| Stop::judge(format!("can't write {}: {error}", paths[0].display())))?;
+/// The folder of a test's name: empty, or ending in `/`.
+fn folder_of(name: &str) -> &str {
+    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// A failing input on its way into a problem.
+pub struct Saving<'a> {
+    pub context: &'a Context<'a>,
+    pub session: &'a Session<'a>,
+    pub problem: &'a Problem,
+    pub example: &'a Example,
+    /// The program that is meant to fail on it.
+    pub target: Option<&'a Program>,
+}
+
+impl Saving<'_> {
+    fn objection(&self, model: &Test) -> Result<Option<Objection>> {
+        objection(self.session, self.problem, model, self.example, self.target)
+            .map_err(|error| Stop::judge(error.in_full()))
+    }
+
+    fn refusal(&self, message: String) -> Stop {
+        Finding::error(Code::NotSaved, message).of(&self.problem.name).into()
+    }
+
+    /// Where tests may lie differs by format and scoring, so the problem is loaded again to see.
+    fn try_as(&self, name: &str) -> Result<bool> {
+        let Self { context, problem, example, .. } = self;
+        let paths = files(problem, name)?;
+        let made: Vec<_> = paths[0].ancestors().take_while(|it| !it.exists()).map(Path::to_owned).collect();
+        let written = write(&paths, example)
+            .map_err(|error| Stop::judge(format!("can't write {}: {error}", paths[0].display())));
         let holds_it = |loaded: Problem| loaded.tests.iter().any(|test| test.name == name);
-        if matches!(problem.origin, Origin::Bare)
-            || load_one(&context.set, &problem.root.to_string_lossy()).is_ok_and(holds_it)
-        {
-            paths.iter().for_each(|path| {
-                context.say(problem.place(Finding::note(Code::Written, "created"), path))
-            });
-            return Ok(());
+        let loads = || load_one(&context.set, &problem.root.to_string_lossy()).is_ok_and(holds_it);
+        if written.is_ok() && (matches!(problem.origin, Origin::Bare) || loads()) {
+            let created = |path| problem.place(Finding::note(Code::Written, "created"), path);
+            paths.iter().for_each(|path| context.say(created(path)));
+            return Ok(true);
         }
         paths.iter().for_each(|path| drop(fs::remove_file(path)));
         made.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        written.map(|()| false)
     }
-    let example = in_last_group(problem, "found");
-    Err(Stop::usage(format!(
-        "the problem would not take a test `{name}`, so it is not saved; name one like {example}"
-    )))
+
+    /// Under the first of `names` that is free. If they name no group that counts, one is chosen.
+    pub fn save(&self, names: impl Iterator<Item = String> + Clone, remedy: &str) -> Result<()> {
+        let problem = self.problem;
+        let is_free = |name: &String| !is_taken(problem, name).unwrap_or(false);
+        if let Some(name) = names.clone().find(is_free)
+            && let Some(model) = model_for(problem, &name)
+        {
+            let objection = self.objection(model)?;
+            if let Some(Objection::Invalid(why)) = objection {
+                return Err(self.refusal(format!("the input is not saved as `{name}`, since {why}; {remedy}")));
+            }
+            if self.try_as(&name)? {
+                if let Some(Objection::ChangesResult(why)) = objection {
+                    let message = format!("`{name}` is saved as you asked, but {why}");
+                    self.context.say(Finding::warning(Code::ChangedResult, message).of(&problem.name));
+                }
+                return Ok(());
+            }
+        }
+        self.save_where_it_fits(names, remedy)
+    }
+
+    /// In the widest group that takes it as valid, and in which it changes no declared result.
+    pub fn save_where_it_fits(&self, names: impl Iterator<Item = String> + Clone, remedy: &str) -> Result<()> {
+        let mut reasons = Vec::new();
+        for model in model_tests(self.problem) {
+            let group = if model.sample { "secret/" } else { folder_of(&model.name) };
+            let moved = |name: String| format!("{group}{}", &name[folder_of(&name).len()..]);
+            let name = names.clone().map(moved).find(|it| !is_taken(self.problem, it).unwrap_or(false));
+            let why = match (self.objection(model)?, name) {
+                (Some(Objection::Invalid(why) | Objection::ChangesResult(why)), _) => why,
+                (None, Some(name)) if self.try_as(&name)? => return Ok(()),
+                _ => "the problem would not take a test of that name".to_owned(),
+            };
+            reasons.push(format!("in tests/{group}: {why}"));
+        }
+        let message = format!("the input is not saved, since no group is sure to fit it; {remedy}");
+        let finding = Finding::error(Code::NotSaved, message).with_detail(reasons.join("\n"));
+        Err(finding.of(&self.problem.name).into())
+    }
 }

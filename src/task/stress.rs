@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::context::{Context, catalog, load_one};
 use super::judging::Needs;
-use super::saving;
+use super::saving::{self, Saving};
 use crate::batch::{self, SEED, Template};
 use crate::format::bare_problem;
 use crate::model::{Code, JuryProgram, Problem, Program, Protocol, Result, Stop};
@@ -128,8 +128,9 @@ impl Stress {
             let found = batch::stress(session, &problems[0], &program, &settings).map_err(|batch::NoInputs| {
                 Stop::usage("the problem has no generator to run; name one, as in --generator 'gen.py 5 {seed}'")
             })?;
-            let mut wanted = self.save.iter().zip(&found);
-            wanted.try_for_each(|(name, example)| saving::save(context, &problems[0], name, example))
+            let Some((name, example)) = self.save.as_ref().zip(found.as_ref()) else { return Ok(()) };
+            let saving = Saving { context, session, problem: &problems[0], example, target: Some(&program) };
+            saving.save(std::iter::once(name.clone()), "put its group into the name, as in --save secret/large/found")
         })
     }
 }

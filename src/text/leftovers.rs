@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 
 /// VS Code's Code Runner saves the selected lines under this name.
@@ -49,7 +50,7 @@ pub fn leftovers_in(folder: &Path) -> HashSet<OsString> {
         let is_made_file = match extension {
             _ if stem == SELECTION => names.iter().any(|it| *it != name && split(it).1 == extension),
             "gch" | "pch" => names.contains(stem),
-            "d" => names.contains(&format!("{stem}.o")),
+            "d" => is_dependency_list(&entry.path()),
             _ => BY_PRODUCTS.contains(&extension) && has_source(),
         };
         // CLion runs a program in its build folder, so that is where people put its data.
@@ -60,6 +61,17 @@ pub fn leftovers_in(folder: &Path) -> HashSet<OsString> {
             || if is_folder { is_tools_folder(&entry.path(), &name) } else { is_made_file }
     };
     entries.iter().filter(is_made).map(fs::DirEntry::file_name).collect()
+}
+
+/// A C compiler's `.d` file starts with a rule for `make`, and a D source does not.
+fn is_dependency_list(file: &Path) -> bool {
+    let mut start = Vec::new();
+    if file.is_file() {
+        let _ = fs::File::open(file).and_then(|it| it.take(512).read_to_end(&mut start));
+    }
+    let start = String::from_utf8_lossy(&start);
+    let target = start.split_whitespace().next().unwrap_or_default().trim_end_matches(':');
+    start.contains(':') && [".o", ".obj", ".d"].iter().any(|it| target.ends_with(it))
 }
 
 fn is_tools_folder(folder: &Path, name: &str) -> bool {

@@ -18,6 +18,12 @@ const TIMED_RUNS: usize = 21;
 /// Past this spread, even a run that is repeated alone may fall either side of a limit.
 const NOISY: f64 = 0.1;
 
+/// The first version of each that takes the programs that people write today.
+const RECENT_ENOUGH: [(&str, [u32; 2]); 13] = [
+    ("c", [9, 0]), ("cpp", [10, 0]), ("rust", [1, 70]), ("python", [3, 8]), ("pypy", [3, 8]), ("java", [11, 0]),
+    ("kotlin", [1, 6]), ("go", [1, 18]), ("javascript", [16, 0]), ("scala", [2, 13]), ("haskell", [8, 10]), ("php", [7, 4]), ("ruby", [2, 7]),
+];
+
 /// The languages are tried in the tier that is `wanted`, or else in the strongest.
 pub fn doctor(wanted: Option<Tier>) -> Result<Status, Stop> {
     let cancel = &prepare_process().map_err(Stop::judge)?;
@@ -146,6 +152,15 @@ fn run(judge: &Judge, executable: &Executable) -> Result<Run> {
     }
 }
 
+fn age_warning(language: &str, version: &str) -> Option<String> {
+    let (_, least @ [major, minor]) = RECENT_ENOUGH.into_iter().find(|it| it.0 == language)?;
+    let own = version.split(|it: char| !it.is_ascii_digit() && it != '.').find_map(|word| {
+        let mut parts = word.split('.').map(str::parse::<u32>);
+        Some([parts.next()?.ok()?, parts.next()?.ok()?])
+    })?;
+    (own < least).then(|| format!("this is years old, so right programs may get CE; install {major}.{minor} or later"))
+}
+
 /// Returns false for a language that is installed and doesn't work.
 fn try_language(judge: &Judge, language: &Arc<Language>) -> bool {
     let installed = match language.toolchain() {
@@ -172,11 +187,14 @@ fn try_language(judge: &Judge, language: &Arc<Language>) -> bool {
         Ok(format!("{}; starts in {time} and {memory}", tool.join(" ")))
     };
     let (mark, notes) = match attempt() {
-        Ok(note) => (Mark::Works, vec![note]),
+        Ok(note) => match age_warning(&language.name, &installed.version) {
+            Some(warning) => (Mark::Weak, vec![note, warning]),
+            None => (Mark::Works, vec![note]),
+        },
         Err(JudgeError { message, detail, .. }) => (Mark::Broken, vec![message, detail]),
     };
     print_row(mark, &language.name, &installed.version, &notes);
-    mark == Mark::Works
+    mark != Mark::Broken
 }
 
 fn try_timing(judge: &Judge) -> Result<()> {
@@ -197,4 +215,23 @@ fn try_timing(judge: &Judge) -> Result<()> {
         false => print_row(Mark::Works, "timing", &text, &[]),
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::age_warning;
+
+    #[test]
+    fn a_version_is_read_from_what_a_tool_says() {
+        for (language, version, is_old) in [
+            ("kotlin", "info: kotlinc-jvm 1.3-SNAPSHOT (JRE 17.0.15+6)", true),
+            ("kotlin", "info: kotlinc-jvm 2.3.20 (JRE 17.0.15+6)", false),
+            ("java", "javac 1.8.0_402", true),
+            ("go", "go version go1.19.8 linux/amd64", false),
+            ("cpp", "x86_64-linux-gnu-g++-12 (Debian 12.2.0-14) 12.2.0", false),
+            ("python", "unknown version", false),
+        ] {
+            assert_eq!(age_warning(language, version).is_some(), is_old, "{version}");
+        }
+    }
 }

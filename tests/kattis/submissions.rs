@@ -105,14 +105,14 @@ fn a_submission_in_an_unknown_language_is_named_and_left_out() {
     }
     let scratch = echoing(CURRENT, &["secret/1"]);
     scratch
-        .write("p/submissions/accepted/a.hs", "cat\n")
-        .write("p/submissions/accepted/b.ml", "cat\n");
-    scratch.json("verify p").verdicts(&[]).finds("unknown-language", &["a.hs", "b.ml"]);
+        .write("p/submissions/accepted/a.jl", "cat\n")
+        .write("p/submissions/accepted/b.zig", "cat\n");
+    scratch.json("verify p").verdicts(&[]).finds("unknown-language", &["a.jl", "b.zig"]);
     scratch
-        .write("judge.toml", "[languages.haskell]\nextensions = [\"hs\"]\nrun = \"sh {main}\"\n");
-    scratch.write("p/submissions/submissions.yaml", "accepted/b.ml: {language: bash}");
+        .write("judge.toml", "[languages.julia]\nextensions = [\"jl\"]\nrun = \"sh {main}\"\n");
+    scratch.write("p/submissions/submissions.yaml", "accepted/b.zig: {language: bash}");
     let report = scratch.json("verify p").exits(0).report();
-    assert_eq!(strings(&report["results"], "language"), ["haskell", "shell"]);
+    assert_eq!(strings(&report["results"], "language"), ["julia", "shell"]);
 }
 
 #[test]

@@ -2,5 +2,6 @@
 
 mod builtin;
 mod choosing;
+mod further;
 mod own;
 mod toolchains;

@@ -42,7 +42,7 @@ fn a_time_factor_multiplies_the_limit() {
 #[test]
 fn a_mistake_in_a_table_is_named() {
     for (table, words) in [
-        ("[languages.ruby]\nextensions = ['rb']", "[languages.ruby] needs a command"),
+        ("[languages.zig]\nextensions = ['zig']", "[languages.zig] needs a command"),
         ("[languages.ruby]\nrun = 'ruby {mian}'", "did you mean {main}"),
         ("[languages.c]\nbuild = 'cc x{sources}'", "a word of its own"),
         ("[languages.c]\nbuild = 'cc \"a'", "a quote is not closed"),

@@ -143,14 +143,14 @@ fn an_extra_tag_speaks_for_its_group() {
 #[test]
 fn a_solution_runs_only_in_a_defined_language() {
     let scratch = package();
-    scratch.write("p/solutions/sum.pas", SUM);
-    let source = "<source path='solutions/sum.pas' type='pas.fpc'/>";
+    scratch.write("p/solutions/sum.fs", SUM);
+    let source = "<source path='solutions/sum.fs' type='fsharp.mono'/>";
     let both =
         ["accepted", "do-not-run"].map(|tag| format!("<solution tag='{tag}'>{source}</solution>"));
     add_before(&scratch, "</solutions>", &both.concat());
     let finding = scratch.json("verify p").exits(0).verdicts(&["AC"]).finding("unknown-language");
     assert_eq!(finding["level"], "warning");
-    scratch.write("judge.toml", "[languages.pascal]\nextensions = ['pas']\nrun = 'sh {main}'\n");
+    scratch.write("judge.toml", "[languages.fsharp]\nextensions = ['fs']\nrun = 'sh {main}'\n");
     scratch.json("verify p --strict").exits(0).verdicts(&["AC", "AC"]);
 }
 

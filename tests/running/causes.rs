@@ -1,7 +1,11 @@
 //! A failure's message names its cause.
 
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
 use crate::support::scripts::ADD;
-use crate::support::{Scratch, have};
+use crate::support::tiers::in_each_tier;
+use crate::support::{Outcome, Scratch, available, have};
 
 #[test]
 fn a_right_output_with_a_wrong_status_is_said_to_be_right() {
@@ -53,12 +57,12 @@ fn a_long_traceback_keeps_its_last_lines() {
 
 #[test]
 fn a_checker_in_an_undefined_language_that_crashes_rejects_nobody() {
-    if have("perl") {
+    if have("tclsh") {
         let scratch = Scratch::with_sum();
         scratch.write("sum/problem.toml", "").write("out", "3\n");
-        for (body, verdict) in [("$! = 1; die 'oops';", "JE"), ("print STDERR 'no'; exit 1;", "WA")]
+        for (body, verdict) in [("error oops", "JE"), ("puts stderr no; exit 1", "WA")]
         {
-            scratch.write("sum/checker", format!("#!/usr/bin/perl\n{body}\n"));
+            scratch.write("sum/checker", format!("#!/usr/bin/tclsh\n{body}\n"));
             scratch.json("check sum sample/1 out").verdicts(&[verdict]);
         }
     }
@@ -69,5 +73,67 @@ fn a_compile_error_names_the_compiler_and_its_standard() {
     if have("gcc") {
         let outcome = Scratch::with_sum().write("a.c", ")(").json("run sum a.c");
         outcome.verdicts(&["CE"]).says("The compiler is gcc").says("with -std=");
+    }
+}
+
+#[test]
+fn a_failure_after_a_refused_call_names_the_call() {
+    let source = "#include <errno.h>\n#include <sys/shm.h>\n\
+                  int main(void) { return shmget(IPC_PRIVATE, 0, 0) < 0 && errno == ENOSYS ? 7 : 0; }";
+    in_each_tier(Scratch::with_sum, |site| {
+        site.compile_c("shared", source).sh("plain.sh", "exit 7");
+        let named = "status 7, after the sandbox refused its call `shmget`";
+        site.json("run sum shared").verdicts(&["RTE"]).says(named);
+        site.json("run sum plain.sh").verdicts(&["RTE"]).never_says("refused");
+    });
+}
+
+#[test]
+fn a_program_may_set_the_mode_of_its_own_files() {
+    let prepare = || {
+        let scratch = Scratch::with_sum();
+        let made = "printf '#!/bin/sh\\necho 3\\n' | tee a b > c; chmod +x a \"$PWD/b\"; ./a > /dev/null";
+        scratch.sh("a.sh", &format!("{made} && ! test -x c && ./b"));
+        scratch.write("sum/problem.toml", "");
+        scratch.write("sum/checker/build", "echo 'cmp -s $2 $3' > made; chmod +x made; mv made run; test -x run");
+        scratch
+    };
+    in_each_tier(prepare, |site| {
+        site.json("run sum a.sh --test sample/1").verdicts(&["AC"]);
+    });
+}
+
+#[test]
+fn a_source_that_is_all_errors_is_refused_after_a_few() {
+    if have("gcc") {
+        let outcome = Scratch::with_sum().write("a.c", "int f( = ;\n".repeat(100_000)).json("run sum a.c");
+        outcome.verdicts(&["CE"]).says("compilation terminated");
+    }
+}
+
+#[test]
+fn a_cache_in_which_nothing_can_run_is_named() {
+    let scratch = Scratch::with_sum();
+    scratch.compile_c("nothing", "int main(void) { return 0; }").write("closed/.keep", "");
+    let is_possible = Command::new("unshare").args(["-rm", "true"]).status().is_ok_and(|it| it.success());
+    if available("a mount namespace", is_possible) {
+        let mut command = scratch.command_of("unshare");
+        let mount = "mount -t tmpfs -o noexec,size=16m none closed && exec \"$@\"";
+        command.args(["-rm", "sh", "-c", mount, "sh", env!("CARGO_BIN_EXE_judge")]);
+        command.env("JUDGE_CACHE_DIR", scratch.path("closed"));
+        Outcome::of(command, "run sum nothing --json -").verdicts(&["JE"]).says("noexec");
+    }
+}
+
+#[test]
+fn root_is_told_when_the_cache_is_another_users() {
+    if rustix::process::geteuid().is_root() {
+        let scratch = Scratch::with_sum();
+        scratch.sh("a.sh", ADD).write("theirs/.keep", "");
+        std::os::unix::fs::chown(scratch.path("theirs"), Some(65534), None).unwrap();
+        std::fs::set_permissions(scratch.path("theirs"), PermissionsExt::from_mode(0o700)).unwrap();
+        let mut command = scratch.command();
+        command.env("JUDGE_CACHE_DIR", scratch.path("theirs"));
+        Outcome::of(command, "run sum a.sh").exits(3).says("user 65534").never_says("sandbox none");
     }
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod planted;
+mod saving;
 mod stress;
 
 use serde_json::Value;

@@ -30,8 +30,15 @@ impl Cluster {
 
     /// The worker `w0`, `w1` and so on, ready for jobs.
     pub fn add_worker(&mut self) {
+        self.add_worker_behind(&["env"]);
+    }
+
+    /// `launcher` is a command that ends by executing its further arguments.
+    pub fn add_worker_behind(&mut self, launcher: &[&str]) {
         let name = format!("w{}", self.workers.len());
-        let mut command = self.command(&self.home, &name);
+        let mut command = self.home.command_of(launcher[0]);
+        command.args(&launcher[1..]).arg(env!("CARGO_BIN_EXE_judge"));
+        command.env("JUDGE_CACHE_DIR", self.home.path(&name)).envs(self.variables.clone());
         command.args(["worker", "-j1", "--nats", &self.url, "--name", &name]);
         command.env("JUDGE_TRACE", self.home.path(format!("{name}.trace")));
         let log = File::create(self.home.path(format!("{name}.log"))).unwrap();

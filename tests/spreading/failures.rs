@@ -39,7 +39,10 @@ fn assert_whole(outcome: &Outcome) {
 /// One test, since each case mostly waits for a time-out. The longest come first.
 #[test]
 fn every_failure_is_survived_or_reported() {
-    let cases: [(&str, fn()); 7] = [
+    let cases: [(&str, fn()); 10] = [
+("a lost store", a_server_without_its_store_is_a_judge_error),
+("a full store", a_full_store_is_a_judge_error),
+("a full disk", a_worker_with_a_full_disk_leaves_the_jobs_to_others),
         ("a fatal job", a_job_that_ends_every_worker_that_takes_it_is_a_judge_error),
         ("a late outcome", an_outcome_that_comes_twice_counts_once),
         ("a restart", the_server_restarts),
@@ -84,6 +87,39 @@ fn the_server_restarts() {
     std::thread::sleep(std::time::Duration::from_secs(1));
     cluster.server.resume();
     assert_whole(&outcome_of(judge, &scratch));
+}
+
+fn a_server_without_its_store_is_a_judge_error() {
+    let Some(mut cluster) = Cluster::new(1) else { return };
+    let scratch = problem();
+    let judge = cluster.start(&scratch, RUN);
+    until("some jobs", || cluster.jobs_of(0) > 2);
+    cluster.server.stop();
+    std::fs::remove_dir_all(cluster.home.path("store")).unwrap();
+    cluster.server.resume();
+    outcome_of(judge, &scratch).exits(3).says("came back without its store");
+    assert_whole(&cluster.judge(&scratch, RUN));
+}
+
+fn a_full_store_is_a_judge_error() {
+    let home = Scratch::new();
+    home.write("nats.conf", "jetstream { max_file_store: 3000 }");
+    let flags = format!("-js -c {}", home.path("nats.conf").display());
+    let Some(mut cluster) = Cluster::of_server(home, &flags) else { return };
+    cluster.add_worker();
+    let scratch = Scratch::with_sum();
+    scratch.sh("a.sh", "seq 2000");
+    let judge = cluster.start(&scratch, "run sum a.sh --nats-wait 2s");
+    outcome_of(judge, &scratch).exits(3).says("insufficient resources");
+}
+
+fn a_worker_with_a_full_disk_leaves_the_jobs_to_others() {
+    let Some(mut cluster) = Cluster::new(1) else { return };
+    let mount = "mkdir w1 && mount -t tmpfs -o size=900k none w1 && exec \"$@\"";
+    cluster.add_worker_behind(&["unshare", "-rm", "sh", "-c", mount, "sh"]);
+    assert_whole(&cluster.judge(&problem(), RUN));
+    assert!(cluster.log(1).contains("taking no jobs"), "{}", cluster.log(1));
+    assert!(!cluster.log(1).contains("giving a job back"), "{}", cluster.log(1));
 }
 
 fn the_coordinator_is_killed_and_started_again() {

@@ -111,3 +111,20 @@ fn a_worker_always_confines() {
         .exits(2)
         .says("only in a sandbox");
 }
+
+#[test]
+fn a_timing_is_not_used_again_on_another_kind_of_processor() {
+    let Some(mut cluster) = Cluster::new(1) else { return };
+    let scratch = Scratch::with_sum();
+    scratch.sh("a.sh", crate::support::scripts::ADD);
+    let is_cached = |cluster: &Cluster| {
+        cluster.judge(&scratch, "run sum a.sh").verdicts(&["AC"]).first_result()["tests"][0]["cached"] == true
+    };
+    assert!(!is_cached(&cluster));
+    assert!(is_cached(&cluster));
+    cluster.workers[0].0.kill().unwrap();
+    cluster.home.write("cpuinfo", "model name\t: another kind\n");
+    let disguise = "mount --bind cpuinfo /proc/cpuinfo && exec \"$@\"";
+    cluster.add_worker_behind(&["unshare", "-rm", "sh", "-c", disguise, "sh"]);
+    assert!(!is_cached(&cluster));
+}

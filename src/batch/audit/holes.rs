@@ -156,7 +156,8 @@ fn report_holes(
     let mut holes: Vec<(&Survivor, Example)> = proved.iter().map(|it| it.0).zip(examples).collect();
     holes.sort_by_key(|(survivor, _)| survivor.mutant.line);
     for (Survivor { mutant, .. }, example) in &holes {
-        let diff = similar::TextDiff::from_lines(&original.text, &mutant.text);
+        let mutated = mutant.text(&original.text);
+let diff = similar::TextDiff::from_lines(&original.text, &mutated);
         let changes = diff.iter_all_changes().filter(|it| it.tag() != similar::ChangeTag::Equal);
         let text = changes.map(|it| format!("{} {}\n", it.tag(), it.value().trim())).collect();
         let exhibits =

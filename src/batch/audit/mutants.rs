@@ -67,7 +67,7 @@ impl<'a> Original<'a> {
                 return Ok(Fate::Untried);
             }
             let mut source = self.source.clone();
-            source.files.insert(source.main.clone(), Blob::from_bytes(mutant.text.clone()));
+            source.files.insert(source.main.clone(), Blob::from_bytes(mutant.text(&self.text)));
             match subject.session.judge.build_source(&source, Side::Contestant).result {
                 Ok(executable) => Ok(self
                     .on_tests(subject, &jury, &executable, &catches, deadline)?

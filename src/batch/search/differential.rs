@@ -1,14 +1,17 @@
 //! A program against the reference solver, on an input that is no test.
 
+use super::model_tests;
 use crate::batch::documents::shortened;
 use crate::batch::prepared::{Prepared, Role};
 use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury, Result, Trial};
-use crate::model::{Document, Problem, Test, TestResult, Verdict};
+use crate::model::{Document, Test, TestResult, Verdict};
 use crate::sandbox::Ending;
 use crate::store::Blob;
-use crate::units::KIB;
+use crate::units::{KIB, millis};
 
 const LONGEST_EXHIBIT: usize = 16 * KIB as usize;
+/// A time-out is kept this much beyond its margin, since the next run may be quicker.
+const SPARE: f64 = 1.5;
 
 /// An input on which a program fails.
 #[derive(Debug, Clone)]
@@ -57,10 +60,7 @@ pub struct Differential<'a> {
     model: &'a Test,
 }
 
-/// The last test, since later groups tend to have the widest limits.
-fn model_test(problem: &Problem) -> Option<&Test> {
-    problem.tests.iter().rfind(|test| !test.sample).or(problem.tests.last())
-}
+
 
 impl<'a> Differential<'a> {
     pub fn new(prepared: &'a Prepared<'a>, reference: &'a Executable) -> Result<Self> {
@@ -68,7 +68,7 @@ impl<'a> Differential<'a> {
             prepared.needed(Role::Validator(index))?;
         }
         let model =
-            model_test(prepared.problem).ok_or_else(|| JudgeError::new("there are no tests"))?;
+            *model_tests(prepared.problem).first().ok_or_else(|| JudgeError::new("there are no tests"))?;
         let judge = prepared.session.judge.afresh();
         Ok(Self { prepared, judge, jury: prepared.jury()?, reference, model })
     }
@@ -97,6 +97,16 @@ impl<'a> Differential<'a> {
         let (input, answer) = (input.clone(), answer.cloned());
         let example = Example { input, answer, output, result, ending };
         Ok(Some(example).filter(|it| it.result.verdict.is_failure()))
+    }
+
+    /// Whether a program is too slow on the example by the margin that `verify` demands.
+    pub fn keeps_margin(&self, program: &Executable, example: &Example) -> Result<bool> {
+        let overtime = self.prepared.problem.timing.margin * SPARE;
+        let case = Case { overtime, ..self.case(&example.input, example.answer.as_ref())? };
+        let result = self.judge.trial(&self.jury, program, &case)?.result;
+        let limit = millis(case.time_limit) * program.time_factor();
+        let slept_or_spun = |time: f64| time < limit || time >= limit * overtime;
+        Ok(result.verdict == Verdict::Tle && result.cpu_ms.is_some_and(slept_or_spun))
     }
 
     /// The reference solver's output, unchecked. `None` where the problem needs none, or it failed.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Deadline, Differential, Example, Template, Tried};
 use crate::judge::Executable;
+use crate::model::Verdict;
 use crate::mutation::{shrink, smaller_arguments};
 use crate::store::Blob;
 use crate::units::MIB;
@@ -28,10 +29,14 @@ impl Shrinker<'_> {
     /// Keeps an input that is valid and fails in the same way.
     fn takes(&mut self, input: &Blob) -> bool {
         match self.differential.try_input(self.program, input, false) {
-            Ok(Tried::Failed(example)) if example.fails_as(&self.best) => self.best = example,
+            Ok(Tried::Failed(example)) if example.fails_as(&self.best) && self.is_clear(&example) => self.best = example,
             _ => return false,
         }
         true
+    }
+
+    fn is_clear(&self, example: &Example) -> bool {
+        example.result.verdict != Verdict::Tle || self.differential.keeps_margin(self.program, example).unwrap_or(false)
     }
 
     /// One argument made smaller. Smaller inputs fail less often, so each gets several seeds.

@@ -3,6 +3,7 @@
 mod differential;
 mod inputs;
 mod minimize;
+mod placement;
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 pub use differential::{Differential, Example, Tried, exhibit};
 pub use inputs::{Drawn, InputSource, SEED, Template};
 pub use minimize::minimize;
+pub use placement::{Objection, model_for, model_tests, objection};
 
 use super::session::Session;
 use crate::model::Event;

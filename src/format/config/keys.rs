@@ -34,7 +34,7 @@ const PROBLEM: [(&str, &[&str]); 8] = [
     ("validator", &["protocol"]),
     ("interactor", &["protocol"]),
     ("io", &["input", "output"]),
-    ("group", &["name", "points", "scoring", "requires"]),
+    ("group", &["name", "points", "scoring", "requires", "validator_args"]),
     ("expect", &["solutions", "tests", "group", "permitted", "required", "score", "message"]),
 ];
 const SET: [&str; 3] = ["problems", "defaults", "languages"];

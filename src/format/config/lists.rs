@@ -29,6 +29,7 @@ pub struct GroupEntry {
     pub points: Option<Placed<f64>>,
     pub scoring: Option<Placed<Scoring>>,
     pub requires: Vec<Placed<String>>,
+    pub validator_args: Option<Placed<Vec<String>>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -70,6 +71,18 @@ fn some<T>(
 fn path(reader: &mut Reader, item: &Item) -> Option<Placed<String>> {
     let text = reader.text(item)?.trim().replace('\\', "/");
     Some(reader.placed(item, text.trim_matches('/').to_owned()))
+}
+
+/// A list of words, or one text that is split as a shell would.
+fn arguments(reader: &mut Reader, item: &Item) -> Option<Placed<Vec<String>>> {
+    let words = match item.value.get_ref() {
+        DeValue::Array(_) => Some(each(reader, item, |reader, it| reader.text(it).map(str::to_owned))),
+        _ => shlex::split(reader.text(item)?),
+    };
+    match words.filter(|words| !words.concat().contains('\0')) {
+        Some(words) => Some(reader.placed(item, words)),
+        None => reader.bad_value(item, "close every quote in the arguments, and use no NUL"),
+    }
 }
 
 fn glob(reader: &mut Reader, item: &Item) -> Option<Placed<GlobMatcher>> {
@@ -119,13 +132,14 @@ pub fn entries<T>(
 }
 
 pub fn group(reader: &mut Reader, table: &Item, items: &[Item]) -> Option<GroupEntry> {
-    let (mut name, mut worth, mut scoring, mut requires) = Default::default();
+    let (mut name, mut worth, mut scoring, mut requires, mut validator_args) = Default::default();
     for item in items {
         match item.key {
             "name" => name = path(reader, item),
             "points" => worth = points(reader, item).map(|it| reader.placed(item, it)),
             "scoring" => scoring = reader.choice(item, &SCORINGS).map(|it| reader.placed(item, it)),
             "requires" => requires = each(reader, item, path),
+"validator_args" => validator_args = arguments(reader, item),
             _ => reader.unknown(item),
         }
     }
@@ -133,7 +147,7 @@ pub fn group(reader: &mut Reader, table: &Item, items: &[Item]) -> Option<GroupE
         let help = "name its folder under tests/, as in name = \"large\"";
         reader.fault(table.value.span(), "this group has no `name`", help);
     }
-    Some(GroupEntry { name: name?, points: worth, scoring, requires })
+    Some(GroupEntry { name: name?, points: worth, scoring, requires, validator_args })
 }
 
 pub fn expect(reader: &mut Reader, table: &Item, items: &[Item]) -> Option<ExpectEntry> {

@@ -31,6 +31,11 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let jury = jury::load(package, &entries, &own, &settings);
     let mut tests = cases::load(package, &site, &settings.generate, &jury.generators);
     let groups = subtasks::load(package, &mut tests, &own, &settings);
+    let unheard = settings.groups.iter().filter(|_| jury.validator.is_none());
+    for (_, place) in unheard.filter_map(|it| it.validator_args.as_ref()) {
+        let message = "there is no validator to take these, so nothing is checked; add one";
+        package.report_at(Level::Warning, Code::UnusedKey, place, message);
+    }
     let mut languages = crate::language::builtin_names();
     languages.extend(defaults.languages.iter().cloned());
     languages.sort();

@@ -1,11 +1,12 @@
 //! `[[group]]`: the points, rules and requirements of the tests' folders.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::format::config::{GroupEntry, Placed, Resolved, Settings};
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
-use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test};
+use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test, TestSetup};
 use crate::text::{excerpt, nearest, suggest};
 
 /// By index into the groups, so parents come first.
@@ -28,6 +29,7 @@ pub fn load(
         }
     }
     require(package, &mut groups, &declared);
+ give_validator_args(tests, &groups, &declared);
 
     let has_points = declared.values().any(|entry| entry.points.is_some());
     match has_points {
@@ -55,6 +57,16 @@ pub fn load(
         warn_of_unused(package, tests, &groups, &declared, own);
     }
     groups
+}
+
+/// An inner group's replace those of the group around it.
+fn give_validator_args(tests: &mut [Test], groups: &[Group], declared: &Declared) {
+    for (&index, entry) in declared {
+        if let Some((args, _)) = &entry.validator_args {
+            let setup = Arc::new(TestSetup { validator_args: vec![args.clone()], ..TestSetup::default() });
+            tests[groups[index].tests.clone()].iter_mut().for_each(|test| test.setup = Arc::clone(&setup));
+        }
+    }
 }
 
 /// The group of this name, or an error.

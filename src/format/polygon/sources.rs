@@ -6,10 +6,11 @@ use roxmltree::Node;
 
 use super::manifest::Manifest;
 use super::xml::{attribute, below};
+use crate::language::is_further;
 use crate::model::{Code, Dialect, Level, Program};
 
 /// The start of a source type, and its language. The first that fits counts.
-const TYPES: [(&str, &str); 15] = [
+const TYPES: [(&str, &str); 27] = [
     ("c.", "c"),
     ("cpp", "cpp"),
     ("python.2", "python2"),
@@ -23,7 +24,8 @@ const TYPES: [(&str, &str); 15] = [
     ("kotlin", "kotlin"),
     ("go", "go"),
     ("rust", "rust"),
-    ("bash", "shell"),
+    ("csharp", "csharp"),("d.", "d"),("delphi", "pascal"),("pas", "pascal"),("haskell", "haskell"),("ocaml", "ocaml"),("perl", "perl"),("php", "php"),("ruby", "ruby"),("scala", "scala"),("lua", "lua"),("typescript", "typescript"),
+("bash", "shell"),
     ("sh", "shell"),
 ];
 
@@ -98,7 +100,10 @@ pub fn program(manifest: &mut Manifest, owner: Node, level: Level) -> Option<Pro
     if let Some(source_type) = attribute(source, "type") {
         program.dialect = Some(dialect(source_type));
         let builtin = builtin_language(source_type).map(str::to_owned);
-        program.language = builtin.or_else(|| own_language(manifest, source_type, &path));
+        program.language = match builtin {
+            Some(name) if !is_further(&name) => Some(name),
+            _ => own_language(manifest, source_type, &path).or(builtin),
+        };
         if program.language.is_none() {
             let message = format!(
                 "no language is defined for {written}, of type `{source_type}`{outcome}; add one \

@@ -5,10 +5,16 @@ use std::path::Path;
 
 use super::companions::resolve;
 use super::{Result, Source, file_name, folder_of, stem_of, unfit};
-use crate::code::{Inclusion, imported_files, kotlin_main_class, narrow_down};
+use crate::code::{Inclusion, Mentions, imported_files, kotlin_main_class, narrow_down};
 use crate::language::Language;
 use crate::model::Syntax;
 use crate::text::is_draft;
+
+fn ocaml_module(file: &str) -> String {
+    let mut name = stem_of(file);
+    name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    name
+}
 
 impl Source {
     /// `driver` outranks `entry`, the file or class that was named, which outranks a guess.
@@ -85,11 +91,32 @@ impl Source {
         }
     }
 
+    /// OCaml's compiler wants each module after those that it names, and after its interface.
+    pub(super) fn order_ocaml_modules(&mut self) {
+        if self.language().is_none_or(|it| it.name != "ocaml") {
+            return;
+        }
+        let describe = |name: String| (Mentions::of_classes(&self.text_of(&name)).names, ocaml_module(&name), name);
+        let mut left = Vec::from_iter(self.sources.iter().cloned().map(describe));
+        left.sort_by_key(|(.., name)| (!name.ends_with(".mli"), *name == self.main));
+        self.sources.clear();
+        while !left.is_empty() {
+            let is_ready = |(names, own, _): &(HashSet<_>, _, _)| left.iter().all(|(_, other, _)| other == own || !names.contains(other));
+            let next = left.iter().position(is_ready).unwrap_or(0);
+            self.sources.push(left.remove(next).2);
+        }
+    }
+
     /// Narrows the sources down, by name and then by content, until one is left.
     pub(super) fn entry_among(&self, sources: &[String], language: &Language, folder: &str) -> Result<String> {
         let imports = |name: &String| imported_files(&self.text_of(name), self.syntax());
         let imported: Vec<String> = sources.iter().flat_map(imports).collect();
-        let preferences: [&dyn Fn(_) -> bool; 8] = [
+        let is_module = |name: &str| {
+            let (stem, text) = (stem_of(name).to_lowercase(), |it: &String| self.text_of(it));
+            let mut others = sources.iter().filter(|it| *it != name && self.syntax().is_none());
+            others.any(|it| Mentions::in_any_case(&text(it)).names.contains(&stem))
+        };
+        let preferences: [&dyn Fn(_) -> bool; 9] = [
             &|name| language.entry_point().has_main_in(&self.text_of(name)),
             &|name| stem_of(name).eq_ignore_ascii_case("__main__"),
             &|name| stem_of(name).eq_ignore_ascii_case("main"),
@@ -98,6 +125,7 @@ impl Source {
             &|name| !imported.iter().any(|it| it == name),
             &|name| language.entry_point().is_marked_in(&self.text_of(name)),
             &|name| !name.contains('/'),
+&|name| !is_module(name),
         ];
         let left = narrow_down(sources.iter().map(String::as_str).collect(), &preferences);
         let commands = [&language.spec.build, &language.spec.run];

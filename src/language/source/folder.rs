@@ -9,9 +9,9 @@ use walkdir::WalkDir;
 
 use super::{
     Form, MOST_BYTES, MOST_FILES, Reading, Result, Setting, Source, SourceError, file_name,
-    plain_text, snapshot, unfit,
+    plain_text, snapshot, stem_of, unfit,
 };
-use crate::code::is_header;
+use crate::code::{is_header, narrow_down};
 use crate::language::{Catalog, Language, binary, foreign};
 use crate::model::Syntax;
 use crate::store::{Blob, Files, is_in_the_way};
@@ -178,6 +178,13 @@ fn folder_language<'c>(
     } else if let Some(name) = names().find_map(|name| foreign::of_file(name)) {
         return Err(SourceError::Undefined(name));
     }
+    let has_main = |language: &Language| names().any(|it| language.claims(it) && stem_of(it).eq_ignore_ascii_case("main"));
+    if let Some(program) = found.iter().find(|it| it.is_often_auxiliary() && has_main(it))
+        && found.iter().filter(|it| has_main(it)).count() == 1
+    {
+        return Ok(program);
+    }
+    found = narrow_down(found, &[&|it| !it.is_often_auxiliary()]);
     if is_jurys {
         let weight =
             |it: &Language| (names().filter(|name| it.claims(name)).count(), it.name == "cpp");

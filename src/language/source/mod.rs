@@ -189,6 +189,7 @@ impl Source {
             source.start_as_package();
         }
         source.keep_to_go_package();
+source.order_ocaml_modules();
         Ok(source)
     }
 
@@ -254,6 +255,9 @@ impl Source {
             };
             return Ok(Self::lone(Form::Script { interpreter, args }, "main".into(), text, name));
         };
+        if chosen.or(by_shebang).is_none() && language.name == "perl" && foreign::is_prolog(&text) {
+            return Err(SourceError::Undefined("prolog"));
+        }
         let own = name.rsplit_once('.').map(|(_, it)| it.to_lowercase());
         // Some tools go by it: `.mjs`.
         let extension = own.filter(|it| language.extensions().contains(it));

@@ -7,6 +7,7 @@ use std::io;
 use libc::*;
 
 use super::bpf::{self, Action, Rule, When};
+use super::{modes, refusals};
 
 /// Calls that touch only the caller, or files that Landlock or the mounts govern.
 #[rustfmt::skip]
@@ -46,12 +47,12 @@ const ALLOWED: &[c_long] = &[
     SYS_setuid, SYS_setgid, SYS_setresuid, SYS_setresgid,
 ];
 
-/// Landlock doesn't govern a file's mode, owner or times, yet linkers and `cp` insist on setting
+/// Landlock doesn't govern a file's owner or times, yet linkers and `cp` insist on setting
 /// them. Nor may a program flush the disk, drop the page cache of a toolchain, or
 /// enlarge a socket's buffer.
 #[rustfmt::skip]
 const PRETENDED: &[c_long] = &[
-    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_fsync, SYS_fdatasync,
+    SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_fsync, SYS_fdatasync,
     SYS_fadvise64, SYS_setpriority, SYS_sched_setaffinity, SYS_sched_setscheduler,
     SYS_sched_setparam, SYS_setsockopt,
 ];
@@ -67,7 +68,7 @@ mod older {
         SYS_arch_prctl, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
     ];
     pub const PRETENDED: &[c_long] =
-        &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+        &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
     /// With the position of the flags.
     pub const OPEN: &[(c_long, u32)] = &[(SYS_open, 1)];
 }
@@ -158,6 +159,13 @@ fn socket_pair(traced: bool) -> Rule {
     Rule { call: SYS_socketpair, cases, otherwise: Action::Fail(EPERM) }
 }
 
+/// The C library tries a local socket whenever it looks a user up, which is not worth telling.
+fn socket(traced: bool) -> Rule {
+    let internet = [AF_INET, AF_INET6].map(|family| (when(0, WHOLE, family), Action::Review));
+    let cases = if traced { internet.to_vec() } else { Vec::new() };
+    Rule { call: SYS_socket, cases, otherwise: Action::Fail(EPERM) }
+}
+
 fn rules(traced: bool, signals_are_walled: bool) -> Vec<Rule> {
     let ioctls = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     // MAP_SHARED_VALIDATE has the MAP_SHARED bit too.
@@ -175,7 +183,7 @@ fn rules(traced: bool, signals_are_walled: bool) -> Vec<Rule> {
         only(SYS_prlimit64, 0, WHOLE, &[0], EPERM),
         only(SYS_mknodat, 2, S_IFMT as c_int, &[S_IFIFO as c_int], EPERM),
         socket_pair(traced),
-        always(SYS_socket, Action::Fail(EPERM)),
+        socket(traced),
         always(SYS_fallocate, Action::Fail(EOPNOTSUPP)),
     ];
     rules.extend(older::OPEN.iter().map(|&(call, flags)| open(call, flags)));
@@ -187,6 +195,11 @@ fn rules(traced: bool, signals_are_walled: bool) -> Vec<Rule> {
         cases: Vec::from_iter(kill(signal)),
         otherwise: signalling,
     }));
+    let changing_mode = if traced { Action::Review } else { Action::Pretend };
+    rules.extend(modes::CALLS.iter().map(|&call| always(call, changing_mode)));
+    if traced {
+        rules.extend(refusals::NAMED.map(|(call, _)| always(call, Action::Review)));
+    }
     let pretended = PRETENDED.iter().chain(older::PRETENDED);
     rules.extend(pretended.map(|&call| always(call, Action::Pretend)));
     rules

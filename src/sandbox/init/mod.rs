@@ -3,9 +3,11 @@
 mod bpf;
 mod filter;
 mod ledger;
+mod modes;
 mod monitor;
 mod mounts;
 mod procfs;
+mod refusals;
 mod rules;
 mod spawn;
 mod sys;

@@ -70,8 +70,9 @@ impl<'a> Monitor<'a> {
             starved: self.starved(),
             asleep: self.asleep,
         };
-        let Tree { exceeded, disturbance, .. } = self.tree;
-        Ok(Report { ending, exceeded, usage, disturbance, stderr: self.stderr.finish() })
+        let Tree { exceeded, disturbance, refused, .. } = self.tree;
+let refused = refused.map(str::to_owned);
+ Ok(Report { ending, exceeded, usage, disturbance, refused, stderr: self.stderr.finish() })
     }
 
     fn wait_for_end(&mut self, children: BorrowedFd, alarms: [BorrowedFd; 2]) -> Result<()> {

@@ -97,6 +97,37 @@ pub fn stopped_call(stopped: i32) -> io::Result<(c_long, [u64; 3])> {
         .map(|_| (info[3] as c_long, [info[4], info[5], info[6]]))
 }
 
+/// Keeps a task that seccomp stopped from making its call, which returns `result` instead.
+pub fn skip_call(stopped: i32, result: i64) -> io::Result<()> {
+    const GET_REGISTERS: usize = 0x4204;
+    const SET_REGISTERS: usize = 0x4205;
+    const GENERAL: usize = 1;
+    const ARM_CALL_NUMBER: usize = 0x404;
+    let transfer = |request, set, words: &mut [i64], len| {
+        let mut span = libc::iovec { iov_base: words.as_mut_ptr().cast(), iov_len: len };
+        let args = [request, stopped as usize, set, &raw mut span as usize];
+        // SAFETY: `len` is within `words`, and the kernel reads or writes no more than that.
+        unsafe { privileged(libc::SYS_ptrace, args) }.map(|_| span.iov_len)
+    };
+    let mut registers = [0; 34];
+    let room = size_of_val(&registers);
+    let len = transfer(GET_REGISTERS, GENERAL, &mut registers, room)?;
+    if cfg!(target_arch = "x86_64") {
+        // `rax` and `orig_rax`.
+        (registers[10], registers[15]) = (result, -1);
+    } else {
+        registers[0] = result;
+        transfer(SET_REGISTERS, ARM_CALL_NUMBER, &mut [-1], size_of::<i32>())?;
+    }
+    transfer(SET_REGISTERS, GENERAL, &mut registers, len).map(drop)
+}
+
+pub fn set_mode(path: &CStr, mode: u32) -> io::Result<()> {
+    let args = [libc::AT_FDCWD as usize, address(path), mode as usize];
+    // SAFETY: the path ends in a NUL.
+    unsafe { privileged(libc::SYS_fchmodat, args) }.map(drop)
+}
+
 /// Whether two processes share their memory, as a `vfork` child and its parent do.
 pub fn share_memory(first: i32, second: i32) -> bool {
     const KCMP_VM: usize = 1;

@@ -5,6 +5,7 @@
 //! the tree is found by polling `/proc`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::time::Instant;
 
 use super::filter::SIGNALLING;
@@ -12,6 +13,7 @@ use super::ledger::Ledger;
 use super::procfs::Procfs;
 use super::sys::{self, Waiting};
 use super::walls::{Signals, Walls};
+use super::{modes, refusals};
 use crate::sandbox::protocol::{Caps, Disturbance, Ending, Exceeded};
 
 const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
@@ -37,6 +39,7 @@ pub struct Tree<'a> {
     main: i32,
     caps: &'a Caps,
     procfs: &'a Procfs,
+    work: &'a Path,
     traced: bool,
     signals: Signals,
     /// The program has sent a SIGKILL, so a death by one may be its own doing.
@@ -55,6 +58,7 @@ pub struct Tree<'a> {
     pub ended: Option<(Ending, Instant)>,
     pub exceeded: Option<Exceeded>,
     pub disturbance: Option<Disturbance>,
+    pub refused: Option<&'static str>,
 }
 
 impl<'a> Tree<'a> {
@@ -64,6 +68,8 @@ impl<'a> Tree<'a> {
             main,
             caps,
             procfs: &walls.procfs,
+ work: &walls.work_path,
+ refused: None,
             traced,
             signals: walls.signals,
             has_killed: false,
@@ -285,6 +291,14 @@ impl<'a> Tree<'a> {
         match sys::stopped_call(task) {
             Ok((libc::SYS_mmap, [_, length, _])) => self.add_unseen_memory(length),
             Ok((libc::SYS_socketpair, _)) => self.add_unseen_memory(SOCKET_PAIR_BUFFERS),
+            Ok((call, args)) if modes::CALLS.contains(&call) => {
+                modes::change(self.procfs, self.work, task, call, args);
+                self.skip_call(task, 0);
+            }
+            Ok((call, _)) if let Some((name, errno)) = refusals::of(call) => {
+                self.refused = Some(name);
+                self.skip_call(task, errno);
+            }
             Ok((call, args))
                 if self.signals == Signals::Walled || self.may_signal(args[0] as i32) =>
             {
@@ -296,6 +310,14 @@ impl<'a> Tree<'a> {
             // It was killed meanwhile, and will make no call.
             Err(error) if error.raw_os_error() == Some(libc::ESRCH) => {}
             _ => self.exceed(Exceeded::Reach),
+        }
+    }
+
+    /// A task whose call can't be undone is killed before it goes on.
+    fn skip_call(&mut self, task: i32, errno: i32) {
+        let failure = sys::skip_call(task, -i64::from(errno)).err();
+        if failure.is_some_and(|it| it.raw_os_error() != Some(libc::ESRCH)) {
+            self.exceed(Exceeded::Halted);
         }
     }
 

@@ -36,7 +36,7 @@ pub struct Walls {
     pub work: OwnedFd,
     pub procfs: Procfs,
     pub signals: Signals,
-    work_path: PathBuf,
+    pub work_path: PathBuf,
     root: Option<Root>,
     rules: Option<Rules>,
 }
