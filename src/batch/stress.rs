@@ -158,6 +158,7 @@ impl Search<'_> {
         let is_cut_off = session.engine.cancel.is_requested();
         self.invalid.lock().take().into_iter().for_each(|finding| self.say(finding));
         let judged = self.judged.load(Ordering::Relaxed) as usize;
+        let idle = "no valid input was made; raise --runs or --duration, or mend the generator";
         match found {
             Some((index, Found::Case(example, drawn))) => {
                 return Some(self.report(index, example, drawn, result));
@@ -169,10 +170,7 @@ impl Search<'_> {
                 self.say(Finding::note(Code::NoCounterexample, &result.message));
             }
             _ if is_cut_off => {}
-            _ => self.say(Finding::error(
-                Code::NothingTried,
-                "no valid input was made; raise --runs or --duration, or mend the generator",
-            )),
+            _ => self.say(Finding::error(Code::NothingTried, idle)),
         }
         None
     }

@@ -6,4 +6,4 @@ mod names;
 
 pub use decode::{Quirks, decode, normalize, quirks, read_lines, read_normalized, read_text};
 pub use escape::{excerpt, path_argument, printable, printable_lines, shell_word};
-pub use names::{file_name, is_litter, natural_order, nearest, suggest};
+pub use names::{file_name, is_litter, is_near, natural_order, nearest, suggest};

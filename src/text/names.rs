@@ -39,6 +39,12 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     rated.filter(|it| it.0 > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
+/// Whether at most two slips of the hand part a name from a known one.
+pub fn is_near(name: &str, known: &str) -> bool {
+    name.chars().count().abs_diff(known.len()) <= 2
+        && strsim::damerau_levenshtein(&name.to_lowercase(), known) <= 2
+}
+
 /// The advice for a name that is not known.
 pub fn suggest(meant: Option<&str>, otherwise: impl Into<String>) -> String {
     meant.map_or(otherwise.into(), |meant| format!("did you mean `{meant}`?"))

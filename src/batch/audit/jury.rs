@@ -70,14 +70,12 @@ pub fn checker(subject: &Subject) -> Result<()> {
     let findings = subject.session.engine.each("trying the checker", &trials, |(case, damage)| {
         let (output, kind, test) =
             (Blob::from_bytes(damage.text.clone()), &damage.kind, &case.test.name);
+        let doubt = format!("it accepts {kind} on {test}; see whether this output is right");
         let finding = match subject.session.judge.check_output(&jury, case, &output) {
             Ok(result) if result.verdict != Verdict::Ac || result.share < Some(1.0) => {
                 return Ok(None);
             }
-            Ok(_) => Finding::warning(
-                Code::CheckerAccepts,
-                format!("it accepts {kind} on {test}; see whether this output is right"),
-            ),
+            Ok(_) => Finding::warning(Code::CheckerAccepts, doubt),
             Err(error) if error.cause == Cause::Judge => return Err(error),
             Err(JudgeError { message, detail, .. }) => {
                 Finding::error(Code::CheckerCrash, format!("given {kind} on {test}, {message}"))

@@ -9,7 +9,7 @@ use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{has_role, program};
 use crate::format::solutions::VerdictFolder;
 use crate::model::{Answers, Code, JuryProgram, Level, Problem, Protocol, Solution};
-use crate::text::{file_name, read_text};
+use crate::text::{file_name, is_near, read_text};
 use crate::units::MIB;
 
 const SOURCES: [&str; 20] = [
@@ -84,16 +84,12 @@ pub(super) fn adopt_checker(package: &mut Package, entries: &mut [Entry]) {
         let runs_programs = ["subprocess", "system(", "popen("].iter().any(|it| text.contains(it));
         if protocol_of(&text).is_some() || (takes_files && !runs_programs) {
             entry.name = name;
-        } else if !is_near_miss(entry) {
+        } else if !is_near(entry.split_name().0, "checker") {
+            // The native loader warns of a near miss itself.
             let message = format!("nothing uses this; if it is meant as `{name}`, rename it");
             package.warn(Code::UnusedFile, &entry.path, message);
         }
     }
-}
-
-/// The native loader warns of these itself.
-fn is_near_miss(entry: &Entry) -> bool {
-    strsim::damerau_levenshtein(&entry.split_name().0.to_lowercase(), "checker") <= 2
 }
 
 fn note(package: &mut Package, code: Code, path: &Path, message: String) {

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use strsim::damerau_levenshtein;
-
 use crate::format::loose::{Site, has_inputs, is_more_than_test_data};
 use crate::format::package::{Entry, Package, entries};
 use crate::format::programs::has_role;
 use crate::format::walk::DEEPEST;
 use crate::model::Code;
+use crate::text::is_near;
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
@@ -43,7 +42,6 @@ fn holds_inputs(folder: &Path, depth: usize) -> bool {
 
 /// A misspelt checker or config would otherwise change verdicts in silence.
 pub fn warn_of_near_misses(package: &mut Package, entries: &[Entry], site: &Site) {
-    let is_near = |name: &str, known| damerau_levenshtein(&name.to_lowercase(), known) <= 2;
     let lacks = |name| !entries.iter().any(|entry| entry.is_named(name));
     let tops = site.found.iter().filter(|it| it.prefix.is_empty());
     let in_use: HashSet<_> = tops.map(|it| &it.entry.path).chain([&site.top]).collect();
