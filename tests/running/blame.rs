@@ -1,14 +1,11 @@
 //! A verdict against a program needs evidence that the program caused it.
 
-use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
+use rustix::process::Signal;
 
 use super::pausing::{PAUSE, Paused, at_each_pause};
 use super::{every_setting, every_tier};
-use crate::support::class::{Class, Layout, QUICK_FATES, SCRIPTS, grades_in};
-use crate::support::processes::family;
 use crate::support::scripts::ADD;
 use crate::support::tiers::{Site, in_each, in_each_tier};
 use crate::support::{Outcome, Scratch, have};
@@ -135,47 +132,4 @@ fn threads_start_under_a_memory_limit_above_the_machines() {
             site.json("run sum thread --test sample --memory-limit 1024GiB").verdicts(&["AC"]);
         });
     }
-}
-
-/// `JUDGE_FAULT_ROUNDS` asks for a longer run.
-#[test]
-fn no_kill_gives_a_wrong_mark_then_or_later() {
-    let rounds = std::env::var("JUDGE_FAULT_ROUNDS").map_or(2, |it| it.parse().unwrap());
-    in_each_tier(Scratch::new, |site| {
-        let (languages, fates, layout) = (&SCRIPTS, &QUICK_FATES, Layout::FilePerProblem);
-        let truth = Class { contestants: 4, tests: 4, languages, fates, layout }.write(site.root());
-        let line =
-            "grade class --problem problems --scoring sum --time-limit 20 -q --json out.json";
-        let grades = || grades_in(&serde_json::from_str(&site.read("out.json")).unwrap());
-        let (mut random, mut sent) = (fastrand::Rng::with_seed(1), 0);
-        for _ in 0..rounds {
-            let mut command = site.command();
-            command.args(line.split(' ')).args(["--no-cache", "--sandbox", site.setting.tier]);
-            let mut judge = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-            while judge.try_wait().unwrap().is_none() {
-                let victim = random.choice(Vec::from_iter(family(judge.id()).into_iter().skip(1)));
-                let signal = if random.bool() { Signal::KILL } else { Signal::TERM };
-                sent += usize::from(
-                    victim.is_some_and(|it| signal_if_below(judge.id(), it.id, signal)),
-                );
-                std::thread::sleep(std::time::Duration::from_millis(random.u64(..15)));
-            }
-            for (cell, grade) in grades() {
-                assert!(
-                    grade == truth[&cell] || grade == ("JE".to_owned(), None),
-                    "{cell:?}: {grade:?}"
-                );
-            }
-            site.judge(line).exits(0);
-            assert_eq!(grades(), truth);
-        }
-        assert!(sent > 0, "nothing was killed");
-    });
-}
-
-/// The number may have passed to a stranger, so it is looked up again once it is held.
-fn signal_if_below(judge: u32, id: u32, signal: Signal) -> bool {
-    let held = Pid::from_raw(id as i32).and_then(|it| pidfd_open(it, PidfdFlags::empty()).ok());
-    let held = held.filter(|_| family(judge).iter().any(|it| it.id == id));
-    held.is_some_and(|it| pidfd_send_signal(it, signal).is_ok())
 }

@@ -5,6 +5,7 @@
 mod blame;
 mod causes;
 mod endings;
+mod faults;
 mod failures;
 mod inherited;
 mod memory;
