@@ -218,7 +218,9 @@ fn an_input_is_not_replaced_if_its_answer_cannot_be() {
 #[test]
 fn what_a_killed_run_left_is_cleared() {
     let scratch = with_generator();
-    scratch.write("sum/tests/secret/.judge-a1B2c3", "half").write("sum/tests/secret/.judge-notes.txt", "mine");
+    scratch
+        .write("sum/tests/secret/.judge-a1B2c3", "half")
+        .write("sum/tests/secret/.judge-notes.txt", "mine");
     scratch.judge("regen sum").exits(0);
     assert!(!scratch.path("sum/tests/secret/.judge-a1B2c3").exists());
     assert!(scratch.path("sum/tests/secret/.judge-notes.txt").exists());

@@ -27,7 +27,8 @@ impl<'a> Record<'a> {
             return None;
         };
         let path = tests.join(NAME);
-        let names = read_text(&path, 64 * MIB).ok().map(|text| text.lines().map(String::from).collect());
+        let names =
+            read_text(&path, 64 * MIB).ok().map(|text| text.lines().map(String::from).collect());
         Some(Self { problem, path, names })
     }
 
@@ -41,15 +42,20 @@ impl<'a> Record<'a> {
              its line out of {} to keep it",
             self.problem.relative(&self.path).display()
         );
-        let finding = |test: &Test| self.problem.place(Finding::error(Code::OrphanedTest, &message), &test.input);
+        let finding = |test: &Test| {
+            self.problem.place(Finding::error(Code::OrphanedTest, &message), &test.input)
+        };
         self.problem.tests.iter().filter(|it| self.is_orphan(it)).map(finding).collect()
     }
 
     /// With no record, the tests that lie among generated ones and may have been made too.
     pub fn doubt(&self) -> Option<Finding> {
         let tests = || self.problem.tests.iter().filter(|_| self.names.is_none());
-        let made: HashSet<usize> = tests().filter(|it| it.recipe.is_some() && it.was_whole).map(|it| it.group).collect();
-        let others = Vec::from_iter(tests().filter(|it| it.recipe.is_none() && !it.sample && made.contains(&it.group)));
+        let made: HashSet<usize> =
+            tests().filter(|it| it.recipe.is_some() && it.was_whole).map(|it| it.group).collect();
+        let others = Vec::from_iter(
+            tests().filter(|it| it.recipe.is_none() && !it.sample && made.contains(&it.group)),
+        );
         let message = "nothing generates these tests, so they are kept as they are; delete any that \
                        you did not write by hand";
         let names = Vec::from_iter(others.iter().map(|it| it.name.as_str())).join(", ");
@@ -60,7 +66,8 @@ impl<'a> Record<'a> {
     /// A record is begun only along with a new input, so that a problem that is up to date stays
     /// untouched.
     pub fn update(&self, made_input: bool) -> io::Result<()> {
-        let listed = self.problem.tests.iter().filter(|it| it.recipe.is_some() || self.is_orphan(it));
+        let listed =
+            self.problem.tests.iter().filter(|it| it.recipe.is_some() || self.is_orphan(it));
         let text = listed.fold(HEADING.to_owned(), |text, test| text + &test.name + "\n");
         let is_current = |old: &BTreeSet<String>| *old == text.lines().map(String::from).collect();
         match self.names.as_ref().map_or(!made_input, is_current) {

@@ -53,13 +53,14 @@ pub fn grade(
             let first = members[0];
             pieces.push(match &first.fault {
                 None if is_judged => {
-                    let work = Submission::new(&prepared, &first.program, Author::Contestant(first));
+                    let work =
+                        Submission::new(&prepared, &first.program, Author::Contestant(first));
                     Box::new(Shared { work, members })
                 }
                 None => Box::new(Vec::from_iter(members.into_iter().map(failed))),
-                Some(why) => {
-                    Box::new(Vec::from_iter(members.iter().map(|it| unjudged(it, Verdict::Je, why))))
-                }
+                Some(why) => Box::new(Vec::from_iter(
+                    members.iter().map(|it| unjudged(it, Verdict::Je, why)),
+                )),
             });
         }
     }

@@ -146,9 +146,13 @@ impl Regen<'_> {
         };
         let problem = self.prepared.problem;
         // What is made on demand can't drift.
-        let can_drift = |path: &Path| !(self.only_check && problem.answers == Answers::OnDemand) || path.exists();
+        let can_drift = |path: &Path| {
+            !(self.only_check && problem.answers == Answers::OnDemand) || path.exists()
+        };
         let files = [(&*test.input, input), (&*test.answer, answer)].into_iter();
-        let files = Vec::from_iter(files.filter_map(|(path, content)| Some((path, content?))).filter(|it| can_drift(it.0)));
+        let files = Vec::from_iter(
+            files.filter_map(|(path, content)| Some((path, content?))).filter(|it| can_drift(it.0)),
+        );
         let findings = files.iter().map(|(path, _)| problem.place(self.news(path), path)).collect();
         match self.writes().then(|| replace_together(&files)) {
             Some(Err(error)) => vec![self.unwritten(&error, files[0].0)],
@@ -173,7 +177,9 @@ impl Regen<'_> {
                 Code::Drift,
                 "this is missing or out of date; unpack the archive to regenerate it",
             ),
-            (false, existed) => Finding::note(Code::Written, if existed { "updated" } else { "created" }),
+            (false, existed) => {
+                Finding::note(Code::Written, if existed { "updated" } else { "created" })
+            }
         }
     }
 
@@ -187,7 +193,11 @@ impl Regen<'_> {
         }
         let files = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]);
         let files = files.chain(record.as_ref().map(|it| &it.path));
-        files.filter_map(|it| it.parent()).collect::<HashSet<_>>().into_iter().for_each(clear_temporaries);
+        files
+            .filter_map(|it| it.parent())
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .for_each(clear_temporaries);
         let mut changes = self.outcomes.iter().filter_map(|it| it.get()?.as_ref().ok());
         if let Some(record) = record
             && let Err(error) = record.update(changes.any(|it| it.input.is_some()))
@@ -219,7 +229,7 @@ impl Piece for Regen<'_> {
             findings.push(Finding::warning(Code::MissingReference, message).of(&problem.name));
         }
         self.keep_house(&mut findings);
-let has_link = |test: &Test| test.input.is_symlink() || test.answer.is_symlink();
+        let has_link = |test: &Test| test.input.is_symlink() || test.answer.is_symlink();
         let mut linked: Vec<_> = (problem.tests.iter().zip(&self.outcomes))
             .filter(|(test, outcome)| matches!(outcome.get(), Some(Ok(_))) && has_link(test))
             .map(|(test, _)| (test, inodes(test)))

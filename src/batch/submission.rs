@@ -189,7 +189,11 @@ impl<'a> Submission<'a> {
         let message = "built without the sources that it does not need, since it fails with them";
         let finding = Finding::warning(Code::LeftOut, message).with_detail(sources);
         let finding = finding.of(&self.prepared.problem.name).at(&self.program.name);
-        Some(if let Author::Contestant(entry) = self.author { finding.by(&entry.contestant) } else { finding })
+        Some(if let Author::Contestant(entry) = self.author {
+            finding.by(&entry.contestant)
+        } else {
+            finding
+        })
     }
 
     fn command(&self, test: Option<&str>) -> String {

@@ -36,7 +36,8 @@ pub struct Audit {
 
 impl Audit {
     pub fn request(self) -> Request {
-        let Self { problems, duration, runs, seed, save, group, mut running, overrides, reports } = self;
+        let Self { problems, duration, runs, seed, save, group, mut running, overrides, reports } =
+            self;
         running.all_tests = true;
         let search = batch::Audit { seed: seed.unwrap_or_else(fresh_seed), runs, duration };
         let action = Action::Audit(task::Audit { problems, search, save, group });

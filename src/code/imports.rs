@@ -9,7 +9,20 @@ use super::python::python_modules;
 use crate::model::Syntax;
 
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "h++", "inc", "tcc", "ipp"];
-const IMPORTING_WORDS: [&str; 12] = ["import", "from", "mod", "require", "require_once", "require_relative", "include_once", "dofile", "use", "include", "include_str", "source"];
+const IMPORTING_WORDS: [&str; 12] = [
+    "import",
+    "from",
+    "mod",
+    "require",
+    "require_once",
+    "require_relative",
+    "include_once",
+    "dofile",
+    "use",
+    "include",
+    "include_str",
+    "source",
+];
 
 pub fn is_header(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, it)| HEADERS.contains(&it.to_lowercase().as_str()))
@@ -102,7 +115,11 @@ impl Mentions {
     }
 
     pub fn in_any_case(source: &str) -> Self {
-        Self { names: words(source).map(str::to_lowercase).collect(), ignores_case: true, ..Self::default() }
+        Self {
+            names: words(source).map(str::to_lowercase).collect(),
+            ignores_case: true,
+            ..Self::default()
+        }
     }
 
     pub fn of_imports(source: &str, syntax: Option<Syntax>) -> Self {
@@ -124,8 +141,14 @@ impl Mentions {
             mentions.names.extend(modules.iter().flat_map(|it| it.split('/')).map(str::to_owned));
         }
         for line in source.lines() {
-            if let Some(file) = Inclusion::on_line(line).and_then(|it| path_parts(it.path).next_back()) {
-                mentions.inclusions.entry(file.to_ascii_lowercase()).or_default().push(line.to_owned());
+            if let Some(file) =
+                Inclusion::on_line(line).and_then(|it| path_parts(it.path).next_back())
+            {
+                mentions
+                    .inclusions
+                    .entry(file.to_ascii_lowercase())
+                    .or_default()
+                    .push(line.to_owned());
             }
         }
         mentions

@@ -11,9 +11,7 @@ mod python;
 
 pub use data::{DataNames, is_named_as_test};
 pub use entry::{EntryPoint, is_driver_name, narrow_down};
-pub use imports::{
-    Mentions, imported_files, imports_file, is_header, quoted_includes,
-};
+pub use imports::{Mentions, imported_files, imports_file, is_header, quoted_includes};
 pub use inclusion::{Inclusion, path_parts, shared_ending};
 pub use jvm::{kotlin_main_class, public_java_type};
 pub use lexer::{Token, TokenKind, tokens};

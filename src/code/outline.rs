@@ -7,8 +7,19 @@ use crate::model::Syntax;
 
 const TYPE_WORDS: [&str; 3] = ["class", "interface", "enum"];
 const DEFINING_WORDS: [&str; 13] = [
-    "record", "object", "struct", "type", "typealias", "fun", "func", "fn", "def", "function",
-    "val", "var", "const",
+    "record",
+    "object",
+    "struct",
+    "type",
+    "typealias",
+    "fun",
+    "func",
+    "fn",
+    "def",
+    "function",
+    "val",
+    "var",
+    "const",
 ];
 const OPERATOR: &str = "operator";
 
@@ -222,7 +233,8 @@ mod tests {
 
     #[test]
     fn a_name_that_only_looks_the_same_is_not_needed() {
-        let user = "int idle(); static int own() {} int main() { int a; own(); for (;;) b.push(); }";
+        let user =
+            "int idle(); static int own() {} int main() { int a; own(); for (;;) b.push(); }";
         for other in ["int a;", "int idle() {}", "int own() {}", "for (;;) {}", "void push() {}"] {
             assert!(!needs(user, other, C), "{other}");
         }

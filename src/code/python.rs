@@ -60,7 +60,8 @@ pub fn python_modules(source: &str) -> Vec<String> {
         };
         let statement = before.rsplit(['\n', ';', ':']).next().unwrap_or_default();
         let package = path(statement.trim().strip_prefix("from").unwrap_or_default().trim());
-        let names = list.unwrap_or_default().split(',').filter_map(|it| it.split_whitespace().next());
+        let names =
+            list.unwrap_or_default().split(',').filter_map(|it| it.split_whitespace().next());
         modules.extend(names.map(|name| path(&format!("{package}.{name}"))));
         modules.extend((!package.is_empty()).then_some(package));
     }
@@ -73,7 +74,8 @@ mod tests {
 
     #[test]
     fn imports_are_read_as_paths() {
-        let source = "import a.b as c, d # import e\nif f: from .g import (\n h,\n i)\nfrom . import j";
+        let source =
+            "import a.b as c, d # import e\nif f: from .g import (\n h,\n i)\nfrom . import j";
         assert_eq!(python_modules(source), ["a/b", "d", "g/h", "g/i", "g", "j"]);
     }
 

@@ -57,7 +57,17 @@ impl<E> Cached<E> {
     pub fn new(inner: E, place: &'static str, cache: &Arc<Cache>, scratch: &Arc<Scratch>) -> Self {
         let (cache, scratch) = (Arc::clone(cache), Arc::clone(scratch));
         let (attendance, headers, running, finished) = Default::default();
-        Self { attendance, processors: None, inner, place, cache, headers, scratch, running, finished }
+        Self {
+            attendance,
+            processors: None,
+            inner,
+            place,
+            cache,
+            headers,
+            scratch,
+            running,
+            finished,
+        }
     }
 
     fn claim(&self, key: Digest) -> Claim<'_, E> {
@@ -77,7 +87,8 @@ impl<E> Cached<E> {
 
     /// Which worker will run a job is not known beforehand, so its key can't say.
     fn is_timed_alike(&self, job: &Job, known: &JobOutcome) -> bool {
-        let present = self.processors.as_ref().filter(|it| job.time_limit.is_some() && !it.is_empty());
+        let present =
+            self.processors.as_ref().filter(|it| job.time_limit.is_some() && !it.is_empty());
         present.zip(known.worker.as_ref()).is_none_or(|(all, it)| all.contains(&it.processor))
     }
 
@@ -115,7 +126,9 @@ impl<E: Executor> Cached<E> {
         let log = self.cache.log(job.program.as_ref().map_or(Ok(key), Bundle::digest)?);
         let _claim = self.claim(key);
         let known = if job.anew { None } else { self.load(&log, key) };
-        if let Some(outcome) = known.filter(|it| job.reuse.keeps(&it.report) && self.is_timed_alike(job, it)) {
+        if let Some(outcome) =
+            known.filter(|it| job.reuse.keeps(&it.report) && self.is_timed_alike(job, it))
+        {
             return Ok(outcome);
         }
         let outcome = self.run(job)?;

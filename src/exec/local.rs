@@ -23,7 +23,7 @@ const NEARLY_FULL: u64 = 1 << 20;
 pub struct Local {
     pool: Pool,
     features: Features,
- runs_binaries: bool,
+    runs_binaries: bool,
 }
 
 impl Local {
@@ -45,7 +45,8 @@ impl Local {
     }
 
     pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Warm> {
-        if !self.runs_binaries && job.argv.first().is_some_and(|it| it.starts_with(PROGRAM_FOLDER)) {
+        if !self.runs_binaries && job.argv.first().is_some_and(|it| it.starts_with(PROGRAM_FOLDER))
+        {
             return Err(ExecError::NoExec);
         }
         let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;

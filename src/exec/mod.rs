@@ -42,7 +42,9 @@ pub enum ExecError {
     Sandbox(#[from] SandboxError),
     #[error("the disk is full; free some space, or set JUDGE_CACHE_DIR to another disk")]
     DiskFull,
-    #[error("the cache's disk is mounted noexec, so nothing built can run; set JUDGE_CACHE_DIR to another disk")]
+    #[error(
+        "the cache's disk is mounted noexec, so nothing built can run; set JUDGE_CACHE_DIR to another disk"
+    )]
     NoExec,
     #[error("the machine is too busy to time the program; run again when it is quieter")]
     Overloaded,

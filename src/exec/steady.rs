@@ -97,7 +97,8 @@ mod tests {
             ending: Ending::Exit(0),
             exceeded,
             usage,
-            disturbance: None, refused: None,
+            disturbance: None,
+            refused: None,
             stderr: String::new(),
         }
     }

@@ -37,12 +37,7 @@ struct Attempt<'a> {
     findings: Vec<Finding>,
 }
 
-pub fn entries(
-    person: &Person,
-    problems: &Problems,
-    scratch: &Scratch,
-    intake: &mut Intake,
-) {
+pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: &mut Intake) {
     let mut attempts: BTreeMap<u64, Vec<&Upload>> = BTreeMap::new();
     for file in person.files.iter().filter(|it| !matches!(it.item.kind, Kind::Empty)) {
         attempts.entry(file.attempt).or_default().push(file);
@@ -75,7 +70,8 @@ pub fn entries(
             if let Some(at) = unread.filter(|_| !decided.contains_key(&problem)) {
                 let Upload { item, late, .. } = attempt.parts[at].file;
                 let why = format!("`{}` {}", item.shown, item.fault().unwrap_or_default());
-                decided.insert(problem, Some(entry(Program::new(&item.shown, ""), *late, Some(why))));
+                decided
+                    .insert(problem, Some(entry(Program::new(&item.shown, ""), *late, Some(why))));
                 continue;
             }
             let Some(choice) = choice else { continue };
@@ -157,7 +153,8 @@ impl<'a> Attempt<'a> {
             let stem = self.item(at).stem();
             is_it(stem) || self.loose[at].as_deref() == Some(stem)
         };
-        let drivers = Driver::all(wanted, &own.iter().map(|&at| &self.parts[at]).collect::<Vec<_>>());
+        let drivers =
+            Driver::all(wanted, &own.iter().map(|&at| &self.parts[at]).collect::<Vec<_>>());
         let mut left = match drivers.is_empty() {
             true => entry_candidates(&self.parts, &own, is_named),
             false => called_candidates(&drivers, &self.parts, &own, is_named),
@@ -186,7 +183,8 @@ impl<'a> Attempt<'a> {
 
     /// A file that could not be read, and that could change what is judged for this problem.
     fn unread_file(&self, problem: usize, choice: Option<&Choice>) -> Option<usize> {
-        let mut unread = (0..self.parts.len()).filter(|&at| self.item(at).fault().is_some()).peekable();
+        let mut unread =
+            (0..self.parts.len()).filter(|&at| self.item(at).fault().is_some()).peekable();
         unread.peek()?;
         let chosen = if let Some(Choice::Program(chosen)) = choice { &chosen[..] } else { &[] };
         let text: String = chosen.iter().map(|&at| &*self.parts[at].content().text).collect();
@@ -197,10 +195,13 @@ impl<'a> Attempt<'a> {
             let may_be_code = matches!(item.kind, Kind::Unread { may_be_code: true, .. });
             let is_own = match self.meant[at] {
                 Some(meant) => meant == problem,
-                None => item.is_unread_folder() || self.problems.fitting(item.stem()) == Some(problem),
+                None => {
+                    item.is_unread_folder() || self.problems.fitting(item.stem()) == Some(problem)
+                }
             };
             let may_be_work = may_be_code || self.problems.all[problem].takes_output(&item.name);
-            (is_own && may_be_work) || (!item.name.is_empty() && unread::is_mentioned(item, &names, &text))
+            (is_own && may_be_work)
+                || (!item.name.is_empty() && unread::is_mentioned(item, &names, &text))
         })
     }
 
@@ -287,7 +288,12 @@ impl<'a> Attempt<'a> {
     fn finish(mut self) -> Vec<Finding> {
         for at in 0..self.parts.len() {
             if !self.settled.contains(&at) {
-                let finding = unjudged::finding(self.item(at), self.meant[at], self.problems, self.has_program);
+                let finding = unjudged::finding(
+                    self.item(at),
+                    self.meant[at],
+                    self.problems,
+                    self.has_program,
+                );
                 self.say(at, finding);
             }
         }

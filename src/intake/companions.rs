@@ -32,7 +32,8 @@ fn is_nearest(parts: &[Part], at: usize, user: &Part) -> bool {
         (part.shared_folders(user), part.item.folders == user.item.folders, !part.is_draft())
     };
     let part = &parts[at];
-    part.is_package() || !parts.iter().any(|it| it.item.name == part.item.name && nearness(it) > nearness(part))
+    part.is_package()
+        || !parts.iter().any(|it| it.item.name == part.item.name && nearness(it) > nearness(part))
 }
 
 /// Adds all that the files in `found` name, from the one at `next` on.
@@ -42,7 +43,8 @@ pub fn add_named(parts: &[Part], found: &mut Vec<usize>, mut next: usize) {
         next += 1;
         let user = &parts[user];
         found.extend(rest.extract_if(.., |at| {
-            user.needs(&parts[*at]) && (user.spells_out(&parts[*at]) || is_nearest(parts, *at, user))
+            user.needs(&parts[*at])
+                && (user.spells_out(&parts[*at]) || is_nearest(parts, *at, user))
         }));
     }
 }
@@ -126,12 +128,16 @@ impl Gathering<'_> {
         let is_spread = found.iter().any(|&at| self.parts[at].item.folders != start.item.folders);
         let is_it = |part: &Part| match &*part.item.name {
             "go.mod" => start.is_in("go") && is_spread,
-            "package.json" => start.is_in("javascript") && part.content().text.contains("\"module\""),
+            "package.json" => {
+                start.is_in("javascript") && part.content().text.contains("\"module\"")
+            }
             _ => false,
         };
         let above = (0..self.parts.len()).filter(|at| {
             let part = &self.parts[*at];
-            start.item.folders.starts_with(&part.item.folders) && part.item.is_readable() && is_it(part)
+            start.item.folders.starts_with(&part.item.folders)
+                && part.item.is_readable()
+                && is_it(part)
         });
         above.max_by_key(|&at| self.parts[at].item.folders.len()).filter(|at| !found.contains(at))
     }

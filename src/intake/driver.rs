@@ -25,7 +25,8 @@ impl<'a> Driver<'a> {
     /// One for each language of these parts that has one.
     pub fn all(wanted: &'a Wanted, parts: &[&Part<'a>]) -> Vec<Self> {
         let mut seen = HashSet::new();
-        let firsts = parts.iter().filter(|it| it.item.language().is_some_and(|it| seen.insert(&it.name)));
+        let firsts =
+            parts.iter().filter(|it| it.item.language().is_some_and(|it| seen.insert(&it.name)));
         firsts.filter_map(|first| Self::of(wanted, first, parts)).collect()
     }
 
@@ -36,16 +37,20 @@ impl<'a> Driver<'a> {
         let include = includes.min_by_key(|it| it.languages.is_empty())?;
         let own = || parts.iter().filter(|it| it.shares_language(first));
         let (mut text, mut starts) = (String::new(), false);
-        for (name, path) in include.files.iter().filter(|it| language.claims(&it.0) || is_header(&it.0)) {
+        for (name, path) in
+            include.files.iter().filter(|it| language.claims(&it.0) || is_header(&it.0))
+        {
             let content = first.content_of(read_text(path, 4 * MIB).ok()?);
             let stem = stem_of(name);
             let is_library = own().any(|it| it.content().mentions.names.contains(stem));
             let is_called_so = stem.trim_matches('_').eq_ignore_ascii_case("main")
                 || (is_driver_name(stem) && !is_library);
-            let mut modules = own().map(|it| it.item.stem()).chain(include.submission_stem.as_deref());
+            let mut modules =
+                own().map(|it| it.item.stem()).chain(include.submission_stem.as_deref());
             starts |= match first.entry_point() {
                 EntryPoint::Script(_) => {
-                    is_called_so || modules.any(|it| it != stem && content.mentions.names.contains(it))
+                    is_called_so
+                        || modules.any(|it| it != stem && content.mentions.names.contains(it))
                 }
                 EntryPoint::LinkedMain => content.has_main,
                 EntryPoint::MarkedMain(_) => {

@@ -69,10 +69,13 @@ pub fn list(request: &Request) -> Result<Download> {
         lister.folder(&real, &top, &mut budget)?;
     } else if real.is_file() && (archive_stem(&name).is_some() || starts_as_zip(&real)) {
         let into = request.scratch.fresh_path("download");
-        let passed = archive::unpack(&real, &into, Policy::Salvage, &mut budget)
-            .map_err(|error| {
-            refuse(if error.is_local() { Code::JudgeError } else { Code::BadArchive }, error.to_string())
-        })?;
+        let passed =
+            archive::unpack(&real, &into, Policy::Salvage, &mut budget).map_err(|error| {
+                refuse(
+                    if error.is_local() { Code::JudgeError } else { Code::BadArchive },
+                    error.to_string(),
+                )
+            })?;
         lister.unpacked(&into, passed, &top, &mut budget)?;
     } else {
         lister.file(&real, &name, &top);
@@ -111,7 +114,8 @@ impl Lister<'_> {
             self.whole(place, Kind::Unusable(format!("is more than {DEEPEST} folders deep")));
             return Ok(());
         }
-        let mut entries = match fs::read_dir(real).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        let mut entries = match fs::read_dir(real).and_then(Iterator::collect::<io::Result<Vec<_>>>)
+        {
             Ok(entries) => entries,
             Err(error) => {
                 self.whole(place, unread::folder(format!("can't be read: {error}")));
@@ -183,7 +187,10 @@ impl Lister<'_> {
                         .to_owned(),
                     false if error.is_local() || matches!(error, ArchiveError::Unreadable(_)) => {
                         let _ = fs::remove_dir_all(&into);
-                        self.whole(&place, unread::folder(format!("can't be opened here: {error}")));
+                        self.whole(
+                            &place,
+                            unread::folder(format!("can't be opened here: {error}")),
+                        );
                         return Ok(());
                     }
                     false => {
@@ -234,7 +241,9 @@ impl Lister<'_> {
             false => Ok(None),
         });
         let kind = match read {
-            Err(error) => unread::file(name, format!("can't be read: {error}"), self.request.languages),
+            Err(error) => {
+                unread::file(name, format!("can't be read: {error}"), self.request.languages)
+            }
             Ok(None) if real.is_symlink() => {
                 Kind::Unusable("is a link; put the file itself in its place".to_owned())
             }

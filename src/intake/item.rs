@@ -48,7 +48,10 @@ impl Item {
     }
 
     pub fn is_readable(&self) -> bool {
-        !matches!(self.kind, Kind::Unusable(_) | Kind::Unread { .. } | Kind::BadArchive(_) | Kind::Empty)
+        !matches!(
+            self.kind,
+            Kind::Unusable(_) | Kind::Unread { .. } | Kind::BadArchive(_) | Kind::Empty
+        )
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {

@@ -256,7 +256,9 @@ fn candidates(download: &Download, problems: &Problems) -> Vec<Layout> {
         };
     }
     let fits_loosely = |item: &Item| {
-        (1..=item.folders.len()).filter_map(|it| item.part(it)).any(|it| problems.fitting(it).is_some())
+        (1..=item.folders.len())
+            .filter_map(|it| item.part(it))
+            .any(|it| problems.fitting(it).is_some())
     };
     let is_nameless = of_people == 0 && !problems.is_one() && !items.iter().any(fits_loosely);
     if is_nameless && items.iter().any(|it| is_work(it, problems)) {

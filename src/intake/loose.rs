@@ -6,16 +6,16 @@ use super::Wanted;
 use super::names::{is_number, joined, words};
 
 /// What people put before a problem's number.
-const NUMBERING_WORDS: [&str; 12] = [
-    "e", "ex", "exercise", "no", "p", "part", "prob", "problem", "q", "question", "t", "task",
-];
+const NUMBERING_WORDS: [&str; 12] =
+    ["e", "ex", "exercise", "no", "p", "part", "prob", "problem", "q", "question", "t", "task"];
 
 /// Words and numbers apart, the numbers without leading zeros: `lab2Ex01` is `lab 2 ex 1`.
 fn pieces(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for letter in name.chars() {
         let parts = |last: char| {
-            last.is_ascii_digit() != letter.is_ascii_digit() || (last.is_lowercase() && letter.is_uppercase())
+            last.is_ascii_digit() != letter.is_ascii_digit()
+                || (last.is_lowercase() && letter.is_uppercase())
         };
         spaced.extend(spaced.ends_with(parts).then_some(' '));
         spaced.push(letter);
@@ -38,7 +38,9 @@ pub fn fitting(problems: &[Wanted], name: &str) -> Option<usize> {
             for start in 0..own.len() {
                 let ends = (start + 1..=own.len()).map(|end| (end, joined(&own[start..end])));
                 let mut ends = ends.take_while(|(_, run)| key.starts_with(run));
-                spans.extend(ends.find(|(_, run)| *run == key).map(|(end, _)| (problem, start, end)));
+                spans.extend(
+                    ends.find(|(_, run)| *run == key).map(|(end, _)| (problem, start, end)),
+                );
             }
         }
     }

@@ -98,7 +98,8 @@ pub fn find(request: &Request) -> Result<Intake> {
     let roster = request.roster.map(roster::read).transpose()?;
     let problems = names::Problems::new(request.problems);
     let mut download = files::list(request)?;
-    let unread: Vec<_> = download.items.iter().filter(|it| it.is_unread_folder()).cloned().collect();
+    let unread: Vec<_> =
+        download.items.iter().filter(|it| it.is_unread_folder()).cloned().collect();
     let settled = layout::settle(&mut download, request, &problems);
     // Whoever names a plain layout has seen the names.
     let lookalike = lookalike::warning(&download, settled.as_ref().ok().copied())

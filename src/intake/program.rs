@@ -78,8 +78,8 @@ impl<'a> Part<'a> {
     /// Any text, read in this file's language.
     pub fn content_of(&self, text: String) -> Content {
         // OCaml names a module, and Pascal a unit, in another letter case than its file.
-let mentions = match self.has_classes() {
- _ if self.is_in("ocaml") || self.is_in("pascal") => Mentions::in_any_case(&text),
+        let mentions = match self.has_classes() {
+            _ if self.is_in("ocaml") || self.is_in("pascal") => Mentions::in_any_case(&text),
             true => Mentions::of_classes(&text),
             false => Mentions::of_imports(&text, self.syntax()),
         };
@@ -106,7 +106,8 @@ let mentions = match self.has_classes() {
     /// Not one under an `#if`.
     pub fn has_sure_main(&self) -> bool {
         self.has_main()
-            && (self.syntax() != Some(Syntax::C) || self.content().outline().defined.contains("main"))
+            && (self.syntax() != Some(Syntax::C)
+                || self.content().outline().defined.contains("main"))
     }
 
     pub fn shares_language(&self, other: &Self) -> bool {
@@ -146,14 +147,18 @@ let mentions = match self.has_classes() {
         let Content { text, mentions, .. } = self.content();
         let Mentions { names, used_classes, .. } = mentions;
         let stem = other.item.stem();
-        let is_named = names.contains(stem) || (self.content().mentions.ignores_case && names.contains(&stem.to_lowercase())) || names.contains(other.module_name());
+        let is_named = names.contains(stem)
+            || (self.content().mentions.ignores_case && names.contains(&stem.to_lowercase()))
+            || names.contains(other.module_name());
         let is_included = match self.syntax() {
             Some(Syntax::C) => mentions.includes(&other.item.name, || other.path_from(0)),
             _ => !self.has_classes() && stem != other.item.name && names.contains(&other.item.name),
         };
         let is_go_package = || {
             let is_imported = |folder: &String| text.contains(&format!("/{folder}\""));
-            self.is_in("go") && !other.is_test() && other.item.folders.last().is_some_and(is_imported)
+            self.is_in("go")
+                && !other.is_test()
+                && other.item.folders.last().is_some_and(is_imported)
         };
         is_included
             || (self.shares_language(other)

@@ -22,9 +22,11 @@ fn only(mut problems: impl Iterator<Item = usize>) -> Option<usize> {
 
 impl Purposes {
     pub fn of(parts: &[Part], problems: &Problems) -> Self {
-        let mut purposes = Self { meant: by_names(parts, problems), loose: vec![None; parts.len()] };
+        let mut purposes =
+            Self { meant: by_names(parts, problems), loose: vec![None; parts.len()] };
         let programs = (0..parts.len()).filter(|&at| parts[at].item.is_program());
-        let (placed, others): (Vec<_>, Vec<_>) = programs.partition(|&at| purposes.meant[at].is_some());
+        let (placed, others): (Vec<_>, Vec<_>) =
+            programs.partition(|&at| purposes.meant[at].is_some());
         let claimed: HashSet<usize> = placed.iter().filter_map(|&at| purposes.meant[at]).collect();
         for at in others {
             let part = &parts[at];
@@ -36,7 +38,8 @@ impl Purposes {
                 Driver::all(&problems.all[*problem], &[part]).iter().any(|it| it.imports(part))
             };
             let loose = by_loose_name(part, problems);
-            let problem = loose.map(|it| it.0).or_else(|| only((0..problems.all.len()).filter(is_imported)));
+            let problem =
+                loose.map(|it| it.0).or_else(|| only((0..problems.all.len()).filter(is_imported)));
             if problem.is_some_and(|it| !claimed.contains(&it)) {
                 purposes.meant[at] = problem;
                 purposes.loose[at] = Some(loose.map_or(part.item.stem(), |it| it.1).to_owned());
@@ -81,12 +84,15 @@ fn by_names(parts: &[Part], problems: &Problems) -> Vec<Option<usize>> {
     let by_folder = |item: &Item| item.folders.iter().rev().find_map(|it| problems.called(it));
     let by_name = |item: &Item| problems.called(item.stem());
     let programs = || parts.iter().map(|it| it.item).filter(|it| it.is_program());
-    let filled: HashSet<usize> =
-        programs().filter_map(|it| by_name(it).filter(|&named| by_folder(it) == Some(named))).collect();
-    let claimed: HashSet<usize> = programs().filter_map(|it| by_folder(it).or(by_name(it))).collect();
+    let filled: HashSet<usize> = programs()
+        .filter_map(|it| by_name(it).filter(|&named| by_folder(it) == Some(named)))
+        .collect();
+    let claimed: HashSet<usize> =
+        programs().filter_map(|it| by_folder(it).or(by_name(it))).collect();
     let meant = |part: &Part| {
         let item = part.item;
-        let takers = (0..problems.all.len()).filter(|&it| problems.all[it].takes_output(&item.name));
+        let takers =
+            (0..problems.all.len()).filter(|&it| problems.all[it].takes_output(&item.name));
         let named = match (by_folder(item), by_name(item)) {
             // `sum.zip` with both `sum.py` and `sort.py` is only named after its first file.
             (Some(folder), Some(name)) if filled.contains(&folder) && !claimed.contains(&name) => {

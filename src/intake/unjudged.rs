@@ -7,13 +7,22 @@ use crate::model::{Code, Finding};
 use crate::text::is_project_file;
 
 /// `meant` is the problem that it is for. `has_program`: some other file of its owner is judged.
-pub fn finding(item: &Item, meant: Option<usize>, problems: &Problems, has_program: bool) -> Finding {
+pub fn finding(
+    item: &Item,
+    meant: Option<usize>,
+    problems: &Problems,
+    has_program: bool,
+) -> Finding {
     let takes_outputs = meant.is_some_and(|it| !problems.all[it].outputs.is_empty());
     let (code, why) = match (&item.kind, meant) {
         (Kind::BadArchive(why), _) => (Code::BadArchive, format!("it can't be unpacked: {why}")),
-        (Kind::Unusable(why) | Kind::Unread { why, .. }, _) => (Code::NotJudged, format!("it {why}")),
+        (Kind::Unusable(why) | Kind::Unread { why, .. }, _) => {
+            (Code::NotJudged, format!("it {why}"))
+        }
         (Kind::Header, _) => (Code::NotJudged, "no program that is judged includes it".to_owned()),
-        _ if takes_outputs => (Code::NotJudged, "it is named after no test of its problem".to_owned()),
+        _ if takes_outputs => {
+            (Code::NotJudged, "it is named after no test of its problem".to_owned())
+        }
         (Kind::Other, _) if has_program && is_project_file(&item.name) => {
             let message = "not used: the program is built with its language's own commands";
             return Finding::note(Code::ProjectFile, message);

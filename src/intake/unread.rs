@@ -39,7 +39,8 @@ pub fn check_owned(folders: &[Item], people: &[Person]) -> Result<()> {
     match folders.iter().find(|folder| files().all(|it| it.item.shown != folder.shown)) {
         None => Ok(()),
         Some(folder) => {
-            let message = format!("this may hold anyone's work, and {}", folder.fault().unwrap_or_default());
+            let message =
+                format!("this may hold anyone's work, and {}", folder.fault().unwrap_or_default());
             Err(Finding::error(Code::JudgeError, message).at(&folder.shown).into())
         }
     }

@@ -71,7 +71,9 @@ pub fn describe_ending(report: &Report, caps: &Caps) -> String {
         (Some(Exceeded::Reach), _) => "tried to signal a process that is not its own".to_owned(),
         (Some(Exceeded::Halted), _) => "was stopped by the judge".to_owned(),
         (None, Ending::Exit(status)) => format!("exited with status {status}{after}"),
-        (None, Ending::Signal(signal)) => format!("was killed by {}{after}", describe_signal(signal)),
+        (None, Ending::Signal(signal)) => {
+            format!("was killed by {}{after}", describe_signal(signal))
+        }
     }
 }
 
@@ -105,8 +107,14 @@ mod tests {
         let second = Duration::from_secs(1);
         let caps = Caps { cpu: second * 2, wall: second * 3, ..Caps::default() };
         let usage = Usage { cpu: Duration::from_micros(micros), ..Usage::default() };
-        let report =
-            Report { ending, exceeded, usage, disturbance: None, refused: None, stderr: stderr.to_owned() };
+        let report = Report {
+            ending,
+            exceeded,
+            usage,
+            disturbance: None,
+            refused: None,
+            stderr: stderr.to_owned(),
+        };
         classify(&report, &caps, second, &["bad_alloc".to_owned()]).map(|(verdict, _)| verdict)
     }
 

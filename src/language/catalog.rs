@@ -113,7 +113,8 @@ impl Language {
     /// Whether, among the sources of another language, its files are likely a tool's or a test script.
     pub fn is_often_auxiliary(&self) -> bool {
         self.name == "shell"
-            || (self.own.is_none() && ["d", "lua", "perl", "php", "ruby", "typescript"].contains(&&*self.name))
+            || (self.own.is_none()
+                && ["d", "lua", "perl", "php", "ruby", "typescript"].contains(&&*self.name))
     }
 
     pub fn entry_point(&self) -> EntryPoint<'_> {
@@ -160,7 +161,7 @@ fn builtin() -> BTreeMap<String, LanguageSpec> {
             .extend(collector.map(|(name, value)| (name.into(), value.into())));
         all.insert(name.to_owned(), spec);
     }
- all.extend(FURTHER.clone());
+    all.extend(FURTHER.clone());
     all
 }
 
@@ -179,10 +180,11 @@ impl Catalog {
         let mut builtin = BUILTIN.clone();
         let mut languages = Vec::new();
         for (name, spec) in own {
-            let base = builtin.remove(name).map(|base| match spec.run.is_some() && is_further(name) {
-                true => names_only(base),
-                false => without_what_is_replaced(base, spec),
-            });
+            let base =
+                builtin.remove(name).map(|base| match spec.run.is_some() && is_further(name) {
+                    true => names_only(base),
+                    false => without_what_is_replaced(base, spec),
+                });
             let mut spec = spec.clone().over(base.unwrap_or_default());
             for extension in spec.extensions.iter_mut().flatten() {
                 *extension = extension.trim_start_matches('.').to_owned();

@@ -48,7 +48,9 @@ pub(super) fn is_prolog(source: &[u8]) -> bool {
     let text = String::from_utf8_lossy(source);
     let is_clause = |line: &str| {
         let head = line.split_once(":-").map(|it| it.0.trim());
-        head.is_some_and(|it| it.chars().next().is_none_or(char::is_lowercase) && !it.contains(['$', '"', '#', '\'']))
+        head.is_some_and(|it| {
+            it.chars().next().is_none_or(char::is_lowercase) && !it.contains(['$', '"', '#', '\''])
+        })
     };
     text.lines().any(is_clause) && text.lines().any(|line| line.trim_end().ends_with('.'))
 }

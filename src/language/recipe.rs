@@ -12,9 +12,9 @@ const NAMES: [&str; 13] = [
     "sources",
     "flags",
     "main",
-"stem",
-"folder",
-"dir",
+    "stem",
+    "folder",
+    "dir",
     "binary",
     "class",
     "memory_mib",
@@ -68,7 +68,9 @@ impl Blanks<'_> {
         let value = |name| match name {
             "main" => self.path(self.main),
             "stem" => self.path(self.main.rsplit_once('.').map_or(self.main, |it| it.0)),
-            "folder" => self.main.rsplit_once('/').map_or(self.dir.to_owned(), |it| self.path(it.0)),
+            "folder" => {
+                self.main.rsplit_once('/').map_or(self.dir.to_owned(), |it| self.path(it.0))
+            }
             "binary" => self.path(BINARY),
             "dir" => self.dir.to_owned(),
             "class" => self.class.to_owned(),

@@ -10,8 +10,8 @@ use crate::model::Syntax;
 #[derive(Debug, Clone)]
 pub struct Mutant {
     /// The part of the original that `new` replaces. A copy for each would not fit in memory.
- span: Range<usize>,
- new: String,
+    span: Range<usize>,
+    new: String,
     /// The first that differs, from 1.
     pub line: usize,
     /// Such as "`<` made `<=`".
@@ -63,7 +63,11 @@ pub fn mutants(source: &str, syntax: Syntax) -> Vec<Mutant> {
     let mut single = Vec::from_iter(edits.into_iter().map(mutant));
     single.retain(|it| seen.insert((it.span.clone(), it.new.clone())));
     // With one wide type, narrowing all is the same as narrowing that.
-    if all_narrowed.as_ref().zip(single.first()).is_some_and(|(all, one)| all.new == one.text(source)) {
+    if all_narrowed
+        .as_ref()
+        .zip(single.first())
+        .is_some_and(|(all, one)| all.new == one.text(source))
+    {
         single.remove(0);
     }
     all_narrowed.into_iter().chain(single).collect()
@@ -129,7 +133,12 @@ fn all_narrowed(source: &str, narrowings: &[Edit], tokens: &[Token]) -> Option<M
     for (wide, narrow) in [("%lld", "%d"), ("%llu", "%u"), ("%ld", "%d"), ("%lu", "%u")] {
         text = text.replace(wide, narrow);
     }
-    Some(Mutant { span: 0..source.len(), new: text, line, change: "every 64-bit type narrowed to 32 bits".to_owned() })
+    Some(Mutant {
+        span: 0..source.len(),
+        new: text,
+        line,
+        change: "every 64-bit type narrowed to 32 bits".to_owned(),
+    })
 }
 
 /// The `<` and `>` around types, as far as the tokens between them tell.

@@ -90,7 +90,17 @@ impl Coordinator {
         link.runtime.spawn(collect(outcomes, Arc::clone(&waiting)));
         let transfer = FileTransfer::new(link, cache, scratch);
         let (store_checked, store_fault) = (Mutex::new(Instant::now()), OnceLock::new());
-Ok(Self { transfer, run, full_sandbox, sent, waiting, queues, lost, store_checked, store_fault })
+        Ok(Self {
+            transfer,
+            run,
+            full_sandbox,
+            sent,
+            waiting,
+            queues,
+            lost,
+            store_checked,
+            store_fault,
+        })
     }
 
     /// The workers that are there now.
@@ -103,8 +113,8 @@ Ok(Self { transfer, run, full_sandbox, sent, waiting, queues, lost, store_checke
             client.publish_with_reply(ROLL_CALL, inbox, "".into()).await.ok()?;
             while let Ok(Some(answer)) = tokio::time::timeout(ANSWER_WITHIN, answers.next()).await {
                 present.extend(serde_json::from_slice::<Present>(&answer.payload).ok());
-}
- Some(present)
+            }
+            Some(present)
         };
         runtime.block_on(count).unwrap_or_default()
     }
@@ -154,14 +164,15 @@ Ok(Self { transfer, run, full_sandbox, sent, waiting, queues, lost, store_checke
     fn find_store_fault(&self) -> Option<String> {
         let link @ Link { runtime, outcomes, address, .. } = &self.transfer.link;
         match runtime.block_on(outcomes.consumer_info(&self.run)).map_err(|it| it.kind()) {
-            Err(ConsumerInfoErrorKind::NotFound | ConsumerInfoErrorKind::StreamNotFound) => Some(format!(
-                "the NATS server at {address} came back without its store; run again"
-            )),
+            Err(ConsumerInfoErrorKind::NotFound | ConsumerInfoErrorKind::StreamNotFound) => {
+                Some(format!("the NATS server at {address} came back without its store; run again"))
+            }
             Err(_) => None,
             Ok(_) => {
                 // An outcome that nobody waits for.
                 let probe = Ticket(self.run.clone(), self.sent.fetch_add(1, Ordering::Relaxed));
-                let sent = link.publish(&format!("{OUTCOMES}.{}", self.run), &probe.id(), vec![0; PROBE]);
+                let sent =
+                    link.publish(&format!("{OUTCOMES}.{}", self.run), &probe.id(), vec![0; PROBE]);
                 sent.err().map(|why| format!("{why}; see that its store has room, and run again"))
             }
         }
@@ -224,7 +235,7 @@ Ok(Self { transfer, run, full_sandbox, sent, waiting, queues, lost, store_checke
         let (transfer, link) = (&self.transfer, &self.transfer.link);
         let needs = Needs::of(job, self.full_sandbox);
         self.check_store()?;
-let presence = self.open_queue(&needs)?;
+        let presence = self.open_queue(&needs)?;
         self.check_presence(&needs, &presence)?;
         let order = transfer.pack(&Order::of(job, transfer)?)?;
         let place = link.publish(&needs.subject(), &ticket.id(), order)?;

@@ -78,7 +78,8 @@ pub fn serve(link: Link, setup: WorkerSetup) {
 impl Serving<'_> {
     fn answer_roll_call(&self, subject: String) -> Background {
         let client = self.transfer.link.client.clone();
-        let present = Present { slots: self.slots.total, processor: self.setup.identity.processor.clone() };
+        let present =
+            Present { slots: self.slots.total, processor: self.setup.identity.processor.clone() };
         let answer = serde_json::to_vec(&present).unwrap_or_default();
         Background(self.transfer.link.runtime.spawn(async move {
             let mut calls = client.subscribe(subject).await.ok()?;
@@ -150,7 +151,7 @@ impl Serving<'_> {
         }
         let Link { runtime, jobs, .. } = &self.transfer.link;
         let attend = || self.answer_roll_call(format!("{ROLL_CALL}.{}", needs.queue()));
-let mut present = Some(attend());
+        let mut present = Some(attend());
         let mut queue: Option<PullConsumer> = None;
         while !self.transfer.link.cancel.is_requested() {
             self.slots.await_room();
@@ -201,7 +202,10 @@ let mut present = Some(attend());
         let Some(ticket) = Ticket::of(message) else { return AckKind::Term };
         let in_words = |error: ExecError| {
             if matches!(error, ExecError::DiskFull) {
-                self.least_room.store(self.setup.scratch.free_bytes().saturating_add(FREED), Ordering::Relaxed);
+                self.least_room.store(
+                    self.setup.scratch.free_bytes().saturating_add(FREED),
+                    Ordering::Relaxed,
+                );
             }
             error.to_string()
         };

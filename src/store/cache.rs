@@ -36,7 +36,9 @@ const AGE_STEP: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
 pub enum CacheError {
-    #[error("can't use {path} as the cache: {source}; set JUDGE_CACHE_DIR to a writable folder of your own")]
+    #[error(
+        "can't use {path} as the cache: {source}; set JUDGE_CACHE_DIR to a writable folder of your own"
+    )]
     Unusable { path: PathBuf, source: io::Error },
     #[error(
         "{0} was not made by judge, so it is left alone; set JUDGE_CACHE_DIR to another folder"
@@ -113,7 +115,10 @@ impl Cache {
         let unusable = |source| CacheError::Unusable { path: parent.to_owned(), source };
         let root = parent.join(FOLDER);
         if let Some((folder, owner)) = closed_to_root(&root) {
-            let why = format!("{} is private to user {owner}, so a confined program can't get at it", folder.display());
+            let why = format!(
+                "{} is private to user {owner}, so a confined program can't get at it",
+                folder.display()
+            );
             return Err(unusable(io::Error::other(why)));
         }
         fs::create_dir_all(parent).map_err(unusable)?;

@@ -15,7 +15,10 @@ const RANDOM_LETTERS: usize = 6;
 pub fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
     // Opened here, so that an error does not name a file that the user never heard of.
     let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    let file = tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).make_in(folder, create)?;
+    let file = tempfile::Builder::new()
+        .prefix(PREFIX)
+        .rand_bytes(RANDOM_LETTERS)
+        .make_in(folder, create)?;
     let _ = file.as_file().try_lock();
     Ok(file)
 }
@@ -35,7 +38,10 @@ pub fn clear_temporaries(folder: &Path) {
     }
 }
 
-fn staged(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<NamedTempFile> {
+fn staged(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let mut temporary = temporary_in(folder)?;
@@ -64,5 +70,8 @@ pub fn replace_together(files: &[(&Path, Blob)]) -> io::Result<()> {
     {
         fs::remove_file(last)?;
     }
-    ready.into_iter().zip(files).try_for_each(|(file, (path, _))| Ok(file.persist(path).map(drop)?))
+    ready
+        .into_iter()
+        .zip(files)
+        .try_for_each(|(file, (path, _))| Ok(file.persist(path).map(drop)?))
 }

@@ -92,7 +92,8 @@ impl Scratch {
 
     /// Whether its file system lets programs run.
     pub fn runs_programs(&self) -> bool {
-        let is_closed = |disk: rustix::fs::StatVfs| disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC);
+        let is_closed =
+            |disk: rustix::fs::StatVfs| disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC);
         !rustix::fs::statvfs(&self.path).is_ok_and(is_closed)
     }
 

@@ -34,9 +34,14 @@ impl Audit {
         let problems = context.load(&self.problems);
         problems.iter().filter(|_| self.save).try_for_each(|it| saving::folder(it).map(drop))?;
         if let Some(prefix) = self.prefix()
-            && let Some(problem) = problems.iter().find(|it| !it.tests.iter().any(|test| test.name.starts_with(&prefix)))
+            && let Some(problem) = problems
+                .iter()
+                .find(|it| !it.tests.iter().any(|test| test.name.starts_with(&prefix)))
         {
-            return Err(Stop::usage(format!("{} has no tests in {prefix}; see `judge show`", problem.name)));
+            return Err(Stop::usage(format!(
+                "{} has no tests in {prefix}; see `judge show`",
+                problem.name
+            )));
         }
         context.judge(problems, Needs { builds_many: true, ..Needs::TIMED }, |session, problems| {
             for problem in problems.iter().take_while(|_| !context.cancel.is_requested()) {
@@ -50,4 +55,3 @@ impl Audit {
         })
     }
 }
-

@@ -92,11 +92,11 @@ impl Machine {
         let coordinator = coordinator.map_err(Stop::judge)?;
         // Twice the slots, so that a worker that finishes finds its next job waiting.
         let present = coordinator.roll_call();
- let threads = (2 * present.iter().map(|it| it.slots).sum::<usize>()).max(FEWEST_THREADS);
+        let threads = (2 * present.iter().map(|it| it.slots).sum::<usize>()).max(FEWEST_THREADS);
         let place = if full { "workers, full" } else { "workers" };
         let traced = Traced::new(coordinator).map_err(Stop::judge)?;
         let mut executor = Box::new(Cached::new(traced, place, &cache, &scratch));
-executor.processors = Some(present.into_iter().map(|it| it.processor).collect());
+        executor.processors = Some(present.into_iter().map(|it| it.processor).collect());
         let attendance = executor.attendance.clone();
         Ok(Self { executor, cache, scratch, threads, tier: None, warning: None, attendance })
     }

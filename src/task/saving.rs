@@ -79,7 +79,8 @@ impl Saving<'_> {
     fn try_as(&self, name: &str) -> Result<bool> {
         let Self { context, problem, example, .. } = self;
         let paths = files(problem, name)?;
-        let made: Vec<_> = paths[0].ancestors().take_while(|it| !it.exists()).map(Path::to_owned).collect();
+        let made: Vec<_> =
+            paths[0].ancestors().take_while(|it| !it.exists()).map(Path::to_owned).collect();
         let written = write(&paths, example)
             .map_err(|error| Stop::judge(format!("can't write {}: {error}", paths[0].display())));
         let holds_it = |loaded: Problem| loaded.tests.iter().any(|test| test.name == name);
@@ -103,12 +104,15 @@ impl Saving<'_> {
         {
             let objection = self.objection(model)?;
             if let Some(Objection::Invalid(why)) = objection {
-                return Err(self.refusal(format!("the input is not saved as `{name}`, since {why}; {remedy}")));
+                return Err(self.refusal(format!(
+                    "the input is not saved as `{name}`, since {why}; {remedy}"
+                )));
             }
             if self.try_as(&name)? {
                 if let Some(Objection::ChangesResult(why)) = objection {
                     let message = format!("`{name}` is saved as you asked, but {why}");
-                    self.context.say(Finding::warning(Code::ChangedResult, message).of(&problem.name));
+                    self.context
+                        .say(Finding::warning(Code::ChangedResult, message).of(&problem.name));
                 }
                 return Ok(());
             }
@@ -117,12 +121,17 @@ impl Saving<'_> {
     }
 
     /// In the widest group that takes it as valid, and in which it changes no declared result.
-    pub fn save_where_it_fits(&self, names: impl Iterator<Item = String> + Clone, remedy: &str) -> Result<()> {
+    pub fn save_where_it_fits(
+        &self,
+        names: impl Iterator<Item = String> + Clone,
+        remedy: &str,
+    ) -> Result<()> {
         let mut reasons = Vec::new();
         for model in model_tests(self.problem) {
             let group = if model.sample { "secret/" } else { folder_of(&model.name) };
             let moved = |name: String| format!("{group}{}", &name[folder_of(&name).len()..]);
-            let name = names.clone().map(moved).find(|it| !is_taken(self.problem, it).unwrap_or(false));
+            let name =
+                names.clone().map(moved).find(|it| !is_taken(self.problem, it).unwrap_or(false));
             let why = match (self.objection(model)?, name) {
                 (Some(Objection::Invalid(why) | Objection::ChangesResult(why)), _) => why,
                 (None, Some(name)) if self.try_as(&name)? => return Ok(()),

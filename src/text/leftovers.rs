@@ -48,7 +48,9 @@ pub fn leftovers_in(folder: &Path) -> HashSet<OsString> {
             COMPILED.iter().any(|it| names.contains(&format!("{stem}.{it}")))
         };
         let is_made_file = match extension {
-            _ if stem == SELECTION => names.iter().any(|it| *it != name && split(it).1 == extension),
+            _ if stem == SELECTION => {
+                names.iter().any(|it| *it != name && split(it).1 == extension)
+            }
             "gch" | "pch" => names.contains(stem),
             "d" => is_dependency_list(&entry.path()),
             _ => BY_PRODUCTS.contains(&extension) && has_source(),
@@ -99,9 +101,11 @@ pub fn is_project_file(name: &str) -> bool {
 /// Whether this name, of a folder or of a file without its extension, is one that people give to
 /// what they have put aside: `old`, `sum_backup`, `sum - Copy (2)`, `Untitled-1`.
 pub fn is_draft(name: &str) -> bool {
-    const MARKS: [&str; 8] = ["old", "backup", "bak", "draft", "scratch", "untitled", "tmp", SELECTION];
+    const MARKS: [&str; 8] =
+        ["old", "backup", "bak", "draft", "scratch", "untitled", "tmp", SELECTION];
     let name = name.to_lowercase();
-    let words: Vec<&str> = name.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<&str> =
+        name.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()).collect();
     match words[..] {
         [_, .., "copy"] | ["copy", "of", ..] => true,
         [.., last] => MARKS.contains(&last),

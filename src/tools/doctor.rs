@@ -20,8 +20,19 @@ const NOISY: f64 = 0.1;
 
 /// The first version of each that takes the programs that people write today.
 const RECENT_ENOUGH: [(&str, [u32; 2]); 13] = [
-    ("c", [9, 0]), ("cpp", [10, 0]), ("rust", [1, 70]), ("python", [3, 8]), ("pypy", [3, 8]), ("java", [11, 0]),
-    ("kotlin", [1, 6]), ("go", [1, 18]), ("javascript", [16, 0]), ("scala", [2, 13]), ("haskell", [8, 10]), ("php", [7, 4]), ("ruby", [2, 7]),
+    ("c", [9, 0]),
+    ("cpp", [10, 0]),
+    ("rust", [1, 70]),
+    ("python", [3, 8]),
+    ("pypy", [3, 8]),
+    ("java", [11, 0]),
+    ("kotlin", [1, 6]),
+    ("go", [1, 18]),
+    ("javascript", [16, 0]),
+    ("scala", [2, 13]),
+    ("haskell", [8, 10]),
+    ("php", [7, 4]),
+    ("ruby", [2, 7]),
 ];
 
 /// The languages are tried in the tier that is `wanted`, or else in the strongest.
@@ -158,7 +169,9 @@ fn age_warning(language: &str, version: &str) -> Option<String> {
         let mut parts = word.split('.').map(str::parse::<u32>);
         Some([parts.next()?.ok()?, parts.next()?.ok()?])
     })?;
-    (own < least).then(|| format!("this is years old, so right programs may get CE; install {major}.{minor} or later"))
+    (own < least).then(|| {
+        format!("this is years old, so right programs may get CE; install {major}.{minor} or later")
+    })
 }
 
 /// Returns false for a language that is installed and doesn't work.

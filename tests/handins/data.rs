@@ -8,14 +8,20 @@ fn a_program_finds_its_data_where_it_looks() {
     if !have("python3") {
         return;
     }
-    let adding = |path: &str| format!("import os\nprint(int(open({path}).read()) + sum(map(int, input().split())))");
+    let adding = |path: &str| {
+        format!("import os\nprint(int(open({path}).read()) + sum(map(int, input().split())))")
+    };
     let scratch = class(&[
         ("a/sum.py", &*adding("'zero.txt'")),
         ("a/zero.txt", "0"),
         ("a/report.pdf", ""),
         ("b/src/sum.py", &adding("'Data/Zero.txt'")),
         ("b/data/zero.txt", "0"),
-        ("c/random.py", &adding("os.path.dirname(__file__) + '/level%d.txt' % 1").replace("os\n", "os, random\nrandom.seed()\n")),
+        (
+            "c/random.py",
+            &adding("os.path.dirname(__file__) + '/level%d.txt' % 1")
+                .replace("os\n", "os, random\nrandom.seed()\n"),
+        ),
         ("c/level1.txt", "0"),
         ("d/sum.py", &adding("'zero.txt'")),
     ]);
@@ -43,13 +49,20 @@ fn the_jurys_programs_find_their_data() {
     let validator = "read n; [ \"$n\" = \"$(cat want.txt)\" ] && exit 42; exit 43";
     for script in ["check.sh", "run"] {
         let scratch = Scratch::new();
-        scratch.write("p/problem.yaml", "problem_format_version: 2025-09\nname: P\nlimits: {time_limit: 10}");
+        scratch.write(
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\nname: P\nlimits: {time_limit: 10}",
+        );
         scratch.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "3\n");
-        scratch.sh("p/submissions/accepted/a.sh", "echo 4").sh("p/submissions/wrong_answer/b.sh", "echo 3");
+        scratch
+            .sh("p/submissions/accepted/a.sh", "echo 4")
+            .sh("p/submissions/wrong_answer/b.sh", "echo 3");
         for folder in ["output_validator", "input_validators/v"] {
             scratch.write(format!("p/{folder}/{script}"), validator);
         }
-        scratch.write("p/output_validator/want.txt", "4").write("p/input_validators/v/want.txt", "1");
+        scratch
+            .write("p/output_validator/want.txt", "4")
+            .write("p/input_validators/v/want.txt", "1");
         scratch.json("verify p").verdicts(&["AC", "WA"]).finds("invalid-input", &[]);
     }
 

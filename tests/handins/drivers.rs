@@ -43,7 +43,10 @@ fn the_driver_may_import_modules_by_their_own_names() {
     let driver = "import first, second\nprint(first.add(*map(int, input().split())) + second.zero)";
     scratch.write("sum/include/python/main.py", driver);
     grade(&scratch).verdicts(&["AC"]);
-    scratch.write("sum/include/python/main.py", driver.replace(", second", "").replace("second.zero", "0"));
+    scratch.write(
+        "sum/include/python/main.py",
+        driver.replace(", second", "").replace("second.zero", "0"),
+    );
     grade(&scratch).verdicts(&["AC"]);
 }
 
@@ -53,7 +56,10 @@ fn a_compiled_driver_takes_the_sources_that_it_calls() {
         ("a/lab.rs", "mod util;\npub fn three() -> i32 { util::THREE }"),
         ("a/util.rs", "pub const THREE: i32 = 3;"),
     ]);
-    scratch.write("sum/include/rust/main.rs", "mod solution;\nfn main() { println!(\"{}\", solution::three()) }");
+    scratch.write(
+        "sum/include/rust/main.rs",
+        "mod solution;\nfn main() { println!(\"{}\", solution::three()) }",
+    );
     scratch.remove("sum/tests/secret");
     grade(&scratch).verdicts(&["AC"]);
     if !have("gcc") {
@@ -64,7 +70,8 @@ fn a_compiled_driver_takes_the_sources_that_it_calls() {
         ("a/nothing.c", "int zero(void) { return 0; }"),
         ("a/sum.c", &calling_add("int add(int, int);")),
     ]);
-    let driver = calling_add("int add(int, int), zero(void);").replace("add(a, b)", "add(a, b) + zero()");
+    let driver =
+        calling_add("int add(int, int), zero(void);").replace("add(a, b)", "add(a, b) + zero()");
     scratch.write("sum/include/c/run_tests.c", driver);
     grade(&scratch).verdicts(&["AC"]).finds("not-judged", &["a/sum.c"]);
 }

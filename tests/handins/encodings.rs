@@ -23,7 +23,8 @@ fn a_source_that_its_toolchain_refuses_is_converted() {
         prints("a.js", WINDOWS_1252, "console.log('déjà calculé')", "déjà calculé");
     }
     if have("javac") {
-        let source = "// café\nclass A { public static void main(String[] a) { System.out.print(3); } }";
+        let source =
+            "// café\nclass A { public static void main(String[] a) { System.out.print(3); } }";
         prints("A.java", WINDOWS_1252, source, "3");
     }
 }

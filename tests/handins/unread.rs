@@ -13,12 +13,14 @@ use crate::support::{JUDGE, available};
 fn without_reading(files: &[&str], closed: &[&str], problems: &str) -> Outcome {
     let scratch = class(&Vec::from_iter(files.iter().map(|name| (*name, ADD))));
     scratch.test("other", "1", "1 2\n", "3\n");
-    let site = Site::new(Setting { tier: "landlock", user: User::Ordinary, variables: &[] }, scratch);
+    let site =
+        Site::new(Setting { tier: "landlock", user: User::Ordinary, variables: &[] }, scratch);
     let mut command = site.command();
     command.args(["grade", "class", "--json", "-"]);
     let set_mode = |mode| {
         for name in closed {
-            fs::set_permissions(site.path("class").join(name), Permissions::from_mode(mode)).unwrap();
+            fs::set_permissions(site.path("class").join(name), Permissions::from_mode(mode))
+                .unwrap();
         }
     };
     set_mode(0);
@@ -30,7 +32,8 @@ fn without_reading(files: &[&str], closed: &[&str], problems: &str) -> Outcome {
 #[test]
 fn what_may_not_be_read_is_never_a_zero() {
     let files = ["a/sum.sh", "b/sum.sh", "c.zip", "d/sum.sh", "d/report.pdf"];
-    let outcome = without_reading(&files, &["a/sum.sh", "b", "c.zip", "d/report.pdf"], "--problem sum");
+    let outcome =
+        without_reading(&files, &["a/sum.sh", "b", "c.zip", "d/report.pdf"], "--problem sum");
     outcome.exits(3).verdicts(&["JE", "JE", "JE", "AC"]).says("Permission denied").scores(None);
 
     let both = "--problem sum --problem other";

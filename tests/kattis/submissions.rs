@@ -108,8 +108,7 @@ fn a_submission_in_an_unknown_language_is_named_and_left_out() {
         .write("p/submissions/accepted/a.jl", "cat\n")
         .write("p/submissions/accepted/b.zig", "cat\n");
     scratch.json("verify p").verdicts(&[]).finds("unknown-language", &["a.jl", "b.zig"]);
-    scratch
-        .write("judge.toml", "[languages.julia]\nextensions = [\"jl\"]\nrun = \"sh {main}\"\n");
+    scratch.write("judge.toml", "[languages.julia]\nextensions = [\"jl\"]\nrun = \"sh {main}\"\n");
     scratch.write("p/submissions/submissions.yaml", "accepted/b.zig: {language: bash}");
     let report = scratch.json("verify p").exits(0).report();
     assert_eq!(strings(&report["results"], "language"), ["julia", "shell"]);

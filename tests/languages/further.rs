@@ -25,16 +25,26 @@ fn check(language: &str, programs: &Programs) {
     let prepare = || {
         let scratch = Scratch::new();
         scratch.test("sum", "1", "1 2\n", "3\n").test("sum", "2", "40 2\n", "42\n");
-        scratch.write(format!("class/a/sum.{extension}"), main).write(format!("class/a/{}", module.0), module.1);
-        scratch.write(format!("class/b/sum.{extension}"), crash).write(format!("class/c/sum.{extension}"), hog);
+        scratch
+            .write(format!("class/a/sum.{extension}"), main)
+            .write(format!("class/a/{}", module.0), module.1);
+        scratch
+            .write(format!("class/b/sum.{extension}"), crash)
+            .write(format!("class/c/sum.{extension}"), hog);
         scratch.write(format!("class/d/sum.{extension}"), "<?php\n)(\n");
-        scratch.test("checked", "1", "1 2\n", "3\n").write("checked/problem.toml", "").write("out", "3\n");
+        scratch
+            .test("checked", "1", "1 2\n", "3\n")
+            .write("checked/problem.toml", "")
+            .write("out", "3\n");
         scratch.write(format!("checked/checker.{extension}"), crash);
         scratch
     };
     in_each_tier(prepare, |site| {
         let graded = site.json("grade class --problem sum --memory-limit 192 --time-limit 20");
-        assert_eq!(graded.verdicts(&["AC", "RTE", "MLE", "CE"]).first_result()["language"], language);
+        assert_eq!(
+            graded.verdicts(&["AC", "RTE", "MLE", "CE"]).first_result()["language"],
+            language
+        );
         site.json("run sum class/a --time-limit 20").verdicts(&["AC"]);
         site.json("check checked 1 out").verdicts(&["JE"]).says("the checker ");
     });

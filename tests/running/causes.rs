@@ -60,8 +60,7 @@ fn a_checker_in_an_undefined_language_that_crashes_rejects_nobody() {
     if have("tclsh") {
         let scratch = Scratch::with_sum();
         scratch.write("sum/problem.toml", "").write("out", "3\n");
-        for (body, verdict) in [("error oops", "JE"), ("puts stderr no; exit 1", "WA")]
-        {
+        for (body, verdict) in [("error oops", "JE"), ("puts stderr no; exit 1", "WA")] {
             scratch.write("sum/checker", format!("#!/usr/bin/tclsh\n{body}\n"));
             scratch.json("check sum sample/1 out").verdicts(&[verdict]);
         }
@@ -92,10 +91,14 @@ fn a_failure_after_a_refused_call_names_the_call() {
 fn a_program_may_set_the_mode_of_its_own_files() {
     let prepare = || {
         let scratch = Scratch::with_sum();
-        let made = "printf '#!/bin/sh\\necho 3\\n' | tee a b > c; chmod +x a \"$PWD/b\"; ./a > /dev/null";
+        let made =
+            "printf '#!/bin/sh\\necho 3\\n' | tee a b > c; chmod +x a \"$PWD/b\"; ./a > /dev/null";
         scratch.sh("a.sh", &format!("{made} && ! test -x c && ./b"));
         scratch.write("sum/problem.toml", "");
-        scratch.write("sum/checker/build", "echo 'cmp -s $2 $3' > made; chmod +x made; mv made run; test -x run");
+        scratch.write(
+            "sum/checker/build",
+            "echo 'cmp -s $2 $3' > made; chmod +x made; mv made run; test -x run",
+        );
         scratch
     };
     in_each_tier(prepare, |site| {
@@ -106,7 +109,8 @@ fn a_program_may_set_the_mode_of_its_own_files() {
 #[test]
 fn a_source_that_is_all_errors_is_refused_after_a_few() {
     if have("gcc") {
-        let outcome = Scratch::with_sum().write("a.c", "int f( = ;\n".repeat(100_000)).json("run sum a.c");
+        let outcome =
+            Scratch::with_sum().write("a.c", "int f( = ;\n".repeat(100_000)).json("run sum a.c");
         outcome.verdicts(&["CE"]).says("compilation terminated");
     }
 }
@@ -115,7 +119,8 @@ fn a_source_that_is_all_errors_is_refused_after_a_few() {
 fn a_cache_in_which_nothing_can_run_is_named() {
     let scratch = Scratch::with_sum();
     scratch.compile_c("nothing", "int main(void) { return 0; }").write("closed/.keep", "");
-    let is_possible = Command::new("unshare").args(["-rm", "true"]).status().is_ok_and(|it| it.success());
+    let is_possible =
+        Command::new("unshare").args(["-rm", "true"]).status().is_ok_and(|it| it.success());
     if available("a mount namespace", is_possible) {
         let mut command = scratch.command_of("unshare");
         let mount = "mount -t tmpfs -o noexec,size=16m none closed && exec \"$@\"";

@@ -30,7 +30,12 @@ impl<'a> Disk<'a> {
         if site.setting.user == User::Ordinary {
             command.args(["--map-current-user", "--keep-caps"]);
         }
-        command.args(["-m", "sh", "-c", "mount -t tmpfs -o size=32m none disk && : > disk/ballast && echo && read _"]);
+        command.args([
+            "-m",
+            "sh",
+            "-c",
+            "mount -t tmpfs -o size=32m none disk && : > disk/ballast && echo && read _",
+        ]);
         let mut holder = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let is_ready = BufReader::new(holder.stdout.take().unwrap()).lines().next().is_some();
         let disk = Self { site, holder };
@@ -106,7 +111,7 @@ fn write_class(site: &Site) -> Grades {
     let mut truth = Class { contestants: 3, tests: 3, languages, fates, layout }.write(site.root());
     site.sh("problems/product/checker.sh", r#"[ "$(cat "$2")" = "$(cat "$3")" ]"#);
     // On a full disk this one prints nothing, and exits with 0.
-    
+
     for (problem, operator) in PROBLEMS {
         let script = format!("read a b; echo $((a {operator} b)) > kept; cat kept; exit 0");
         site.sh(&format!("class/keeper/{problem}.sh"), &script);

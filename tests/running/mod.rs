@@ -5,8 +5,8 @@
 mod blame;
 mod causes;
 mod endings;
-mod faults;
 mod failures;
+mod faults;
 mod inherited;
 mod memory;
 mod pausing;

@@ -40,9 +40,9 @@ fn assert_whole(outcome: &Outcome) {
 #[test]
 fn every_failure_is_survived_or_reported() {
     let cases: [(&str, fn()); 10] = [
-("a lost store", a_server_without_its_store_is_a_judge_error),
-("a full store", a_full_store_is_a_judge_error),
-("a full disk", a_worker_with_a_full_disk_leaves_the_jobs_to_others),
+        ("a lost store", a_server_without_its_store_is_a_judge_error),
+        ("a full store", a_full_store_is_a_judge_error),
+        ("a full disk", a_worker_with_a_full_disk_leaves_the_jobs_to_others),
         ("a fatal job", a_job_that_ends_every_worker_that_takes_it_is_a_judge_error),
         ("a late outcome", an_outcome_that_comes_twice_counts_once),
         ("a restart", the_server_restarts),

@@ -118,7 +118,8 @@ fn a_timing_is_not_used_again_on_another_kind_of_processor() {
     let scratch = Scratch::with_sum();
     scratch.sh("a.sh", crate::support::scripts::ADD);
     let is_cached = |cluster: &Cluster| {
-        cluster.judge(&scratch, "run sum a.sh").verdicts(&["AC"]).first_result()["tests"][0]["cached"] == true
+        cluster.judge(&scratch, "run sum a.sh").verdicts(&["AC"]).first_result()["tests"][0]["cached"]
+            == true
     };
     assert!(!is_cached(&cluster));
     assert!(is_cached(&cluster));

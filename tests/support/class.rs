@@ -160,7 +160,7 @@ impl Class {
                 let (language, fate) = match (language, fate) {
                     (_, "-") => continue,
                     // A language that the judge knows of, and has no definition for.
-                    (_, "JE") => ("hs", fate),
+                    (_, "JE") => ("zig", fate),
                     ("sh", "CE") => (language, "WA"),
                     other => other,
                 };
@@ -173,7 +173,7 @@ impl Class {
                 let place =
                     format!("class/{}", self.place(index, problem, &format!(".{language}")));
                 let text = if fate == "JE" {
-                    "main = pure ()\n".to_owned()
+                    "pub fn main() void {}\n".to_owned()
                 } else {
                     source(language, operator, passes, fate, &turn.to_string())
                 };

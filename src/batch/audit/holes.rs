@@ -157,7 +157,7 @@ fn report_holes(
     holes.sort_by_key(|(survivor, _)| survivor.mutant.line);
     for (Survivor { mutant, .. }, example) in &holes {
         let mutated = mutant.text(&original.text);
-let diff = similar::TextDiff::from_lines(&original.text, &mutated);
+        let diff = similar::TextDiff::from_lines(&original.text, &mutated);
         let changes = diff.iter_all_changes().filter(|it| it.tag() != similar::ChangeTag::Equal);
         let text = changes.map(|it| format!("{} {}\n", it.tag(), it.value().trim())).collect();
         let exhibits =

@@ -60,15 +60,14 @@ pub struct Differential<'a> {
     model: &'a Test,
 }
 
-
-
 impl<'a> Differential<'a> {
     pub fn new(prepared: &'a Prepared<'a>, reference: &'a Executable) -> Result<Self> {
         for index in 0..prepared.problem.validators.len() {
             prepared.needed(Role::Validator(index))?;
         }
-        let model =
-            *model_tests(prepared.problem).first().ok_or_else(|| JudgeError::new("there are no tests"))?;
+        let model = *model_tests(prepared.problem)
+            .first()
+            .ok_or_else(|| JudgeError::new("there are no tests"))?;
         let judge = prepared.session.judge.afresh();
         Ok(Self { prepared, judge, jury: prepared.jury()?, reference, model })
     }

@@ -29,14 +29,19 @@ impl Shrinker<'_> {
     /// Keeps an input that is valid and fails in the same way.
     fn takes(&mut self, input: &Blob) -> bool {
         match self.differential.try_input(self.program, input, false) {
-            Ok(Tried::Failed(example)) if example.fails_as(&self.best) && self.is_clear(&example) => self.best = example,
+            Ok(Tried::Failed(example))
+                if example.fails_as(&self.best) && self.is_clear(&example) =>
+            {
+                self.best = example
+            }
             _ => return false,
         }
         true
     }
 
     fn is_clear(&self, example: &Example) -> bool {
-        example.result.verdict != Verdict::Tle || self.differential.keeps_margin(self.program, example).unwrap_or(false)
+        example.result.verdict != Verdict::Tle
+            || self.differential.keeps_margin(self.program, example).unwrap_or(false)
     }
 
     /// One argument made smaller. Smaller inputs fail less often, so each gets several seeds.

@@ -81,16 +81,23 @@ pub fn objection(
         }
         let mut demands = expectations.iter().filter(|it| it.covers(&model.name));
         let is_target = target.is_some_and(|it| real(it) == real(program));
-        let is_forbidden = !is_target && demands.any(|it| !it.permitted.is_empty() && !it.permitted.contains(&verdict));
+        let is_forbidden = !is_target
+            && demands.any(|it| !it.permitted.is_empty() && !it.permitted.contains(&verdict));
         let is_partial = expectations.iter().any(|it| it.score.is_some() || it.tests.is_some());
         let how = if is_forbidden {
             "which it is declared not to"
-        } else if (is_partial || !is_target) && is_subtask(problem, model.group) && passes(&prepared, &solver, model.group)? {
+        } else if (is_partial || !is_target)
+            && is_subtask(problem, model.group)
+            && passes(&prepared, &solver, model.group)?
+        {
             "and would lose the group's points"
         } else {
             continue;
         };
-        return Ok(Some(Objection::ChangesResult(format!("{} gets {verdict} on it, {how}", program.name))));
+        return Ok(Some(Objection::ChangesResult(format!(
+            "{} gets {verdict} on it, {how}",
+            program.name
+        ))));
     }
     Ok(None)
 }

@@ -6,8 +6,8 @@ mod probes;
 
 use std::sync::{Arc, OnceLock};
 
-use super::generated::Record;
 use super::engine::{Piece, Pieces};
+use super::generated::Record;
 use super::prepared::{Prepared, Role};
 use super::session::Session;
 use super::shard::Own;
@@ -82,7 +82,7 @@ impl Piece for TestData<'_> {
         let mut findings: Vec<Finding> = self.prepared.build_findings().collect();
         findings.extend(self.findings.into_iter().filter_map(OnceLock::into_inner).flatten());
         findings.extend(Record::of(problem).iter().flat_map(Record::orphans));
-let of_problem = checks::OF_PROBLEMS.iter().filter_map(|check| check(problem));
+        let of_problem = checks::OF_PROBLEMS.iter().filter_map(|check| check(problem));
         findings.extend(of_problem.map(|finding| finding.of(&problem.name)));
         findings.into_iter().map(Event::Finding).collect()
     }

@@ -76,7 +76,9 @@ fn path(reader: &mut Reader, item: &Item) -> Option<Placed<String>> {
 /// A list of words, or one text that is split as a shell would.
 fn arguments(reader: &mut Reader, item: &Item) -> Option<Placed<Vec<String>>> {
     let words = match item.value.get_ref() {
-        DeValue::Array(_) => Some(each(reader, item, |reader, it| reader.text(it).map(str::to_owned))),
+        DeValue::Array(_) => {
+            Some(each(reader, item, |reader, it| reader.text(it).map(str::to_owned)))
+        }
         _ => shlex::split(reader.text(item)?),
     };
     match words.filter(|words| !words.concat().contains('\0')) {
@@ -139,7 +141,7 @@ pub fn group(reader: &mut Reader, table: &Item, items: &[Item]) -> Option<GroupE
             "points" => worth = points(reader, item).map(|it| reader.placed(item, it)),
             "scoring" => scoring = reader.choice(item, &SCORINGS).map(|it| reader.placed(item, it)),
             "requires" => requires = each(reader, item, path),
-"validator_args" => validator_args = arguments(reader, item),
+            "validator_args" => validator_args = arguments(reader, item),
             _ => reader.unknown(item),
         }
     }

@@ -12,7 +12,8 @@ mod site;
 pub use lone::complete;
 pub use pairs::{Pair, pair};
 pub use recognize::{
-    has_inputs, has_rules, has_settings, is_home_of_tests, is_more_than_test_data, names_pair, recognizes,
+    has_inputs, has_rules, has_settings, is_home_of_tests, is_more_than_test_data, names_pair,
+    recognizes,
 };
 pub use scheme::{is_input_folder, is_sample, is_tests_folder};
 pub use site::{Site, survey};

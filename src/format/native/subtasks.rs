@@ -29,7 +29,7 @@ pub fn load(
         }
     }
     require(package, &mut groups, &declared);
- give_validator_args(tests, &groups, &declared);
+    give_validator_args(tests, &groups, &declared);
 
     let has_points = declared.values().any(|entry| entry.points.is_some());
     match has_points {
@@ -63,8 +63,11 @@ pub fn load(
 fn give_validator_args(tests: &mut [Test], groups: &[Group], declared: &Declared) {
     for (&index, entry) in declared {
         if let Some((args, _)) = &entry.validator_args {
-            let setup = Arc::new(TestSetup { validator_args: vec![args.clone()], ..TestSetup::default() });
-            tests[groups[index].tests.clone()].iter_mut().for_each(|test| test.setup = Arc::clone(&setup));
+            let setup =
+                Arc::new(TestSetup { validator_args: vec![args.clone()], ..TestSetup::default() });
+            tests[groups[index].tests.clone()]
+                .iter_mut()
+                .for_each(|test| test.setup = Arc::clone(&setup));
         }
     }
 }

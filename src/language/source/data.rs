@@ -27,7 +27,12 @@ impl Source {
 
     /// Adds the files that a lone program of the jury's names, and that lie beside it in `home`.
     /// No solver gets this, since it could name an answer.
-    pub(super) fn add_neighbours(&mut self, folder: &Path, home: &Path, catalog: &Catalog) -> Result<()> {
+    pub(super) fn add_neighbours(
+        &mut self,
+        folder: &Path,
+        home: &Path,
+        catalog: &Catalog,
+    ) -> Result<()> {
         for path in self.data_names().paths {
             let Some(name) = plain_path(&path) else { continue };
             let is_data = !is_named_as_test(&name) && catalog.of_file(&name).is_none();
@@ -68,14 +73,17 @@ impl Source {
             }
             places.push((name.strip_prefix(&self.folder).unwrap_or(name).to_owned(), file));
         }
-        let beside_main = |name: &String| Some(name.strip_prefix(folder_of(&self.main))?.to_owned());
+        let beside_main =
+            |name: &String| Some(name.strip_prefix(folder_of(&self.main))?.to_owned());
         places.extend(own.iter().filter_map(|&(name, file)| Some((beside_main(name)?, file))));
         for path in names.paths.iter().filter_map(|it| plain_path(it)) {
             let last = path_parts(&path).next_back().unwrap_or_default().to_lowercase();
             let mut meant = by_part.get(&last).cloned().unwrap_or_default();
             meant.sort_by_key(|it| std::cmp::Reverse(shared_ending(&path, it.0)));
             let room = (4 * MOST_FILES).saturating_sub(places.len());
-            places.extend(meant.iter().take(room).map(|&(_, rest, file)| (path.clone() + rest, file)));
+            places.extend(
+                meant.iter().take(room).map(|&(_, rest, file)| (path.clone() + rest, file)),
+            );
         }
         let (mut data, mut room) = (Files::new(), MOST_BYTES);
         for (place, file) in places {
@@ -94,7 +102,8 @@ impl Source {
         if self.syntax() != Some(Syntax::Java) || !self.sources.iter().any(loads) {
             return;
         }
-        let packages: Vec<String> = self.sources.iter().map(|it| java_folder(&self.text_of(it))).collect();
+        let packages: Vec<String> =
+            self.sources.iter().map(|it| java_folder(&self.text_of(it))).collect();
         for (name, file) in &self.data {
             for folder in ["", &packages[0]] {
                 let place = format!("classes/{folder}{name}");
@@ -107,7 +116,8 @@ impl Source {
 }
 
 fn java_folder(source: &str) -> String {
-    let package = source.lines().find_map(|it| it.trim().strip_prefix("package ")?.split(';').next());
+    let package =
+        source.lines().find_map(|it| it.trim().strip_prefix("package ")?.split(';').next());
     let folder = package.and_then(|it| plain_path(&it.trim().replace('.', "/")));
     folder.map_or_else(String::new, |it| it + "/")
 }

@@ -15,7 +15,9 @@ impl Source {
             Some(Syntax::Python) => {
                 self.rewrite_code(|it| if names_code_page(it) { None } else { in_utf8(it) })
             }
-            _ if self.language().is_some_and(|it| is_lenient(&it.name)) => self.rewrite_code(in_utf8),
+            _ if self.language().is_some_and(|it| is_lenient(&it.name)) => {
+                self.rewrite_code(in_utf8)
+            }
             _ => false,
         };
     }

@@ -61,7 +61,9 @@ impl Source {
     }
 
     pub(super) fn source_called(&self, entry: &str) -> Option<String> {
-        if self.is_lone && [&self.shown.1, &stem_of(&self.shown.1)].contains(&&file_name(Path::new(entry))) {
+        if self.is_lone
+            && [&self.shown.1, &stem_of(&self.shown.1)].contains(&&file_name(Path::new(entry)))
+        {
             return Some(self.main.clone());
         }
         let wanted = resolve(Path::new(&self.folder), entry)?;
@@ -96,19 +98,28 @@ impl Source {
         if self.language().is_none_or(|it| it.name != "ocaml") {
             return;
         }
-        let describe = |name: String| (Mentions::of_classes(&self.text_of(&name)).names, ocaml_module(&name), name);
+        let describe = |name: String| {
+            (Mentions::of_classes(&self.text_of(&name)).names, ocaml_module(&name), name)
+        };
         let mut left = Vec::from_iter(self.sources.iter().cloned().map(describe));
         left.sort_by_key(|(.., name)| (!name.ends_with(".mli"), *name == self.main));
         self.sources.clear();
         while !left.is_empty() {
-            let is_ready = |(names, own, _): &(HashSet<_>, _, _)| left.iter().all(|(_, other, _)| other == own || !names.contains(other));
+            let is_ready = |(names, own, _): &(HashSet<_>, _, _)| {
+                left.iter().all(|(_, other, _)| other == own || !names.contains(other))
+            };
             let next = left.iter().position(is_ready).unwrap_or(0);
             self.sources.push(left.remove(next).2);
         }
     }
 
     /// Narrows the sources down, by name and then by content, until one is left.
-    pub(super) fn entry_among(&self, sources: &[String], language: &Language, folder: &str) -> Result<String> {
+    pub(super) fn entry_among(
+        &self,
+        sources: &[String],
+        language: &Language,
+        folder: &str,
+    ) -> Result<String> {
         let imports = |name: &String| imported_files(&self.text_of(name), self.syntax());
         let imported: Vec<String> = sources.iter().flat_map(imports).collect();
         let is_module = |name: &str| {
@@ -125,7 +136,7 @@ impl Source {
             &|name| !imported.iter().any(|it| it == name),
             &|name| language.entry_point().is_marked_in(&self.text_of(name)),
             &|name| !name.contains('/'),
-&|name| !is_module(name),
+            &|name| !is_module(name),
         ];
         let left = narrow_down(sources.iter().map(String::as_str).collect(), &preferences);
         let commands = [&language.spec.build, &language.spec.run];

@@ -46,7 +46,8 @@ impl Source {
             choices.retain(|kept| kept.iter().any(|it| !self.provided.contains(it)));
         }
         let with_only = |kept: Vec<&String>| {
-            let (sources, left_out) = self.sources.iter().cloned().partition(|it| kept.contains(&it));
+            let (sources, left_out) =
+                self.sources.iter().cloned().partition(|it| kept.contains(&it));
             Self { sources, left_out, ..self.clone() }
         };
         choices.into_iter().map(with_only).filter(|it| !it.left_out.is_empty()).collect()

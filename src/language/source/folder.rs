@@ -37,7 +37,8 @@ impl Source {
             let setting = Setting { home: Some(home), ..setting };
             let mut source = Self::of_file(only, Reading { setting, ..reading })?;
             for (name, path) in paths.iter().filter(|it| it.1 != only) {
-                let (name, file) = (format!("{}{name}", source.folder), Blob::from_bytes(snapshot(path)?));
+                let (name, file) =
+                    (format!("{}{name}", source.folder), Blob::from_bytes(snapshot(path)?));
                 source.size += file.len();
                 if name == source.main || !is_in_the_way(&name, &source.main) {
                     source.files.entry(name).or_insert(file);
@@ -100,7 +101,8 @@ impl Source {
 fn only_program<'p>(paths: &'p [(String, PathBuf)], catalog: &Catalog) -> Option<&'p Path> {
     let is_code = |(name, path): &&(String, PathBuf)| {
         let starts_as_program = |file: Blob| {
-            file.head(4096).is_ok_and(|it| it.starts_with(b"#!") || binary::inspect(&it, file.len()).is_some())
+            file.head(4096)
+                .is_ok_and(|it| it.starts_with(b"#!") || binary::inspect(&it, file.len()).is_some())
         };
         paths.len() == 1
             || is_header(name)
@@ -115,7 +117,11 @@ fn only_program<'p>(paths: &'p [(String, PathBuf)], catalog: &Catalog) -> Option
 }
 
 /// Each file's name below `folder`, and its path. Links may lead into `reach`.
-fn files_below(folder: &Path, reach: &[PathBuf], keeps_leftovers: bool) -> Result<Vec<(String, PathBuf)>> {
+fn files_below(
+    folder: &Path,
+    reach: &[PathBuf],
+    keeps_leftovers: bool,
+) -> Result<Vec<(String, PathBuf)>> {
     let mut leftovers = HashMap::new();
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
@@ -178,7 +184,9 @@ fn folder_language<'c>(
     } else if let Some(name) = names().find_map(|name| foreign::of_file(name)) {
         return Err(SourceError::Undefined(name));
     }
-    let has_main = |language: &Language| names().any(|it| language.claims(it) && stem_of(it).eq_ignore_ascii_case("main"));
+    let has_main = |language: &Language| {
+        names().any(|it| language.claims(it) && stem_of(it).eq_ignore_ascii_case("main"))
+    };
     if let Some(program) = found.iter().find(|it| it.is_often_auxiliary() && has_main(it))
         && found.iter().filter(|it| has_main(it)).count() == 1
     {

@@ -38,7 +38,11 @@ impl Source {
     fn with_true_path(&self, user: &str, line: &str) -> Option<String> {
         let inclusion = Inclusion::on_line(line).filter(|it| self.included(user, *it).is_none())?;
         let fit = |name: &String| {
-            (shared_ending(inclusion.path, name), name.ends_with(inclusion.path), closeness(name, user))
+            (
+                shared_ending(inclusion.path, name),
+                name.ends_with(inclusion.path),
+                closeness(name, user),
+            )
         };
         let mut meant: Vec<&String> =
             self.files.keys().filter(|it| *it != user && inclusion.may_mean(it)).collect();

@@ -2,8 +2,12 @@
 
 use std::path::Path;
 
-use super::{Result, Setting, Source, SourceError, constants, folder_of, plain_text, snapshot, stem_of};
-use crate::code::{EntryPoint, imports_file, is_driver_name, is_header, python_modules, quoted_includes};
+use super::{
+    Result, Setting, Source, SourceError, constants, folder_of, plain_text, snapshot, stem_of,
+};
+use crate::code::{
+    EntryPoint, imports_file, is_driver_name, is_header, python_modules, quoted_includes,
+};
 use crate::language::Catalog;
 use crate::model::{Include, Syntax};
 use crate::store::{Blob, is_in_the_way};
@@ -26,11 +30,18 @@ impl Source {
     }
 
     /// Returns the driver, if there is one. `entry` is the author's main file, where that is known.
-    pub(super) fn add_includes(&mut self, setting: &Setting, entry: Option<&str>) -> Result<Option<String>> {
-        let Some(include) = self.include(setting.includes, setting.catalog) else { return Ok(None) };
+    pub(super) fn add_includes(
+        &mut self,
+        setting: &Setting,
+        entry: Option<&str>,
+    ) -> Result<Option<String>> {
+        let Some(include) = self.include(setting.includes, setting.catalog) else {
+            return Ok(None);
+        };
         let files = self.read_included(include, setting)?;
         let sources = files.iter().filter(|it| it.is_source);
-        let texts: Vec<String> = sources.filter_map(|it| it.file.text(it.file.len()).ok()).collect();
+        let texts: Vec<String> =
+            sources.filter_map(|it| it.file.text(it.file.len()).ok()).collect();
         let text = texts.join("\n");
         let mut place = self.folder.clone();
         if self.is_lone && self.language().is_some() {
@@ -58,11 +69,16 @@ impl Source {
                 self.provided.push(name);
             }
         }
-        let own: Vec<String> = own.into_iter().filter(|name| !self.provided.contains(name)).collect();
+        let own: Vec<String> =
+            own.into_iter().filter(|name| !self.provided.contains(name)).collect();
         Ok(self.driver(&place, &own))
     }
 
-    fn read_included<'a>(&self, include: &'a Include, setting: &Setting) -> Result<Vec<Included<'a>>> {
+    fn read_included<'a>(
+        &self,
+        include: &'a Include,
+        setting: &Setting,
+    ) -> Result<Vec<Included<'a>>> {
         let mut files = Vec::new();
         for (name, path) in &include.files {
             let is_source = self.language().is_some_and(|it| it.reads(name, setting.catalog));
@@ -90,7 +106,8 @@ impl Source {
     fn name_lone_for(&mut self, include: &Include, text: &str) {
         let own = stem_of(&self.shown.1);
         let is_imported = |stem: &str| self.is_imported(text, &self.named_like(&self.main, stem));
-        let given = include.submission_stem.clone().filter(|it| is_imported(it) || !is_imported(&own));
+        let given =
+            include.submission_stem.clone().filter(|it| is_imported(it) || !is_imported(&own));
         let mut stem = given.unwrap_or(own);
         // Were it replaced, nothing of the submission would be judged.
         while include.files.iter().any(|(name, _)| *name == self.named_like(&self.main, &stem)) {
@@ -101,7 +118,9 @@ impl Source {
 
     /// The source of a folder that the included files most likely call.
     fn own_main(&self, include: &Include, entry: Option<&str>) -> Option<String> {
-        let is_kept = |name: &&String| include.files.iter().all(|it| **name != format!("{}{}", self.folder, it.0));
+        let is_kept = |name: &&String| {
+            include.files.iter().all(|it| **name != format!("{}{}", self.folder, it.0))
+        };
         let kept: Vec<String> = self.sources.iter().filter(is_kept).cloned().collect();
         let guess = || self.entry_among(&kept, self.language()?, "").ok();
         entry.and_then(|it| self.source_called(it)).or_else(guess).filter(|it| !it.is_empty())
@@ -109,9 +128,14 @@ impl Source {
 
     /// Whether the included files must lie beside `main` to import it, or to be imported.
     fn imports_by_place(&self, text: &str, main: &str) -> bool {
-        let is_linked = self.language().and_then(|it| it.spec.build.as_ref()).is_some_and(|it| it.uses("sources"));
+        let is_linked = self
+            .language()
+            .and_then(|it| it.spec.build.as_ref())
+            .is_some_and(|it| it.uses("sources"));
         let names_folder = |module: &String| {
-            self.files.keys().any(|it| it.strip_prefix(module).is_some_and(|it| it == ".py" || it.starts_with('/')))
+            self.files.keys().any(|it| {
+                it.strip_prefix(module).is_some_and(|it| it == ".py" || it.starts_with('/'))
+            })
         };
         let is_package = ["__init__", "mod"].contains(&&*stem_of(main));
         match self.syntax() {
@@ -132,8 +156,15 @@ impl Source {
         }
         if self.syntax() == Some(Syntax::Rust) {
             // The modules of `solution.rs` are looked for in `solution/`.
-            let moved = |it: &String| Some((folder.clone() + it.strip_prefix(place)?, self.files.get(it)?.clone()));
-            let modules: Vec<_> = self.sources.iter().filter(|it| stem_of(it) != "mod" || folder_of(it) != place).filter_map(moved).collect();
+            let moved = |it: &String| {
+                Some((folder.clone() + it.strip_prefix(place)?, self.files.get(it)?.clone()))
+            };
+            let modules: Vec<_> = self
+                .sources
+                .iter()
+                .filter(|it| stem_of(it) != "mod" || folder_of(it) != place)
+                .filter_map(moved)
+                .collect();
             self.files.extend(modules);
         }
         match self.files.get(main).cloned() {
@@ -166,7 +197,10 @@ impl Source {
             &|name| !is_marked && !self.is_lone && entry.has_main_in(&self.text_of(name)),
         ];
         let at_top = |name: &&String| !name[place.len()..].contains('/');
-        rules.iter().find_map(|rule| self.provided.iter().filter(at_top).find(|name| rule(name))).cloned()
+        rules
+            .iter()
+            .find_map(|rule| self.provided.iter().filter(at_top).find(|name| rule(name)))
+            .cloned()
     }
 
     /// With the extension under which other files can import it.
@@ -181,7 +215,8 @@ impl Source {
     }
 
     pub(super) fn rename_lone(&mut self, stem: &str) {
-        let (old, new) = (self.main.clone(), format!("{}{}", self.folder, self.named_like(&self.main, stem)));
+        let (old, new) =
+            (self.main.clone(), format!("{}{}", self.folder, self.named_like(&self.main, stem)));
         self.rename(&old, &new);
     }
 }

@@ -189,7 +189,7 @@ impl Source {
             source.start_as_package();
         }
         source.keep_to_go_package();
-source.order_ocaml_modules();
+        source.order_ocaml_modules();
         Ok(source)
     }
 
@@ -234,7 +234,8 @@ source.order_ocaml_modules();
     /// A lone file is built as `main`, so that its name can neither confuse a tool nor hide a
     /// library, and copies under other names share one build.
     fn of_file(path: &Path, reading: Reading) -> Result<Self, SourceError> {
-        let Reading { setting: Setting { home, catalog, takes_scripts, .. }, search, chosen } = reading;
+        let Reading { setting: Setting { home, catalog, takes_scripts, .. }, search, chosen } =
+            reading;
         let (name, bytes) = (file_name(path), snapshot(path)?);
         if let Some(runnable) = binary::inspect(&bytes, bytes.len() as u64) {
             runnable.map_err(SourceError::Unfit)?;

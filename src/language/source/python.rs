@@ -52,7 +52,9 @@ impl Source {
         let folder = folder_of(&self.main);
         let lies_in = |folder: &str, module: &str| {
             let path = format!("{folder}{module}");
-            self.files.keys().any(|it| it.strip_prefix(&path).is_some_and(|it| it == ".py" || it.starts_with('/')))
+            self.files.keys().any(|it| {
+                it.strip_prefix(&path).is_some_and(|it| it == ".py" || it.starts_with('/'))
+            })
         };
         let mut modules = self.sources.iter().flat_map(|it| python_modules(&self.text_of(it)));
         !folder.is_empty() && modules.any(|it| lies_in("", &it) && !lies_in(folder, &it))
@@ -62,7 +64,8 @@ impl Source {
     pub(super) fn start_as_package(&mut self) {
         let folder = folder_of(&self.main);
         let mut beside = self.sources.iter().filter(|it| folder_of(it) == folder);
-        let is_relative = beside.any(|it| has_relative_import(&self.text_of(it))) || self.imports_from_top();
+        let is_relative =
+            beside.any(|it| has_relative_import(&self.text_of(it))) || self.imports_from_top();
         let Some(module) = self.main.strip_suffix(".py").filter(|_| is_relative) else {
             return;
         };

@@ -71,8 +71,8 @@ impl<'a> Monitor<'a> {
             asleep: self.asleep,
         };
         let Tree { exceeded, disturbance, refused, .. } = self.tree;
-let refused = refused.map(str::to_owned);
- Ok(Report { ending, exceeded, usage, disturbance, refused, stderr: self.stderr.finish() })
+        let refused = refused.map(str::to_owned);
+        Ok(Report { ending, exceeded, usage, disturbance, refused, stderr: self.stderr.finish() })
     }
 
     fn wait_for_end(&mut self, children: BorrowedFd, alarms: [BorrowedFd; 2]) -> Result<()> {
