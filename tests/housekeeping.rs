@@ -159,7 +159,7 @@ fn a_folder_that_judge_did_not_make_is_left_alone() {
     let stamps = Stamps::new();
     let before = stamps.0.write(".cache/judge-cache-1/files/thesis", "mine").snapshot(".cache");
     for line in ["cache clean", "run sum a.stamped"] {
-        stamps.judge("1B", line).exits(3).says("not made by judge").says("JUDGE_CACHE_DIR");
+        stamps.judge("1B", line).exits(3).says("no CACHEDIR.TAG").says("JUDGE_CACHE_DIR");
     }
     assert_eq!(stamps.0.snapshot(".cache"), before);
 }

@@ -73,7 +73,8 @@ fn only_files_that_change_are_touched() {
     let after = scratch.snapshot("sum");
     let touched = before.keys().filter(|path| before[*path] != after[*path]);
     let touched: Vec<_> = touched.map(|path| path.to_str().unwrap()).collect();
-    assert_eq!(touched, ["sum/tests/secret", "sum/tests/secret/stale.ans"]);
+    // The folder of tests gets the record of what was generated.
+    assert_eq!(touched, ["sum/tests", "sum/tests/secret", "sum/tests/secret/stale.ans"]);
 
     scratch.json("regen").exits(0).finds("written", &[]);
     scratch.json("regen --check").exits(0);

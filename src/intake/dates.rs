@@ -19,7 +19,7 @@ const MONTHS: [&str; 12] = [
 ];
 const MORNING: &str = "am 上午 午前 오전";
 const AFTERNOON: &str = "pm 下午 午後 오후";
-const FILLERS: &str = "a as at alle de del er h kl las le om st nd rd th u uhr um uur";
+const FILLERS: &str = "a as at alle de del er h kl las le om st nd rd t th u uhr um uur";
 
 /// How a date of numbers alone is read, unless it starts with the year.
 #[derive(Debug, Clone, Copy)]

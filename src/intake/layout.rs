@@ -10,6 +10,7 @@ use super::files::Download;
 use super::gradescope::is_metadata;
 use super::item::Item;
 use super::names::{Problems, is_generic};
+use super::whole::is_one_program;
 use crate::model::{Code, Finding, Result, Stop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -186,6 +187,7 @@ fn wrapper(download: &Download, layout: Option<Layout>, problems: &Problems) -> 
         !names_at(items, 1, problems).is_empty()
             && !is_one_persons(items, 1, problems)
             && !is_lone_file()
+            && !is_one_program(items, 1)
     };
     wraps.then(|| name.clone())
 }
@@ -239,6 +241,9 @@ fn candidates(download: &Download, problems: &Problems) -> Vec<Layout> {
             true => vec![ByProblem],
             false => vec![ByContestant, ByProblem],
         };
+    }
+    if problems.is_one() && is_one_program(items, 0) {
+        return vec![Single];
     }
     if of_people == 0 && is_one_persons(items, 0, problems) {
         let names = names_at(items, 0, problems);

@@ -26,6 +26,7 @@ mod sites;
 mod stage;
 mod unjudged;
 mod unread;
+mod whole;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -228,10 +228,23 @@ pub fn entry_candidates(
     let is_module = |at: usize| {
         among.iter().any(|&it| parts[at].shares_language(&parts[it]) && parts[it].has_main())
     };
-    let preferences: [&dyn Fn(usize) -> bool; 8] = [
+    // Some call their program `test`.
+    let is_only_reader = |at: usize| {
+        let reads =
+            |at: usize| ["input(", "stdin"].iter().any(|it| parts[at].content().text.contains(it));
+        let is_framed =
+            ["unittest", "pytest"].iter().any(|it| parts[at].content().text.contains(it));
+        parts[at].item.stem() == "test"
+            && reads(at)
+            && !is_framed
+            && among.iter().all(|&it| it == at || needs(at, it))
+            && among.len() > 2
+    };
+    let preferences: [&dyn Fn(usize) -> bool; 9] = [
         // Before the next, since the only `main` is often in a class such as `AccountTest`.
         &|at| parts[at].is_script() || parts[at].has_main() || (named(at) && !is_module(at)),
-        &|at| named(at) || !parts[at].is_test(),
+        &|at| parts[at].item.real.metadata().is_ok_and(|it| it.len() > 0),
+        &|at| named(at) || !parts[at].is_test() || is_only_reader(at),
         &|at| !among.iter().any(|&user| called_main(user) && needs(user, at)),
         &named,
         &called_main,

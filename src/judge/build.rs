@@ -116,7 +116,7 @@ impl Judge {
         let family = self.languages.named(name).map_or(name, |language| language.family());
         let is_it = |it: &String| [name, family].iter().any(|name| self.languages.means(it, name));
         (!allowed.iter().any(is_it))
-            .then(|| format!("this problem takes only {}, not {name}", allowed.join(", ")))
+            .then(|| format!("this problem takes only {}, not {family}", allowed.join(", ")))
     }
 
     pub fn build_source(&self, source: &Source, side: Side) -> Build {

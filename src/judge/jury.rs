@@ -62,7 +62,8 @@ impl Executable {
                 .find_map(|it| after.strip_prefix(it));
             number.is_some_and(|it| it.starts_with(|it: char| it.is_ascii_digit()))
         };
-        !interpreter.ends_with("sh") && stderr.split(&script).skip(1).any(names_line)
+        let is_shell = ["sh", "ash", "dash", "ksh", "zsh"].contains(&interpreter.as_str());
+        !is_shell && stderr.split(&script).skip(1).any(names_line)
     }
 
     /// A shell ends a broken script with 1 or 2, and says `FILE: 3: why` or `FILE: line 3: why`.

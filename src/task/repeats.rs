@@ -7,8 +7,16 @@ use crate::model::{Code, Finding, Level};
 
 const FEWEST_FOLDED: usize = 4;
 const MOST_NAMED: usize = 5;
-/// Reports count these, or show each beside its result.
-const LISTS: [Code; 4] = [Code::Drift, Code::Written, Code::Hole, Code::UnexpectedVerdict];
+/// Reports count these, show each beside its result, or must account for every file.
+const LISTS: [Code; 7] = [
+    Code::Drift,
+    Code::Written,
+    Code::Hole,
+    Code::UnexpectedVerdict,
+    Code::NotJudged,
+    Code::NoOwner,
+    Code::UnknownProblem,
+];
 
 #[derive(PartialEq, Eq, Hash)]
 struct Gist {

@@ -14,6 +14,7 @@ fn refused_calls() -> Vec<(String, i32)> {
         (attempt!("call", SYS_fcntl, -1, F_SETOWN), EINVAL),
         (attempt!("call", SYS_fcntl, -1, F_SETLEASE), EINVAL),
         (attempt!("call", SYS_fallocate, -1), EOPNOTSUPP),
+        (attempt!("call", SYS_mknodat), EPERM),
         (attempt!("call", SYS_socketpair, AF_UNIX, SOCK_DGRAM), EPERM),
         (attempt!("call", SYS_socketpair, AF_UNIX, SOCK_RAW), EPERM),
         (attempt!("call", SYS_socketpair, AF_TIPC, SOCK_STREAM | BAD_KIND), EPERM),
@@ -22,7 +23,7 @@ fn refused_calls() -> Vec<(String, i32)> {
     let with_zeros = [
         SYS_process_vm_readv, SYS_add_key, SYS_request_key, SYS_io_uring_setup, SYS_perf_event_open,
         SYS_unshare, SYS_clone3, SYS_mount, SYS_chroot, SYS_shmget, SYS_mq_open, SYS_memfd_create,
-        SYS_pidfd_open, SYS_openat2, SYS_mknodat, SYS_name_to_handle_at, SYS_capset,
+        SYS_pidfd_open, SYS_openat2, SYS_name_to_handle_at, SYS_capset,
     ];
     calls.extend(with_zeros.map(|call| (attempt!("call", call), ENOSYS)));
     #[rustfmt::skip]

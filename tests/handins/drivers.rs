@@ -39,6 +39,7 @@ fn the_driver_may_import_modules_by_their_own_names() {
         ("a/second.py", "zero = 0"),
         ("a/old/second.py", "zero = 1"),
         ("a/try_it.py", "import first"),
+        ("b/notes.pdf", ""),
     ]);
     let driver = "import first, second\nprint(first.add(*map(int, input().split())) + second.zero)";
     scratch.write("sum/include/python/main.py", driver);
@@ -55,6 +56,7 @@ fn a_compiled_driver_takes_the_sources_that_it_calls() {
     let scratch = class(&[
         ("a/lab.rs", "mod util;\npub fn three() -> i32 { util::THREE }"),
         ("a/util.rs", "pub const THREE: i32 = 3;"),
+        ("b/notes.pdf", ""),
     ]);
     scratch.write(
         "sum/include/rust/main.rs",
@@ -68,10 +70,11 @@ fn a_compiled_driver_takes_the_sources_that_it_calls() {
     let scratch = class(&[
         ("a/adding.c", ADD_C),
         ("a/nothing.c", "int zero(void) { return 0; }"),
+        ("b/notes.pdf", ""),
         ("a/sum.c", &calling_add("int add(int, int);")),
     ]);
     let driver =
         calling_add("int add(int, int), zero(void);").replace("add(a, b)", "add(a, b) + zero()");
     scratch.write("sum/include/c/run_tests.c", driver);
-    grade(&scratch).verdicts(&["AC"]).finds("not-judged", &["a/sum.c"]);
+    grade(&scratch).verdicts(&["AC"]).finds("not-judged", &["a/sum.c", "b/notes.pdf"]);
 }

@@ -17,7 +17,12 @@ fn prints(name: &str, code_page: &'static Encoding, source: &str, answer: &str) 
 fn a_source_that_its_toolchain_refuses_is_converted() {
     prints("a.rs", GBK, "// 计算两个整数的和\nfn main() { println!(\"3\") }", "3");
     if have("python3") {
-        prints("a.py", WINDOWS_1251, "# сумма двух чисел\nprint('ответ')", "ответ");
+        prints(
+            "a.py",
+            WINDOWS_1251,
+            "# Программа считает сумму двух чисел\nprint('ответ')",
+            "ответ",
+        );
     }
     if have("node") {
         prints("a.js", WINDOWS_1252, "console.log('déjà calculé')", "déjà calculé");

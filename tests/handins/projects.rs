@@ -125,7 +125,23 @@ fn a_go_module_may_have_packages() {
     let scratch = class(&[
         ("a/go.mod", "module lab\n\ngo 1.18\n"),
         ("a/cmd/main.go", main),
+        ("b/notes.pdf", ""),
         ("a/calc/plus.go", "package calc\nfunc Add(a, b int) int { return a + b }"),
     ]);
     grade(&scratch).verdicts(&["AC"]);
+}
+
+#[test]
+fn a_class_of_one_is_not_split_into_its_files() {
+    if !have("python3") {
+        return;
+    }
+    let start = "import adding, reading\nprint(adding.add(*reading.numbers(input())))";
+    let scratch = class(&[
+        ("only/test.py", start),
+        ("only/adding.py", "def add(a, b): return a + b"),
+        ("only/reading.py", "def numbers(line): return map(int, line.split())"),
+    ]);
+    assert_eq!(grade(&scratch).verdicts(&["AC"]).first_result()["contestant"], "only");
+    scratch.json("grade class/only --problem sum").verdicts(&["AC"]);
 }

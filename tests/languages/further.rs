@@ -172,6 +172,7 @@ fn a_helper_script_or_a_dependency_list_is_not_the_program() {
         let source = "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }";
         scratch.write("class/a/mine.c", source).write("class/a/sum.d", "sum.o: mine.c\n");
         scratch.write("class/a/try.rb", "exit 1").write("class/a/make.pl", "exit 1;");
+        scratch.write("class/b/notes.pdf", "");
         scratch.json("grade class --problem sum").verdicts(&["AC"]);
         scratch.json("run sum class/a").verdicts(&["AC"]);
     }

@@ -67,7 +67,7 @@ fn a_fault_is_reported_at_its_line() {
         ("files/gen.sh", "files\\..\\..\\gen.sh", "bad-path", 18, "inside the package"),
         ("output-file=\"\"", "output-file='../out'", "bad-config", 4, "no folder"),
         ("files/check.sh", "files/lost.sh", "missing-source", 21, "files/lost.sh"),
-        ("check.sh\" type=\"sh", "check.sh\" type=\"pas.dpr", "unknown-language", 21, "pas.dpr"),
+        ("check.sh\" type=\"sh", "check.sh\" type=\"cobol", "unknown-language", 21, "cobol"),
         ("gen 3 0", "lost 3 0", "missing-source", 13, "`lost`"),
         ("sample=\"true\"", "points='-1'", "bad-config", 11, "points"),
         ("</testset>", &group("<group name='a' points='5'/>"), "bad-config", 15, "no tests"),

@@ -63,12 +63,12 @@ impl<'a> Disk<'a> {
         if self.site.setting.user == User::Ordinary {
             command.args(["--user", "--preserve-credentials"]);
         }
-        command.args(["-mw", "-t", &self.holder.id().to_string()]);
+        command.args(["-m", "-w", "-t", &self.holder.id().to_string()]);
         command.args(["sh", "-c", &format!("{first} && exec \"$@\""), "sh"]);
         command.arg(self.site.binary()).args(GRADE.split(' '));
         command.args(["--sandbox", self.site.setting.tier]);
         command.env("JUDGE_CACHE_DIR", self.site.path("disk/cache"));
-        command.stdout(Stdio::piped()).stderr(Stdio::null());
+        command.stdout(Stdio::piped());
         command
     }
 }

@@ -42,7 +42,7 @@ fn a_test_goes_only_where_it_is_valid() {
 #[test]
 fn a_test_that_would_cost_a_solution_its_points_needs_its_group_named() {
     let scratch = subtasks();
-    let partial = "read x; [ $x -gt 10 -a $x -lt 99 ] && echo $x";
+    let partial = "read x; [ $x = 50 ] && echo $x";
     scratch.sh("p/solutions/partially_accepted/large.sh", partial);
     scratch
         .json(&format!("{STRESS} found"))
@@ -69,9 +69,10 @@ fn audit_keeps_a_large_input_out_of_the_small_subtask() {
         "p/solutions/partially_accepted/small.sh",
         "read x; [ $x -le 10 ] && echo $((2 * x * x))",
     );
-    scratch
-        .json("audit p --save --seed 1 --runs 60")
-        .finds("written", &["large/hole-1.in", "large/hole-1.ans"]);
+    scratch.json("audit p --save --seed 1 --runs 60").finds(
+        "written",
+        &["large/hole-1.in", "large/hole-1.ans", "large/hole-2.in", "large/hole-2.ans"],
+    );
     scratch.json("run p p/solutions/partially_accepted/small.sh").scores(Some(30.0));
     scratch
         .json("audit p --save --group secret/none")

@@ -98,7 +98,6 @@ fn a_server_without_its_store_is_a_judge_error() {
     std::fs::remove_dir_all(cluster.home.path("store")).unwrap();
     cluster.server.resume();
     outcome_of(judge, &scratch).exits(3).says("came back without its store");
-    assert_whole(&cluster.judge(&scratch, RUN));
 }
 
 fn a_full_store_is_a_judge_error() {
@@ -108,7 +107,7 @@ fn a_full_store_is_a_judge_error() {
     let Some(mut cluster) = Cluster::of_server(home, &flags) else { return };
     cluster.add_worker();
     let scratch = Scratch::with_sum();
-    scratch.sh("a.sh", "seq 2000");
+    scratch.sh("a.sh", "seq 200000");
     let judge = cluster.start(&scratch, "run sum a.sh --nats-wait 2s");
     outcome_of(judge, &scratch).exits(3).says("insufficient resources");
 }

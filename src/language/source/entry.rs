@@ -133,7 +133,7 @@ impl Source {
             &|name| stem_of(name).eq_ignore_ascii_case("main"),
             &|name| stem_of(name).eq_ignore_ascii_case(folder),
             &|name| !is_draft(&stem_of(name)),
-            &|name| !imported.iter().any(|it| it == name),
+            &|name| !imported.iter().any(|it| Path::new(name).ends_with(it)),
             &|name| language.entry_point().is_marked_in(&self.text_of(name)),
             &|name| !name.contains('/'),
             &|name| !is_module(name),

@@ -20,7 +20,7 @@ pub const NAMED: [(c_long, &str); 21] = [
 /// The call's name, and the error that it gets.
 pub fn of(call: c_long) -> Option<(&'static str, c_int)> {
     match call {
-        SYS_socket => Some(("socket", EPERM)),
+        libc::SYS_socket => Some(("socket", EPERM)),
         _ => NAMED.iter().find(|it| it.0 == call).map(|it| (it.1, ENOSYS)),
     }
 }
