@@ -235,16 +235,18 @@ pub fn entry_candidates(
         let is_framed =
             ["unittest", "pytest"].iter().any(|it| parts[at].content().text.contains(it));
         parts[at].item.stem() == "test"
+            && !among.iter().any(|&it| named(it) || called_main(it))
             && reads(at)
             && !is_framed
             && among.iter().all(|&it| it == at || needs(at, it))
             && among.len() > 2
     };
-    let preferences: [&dyn Fn(usize) -> bool; 9] = [
+    let preferences: [&dyn Fn(usize) -> bool; 10] = [
         // Before the next, since the only `main` is often in a class such as `AccountTest`.
         &|at| parts[at].is_script() || parts[at].has_main() || (named(at) && !is_module(at)),
         &|at| parts[at].item.real.metadata().is_ok_and(|it| it.len() > 0),
-        &|at| named(at) || !parts[at].is_test() || is_only_reader(at),
+        &is_only_reader,
+        &|at| named(at) || !parts[at].is_test(),
         &|at| !among.iter().any(|&user| called_main(user) && needs(user, at)),
         &named,
         &called_main,

@@ -24,7 +24,7 @@ fn class() -> (Scratch, String) {
     Class { contestants: 12, tests: 6, ..small_class(Layout::FilePerProblem) }
         .write(scratch.root());
     grade(&scratch, "--no-cache --csv plain.csv").exits(0);
-    let gradebook = scratch.read("plain.csv");
+    let gradebook = scratch.remove("cache").read("plain.csv");
     (scratch, gradebook)
 }
 
@@ -104,7 +104,6 @@ fn truncated_cache_files_are_only_misses() {
     scratch.write("class/student-0000/difference.sh", padded);
     let all = fresh_runs(&grade(&scratch, "--json -"));
     for shelf in ["entries", "files"] {
-        let kept = cached_runs(&scratch);
         let files = walkdir::WalkDir::new(scratch.path("cache/judge-cache-1").join(shelf));
         for (index, file) in
             files.into_iter().flatten().filter(|it| it.file_type().is_file()).enumerate()
@@ -113,7 +112,7 @@ fn truncated_cache_files_are_only_misses() {
             let len = file.metadata().unwrap().len();
             file.set_len([0, len / 2, len.saturating_sub(1)][index % 3]).unwrap();
         }
-        let lost = if shelf == "files" { 6 } else { kept - cached_runs(&scratch) };
+        let lost = if shelf == "files" { 6 } else { all.len() - cached_runs(&scratch) };
         let again = grade(&scratch, "--csv out.csv --json -");
         assert_eq!(scratch.read("out.csv"), expected);
         assert!(lost > 0);

@@ -26,7 +26,8 @@ struct Disk<'a> {
 
 impl<'a> Disk<'a> {
     fn mount(site: &'a Site) -> Option<Self> {
-        let mut command = site.write("disk/.keep", "").command_of("unshare");
+        site.write("disk/.keep", "");
+        let mut command = site.command_of("unshare");
         if site.setting.user == User::Ordinary {
             command.args(["--map-current-user", "--keep-caps"]);
         }
@@ -68,7 +69,7 @@ impl<'a> Disk<'a> {
         command.arg(self.site.binary()).args(GRADE.split(' '));
         command.args(["--sandbox", self.site.setting.tier]);
         command.env("JUDGE_CACHE_DIR", self.site.path("disk/cache"));
-        command.stdout(Stdio::piped());
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
         command
     }
 }
