@@ -20,6 +20,8 @@ mod stress;
 mod support;
 #[path = "speed/tiny.rs"]
 mod tiny;
+#[path = "speed/unit.rs"]
+mod unit;
 #[path = "speed/workers.rs"]
 mod workers;
 
@@ -28,10 +30,11 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 11] = [
+const WORKLOADS: [(&str, Workload); 12] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
+    ("unit", unit::measure),
     ("packages", packages::measure),
     ("rerun", rerun::measure),
     ("compare", comparing::measure),

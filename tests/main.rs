@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod archives;
+mod assignments;
 mod building;
 mod bundled;
 mod caching;

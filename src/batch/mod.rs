@@ -1,5 +1,6 @@
 //! What to run, in which order and on how many threads. Everything comes out as events.
 
+mod assignment;
 mod audit;
 mod check;
 mod documents;
@@ -23,6 +24,7 @@ mod timing;
 mod transcripts;
 mod verify;
 
+pub use assignment::reported_tests;
 pub use audit::{Audit, audit};
 pub use check::check;
 pub use engine::Engine;

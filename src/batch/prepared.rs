@@ -7,7 +7,7 @@ use super::session::Session;
 
 use super::reading::{KnownDigests, TestFiles};
 
-use crate::judge::{BuildError, Executable, JudgeError, Jury, Purpose, Referee, Result};
+use crate::judge::{BuildError, Executable, JudgeError, Jury, Purpose, Referee, Result, with_room};
 use crate::model::{Code, Finding, JuryProgram, Problem, Program};
 
 /// Why a step on one test gave nothing.
@@ -58,6 +58,8 @@ pub struct Prepared<'a> {
     stand_in: OnceLock<Option<(String, Executable)>>,
     pub(super) files: Vec<OnceLock<Result<TestFiles>>>,
     pub(super) digests: KnownDigests,
+    roomy: OnceLock<Problem>,
+    pub(super) told_of_unlisted: OnceLock<()>,
 }
 
 impl<'a> Prepared<'a> {
@@ -72,8 +74,22 @@ impl<'a> Prepared<'a> {
             .chain(generators.map(|(index, it)| (Role::Generator(index), it)));
         let programs = programs.map(|(role, program)| (role, program, OnceLock::new())).collect();
         let files = problem.tests.iter().map(|_| OnceLock::new()).collect();
-        let (stand_in, digests) = Default::default();
-        Arc::new(Self { session, problem, programs, stand_in, files, digests })
+        let (stand_in, digests, roomy, told_of_unlisted) = Default::default();
+        Arc::new(Self {
+            session,
+            problem,
+            programs,
+            stand_in,
+            files,
+            digests,
+            roomy,
+            told_of_unlisted,
+        })
+    }
+
+    /// The problem, with room for a sanitized program.
+    pub fn roomy(&self) -> &Problem {
+        self.roomy.get_or_init(|| with_room(self.problem))
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role> {

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use super::engine::{Piece, Pieces};
 use super::generated::Record;
 use super::prepared::{Prepared, Role, Setback};
+use super::reading::TestFile;
 use super::session::Session;
 use super::test_data::missing_file;
 use crate::judge::{JudgeError, Trial};
@@ -46,11 +47,17 @@ impl Regen<'_> {
     fn remake(&self, test: &Test) -> Result<Changes, Setback> {
         let prepared = &self.prepared;
         let failed = |error: JudgeError| prepared.judge_error(error, &test.input);
-        let on_disk = |path| prepared.read(path).map(|file| file.map(|it| it.content));
+        if prepared.problem.kind.suite().is_some() {
+            return Ok(Changes::default());
+        }
+        let content = |file: Option<TestFile>| file.map(|it| it.content);
         // A file that is about to be replaced need not be readable.
-        let old_input =
-            on_disk(&test.input).or_else(|error| test.recipe.as_ref().map(|_| None).ok_or(error));
-        let (old_input, old_answer) = (old_input.map_err(failed)?, on_disk(&test.answer));
+        let old_input = prepared
+            .read_input(test)
+            .map(content)
+            .or_else(|error| test.recipe.as_ref().map(|_| None).ok_or(error));
+        let (old_input, old_answer) =
+            (old_input.map_err(failed)?, prepared.read_answer(test).map(content));
         let input = match (&test.recipe, &old_input) {
             (Some(recipe), _) => prepared.generate(test, recipe)?,
             (None, Some(input)) => input.clone(),
@@ -70,6 +77,7 @@ impl Regen<'_> {
         };
         // A sample's answer belongs to the statement, and one that no solver prints to the jury.
         let is_fixed = test.sample
+            || test.setup.ignores_output
             || !problem.has_answers()
             || (problem.answers == Answers::Kept && new_input.is_none());
         let answer = match &old_answer {

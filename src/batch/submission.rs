@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::assignment::memory_finding;
 use super::documents::sources;
 use super::engine::Piece;
 use super::expectations::{hold_to, stale_answer};
@@ -15,7 +16,7 @@ use super::summary::submission_result;
 use super::test_data::missing_file;
 use super::timing::thin_margin;
 use super::transcripts::{Transcripts, last_lines};
-use crate::judge::{BuildError, Case, Executable, Purpose, Result, Trial};
+use crate::judge::{BuildError, Case, Executable, Purpose, Result, SuiteRun, Trial};
 use crate::model::{
     Answers, Code, Entry, Event, Expectation, Finding, Problem, Program, TestResult, Verdict,
 };
@@ -44,6 +45,8 @@ pub fn missing_files(problem: &Problem) -> Vec<Event> {
 enum Solver {
     Program(Executable),
     Outputs(Outputs),
+    /// Its tests have run as part of its build.
+    Suite(SuiteRun, Executable),
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +73,8 @@ pub struct Submission<'a> {
 struct Progress {
     results: Vec<Option<TestResult>>,
     findings: Vec<(usize, Finding)>,
+    /// Of the check of its memory. Only the first is said.
+    remarks: BTreeMap<usize, Finding>,
     decider: Decider,
     transcripts: BTreeMap<usize, Blob>,
 }
@@ -109,7 +114,14 @@ impl<'a> Submission<'a> {
                 _ => {}
             }
             let build = session.judge.build(problem, self.program, purpose);
-            (build.language, build.result.map(Solver::Program))
+            let solver = build.result.and_then(|executable| match problem.kind.suite() {
+                Some(suite) => Ok(Solver::Suite(
+                    session.judge.run_suite(problem, suite, &executable)?,
+                    executable,
+                )),
+                None => Ok(Solver::Program(executable)),
+            });
+            (build.language, solver)
         })
     }
 
@@ -136,7 +148,10 @@ impl<'a> Submission<'a> {
         };
         let is_reference = problem.reference.as_ref() == Some(self.program);
         let answer = case.answer.clone().filter(|_| {
-            is_reference && problem.answers == Answers::Exact && self.expectations().is_some()
+            is_reference
+                && problem.answers == Answers::Exact
+                && !test.setup.ignores_output
+                && self.expectations().is_some()
         });
         let log = session.transcript.as_ref().filter(|_| problem.kind.interactor().is_some());
         if answer.is_none()
@@ -147,7 +162,17 @@ impl<'a> Submission<'a> {
         {
             return Ok(result);
         }
-        let mut trial = self.trial(solver, Case { records: log.is_some(), ..case })?;
+        let mut trial = self.trial(solver, Case { records: log.is_some(), ..case.clone() })?;
+        if let Some(builds) = &solver.memcheck {
+            let (jury, roomy, before) =
+                (self.prepared.jury()?, self.prepared.roomy(), trial.result.verdict);
+            let remark =
+                session.judge.check_memory(&jury, builds, &case, roomy, &mut trial.result)?;
+            self.progress
+                .lock()
+                .remarks
+                .extend(remark.map(|it| (index, memory_finding(it, &test.name, before))));
+        }
         if let Some(answer) = answer {
             let stale = stale_answer(&self.prepared, test, &answer, &trial)?;
             self.progress.lock().findings.extend(stale.map(|finding| (index, finding)));
@@ -166,6 +191,7 @@ impl<'a> Submission<'a> {
         let result = match solver {
             Solver::Program(executable) => self.run_test(executable, index),
             Solver::Outputs(outputs) => outputs.judge(&self.prepared, index),
+            Solver::Suite(run, _) => Ok(run.results[index].clone()),
         };
         result.unwrap_or_else(|error| error.into_result(&self.prepared.problem.tests[index].name))
     }
@@ -187,13 +213,16 @@ impl<'a> Submission<'a> {
     fn left_out(&self, executable: &Executable) -> Option<Finding> {
         let sources = Some(executable.left_out.join("\n")).filter(|it| !it.is_empty())?;
         let message = "built without the sources that it does not need, since it fails with them";
-        let finding = Finding::warning(Code::LeftOut, message).with_detail(sources);
+        Some(self.about_it(Finding::warning(Code::LeftOut, message).with_detail(sources)))
+    }
+
+    fn about_it(&self, finding: Finding) -> Finding {
         let finding = finding.of(&self.prepared.problem.name).at(&self.program.name);
-        Some(if let Author::Contestant(entry) = self.author {
+        if let Author::Contestant(entry) = self.author {
             finding.by(&entry.contestant)
         } else {
             finding
-        })
+        }
     }
 
     fn command(&self, test: Option<&str>) -> String {
@@ -297,6 +326,15 @@ impl Piece for Submission<'_> {
         let mut findings: Vec<Finding> = findings.into_iter().map(|(_, finding)| finding).collect();
         if let Ok(Solver::Program(executable)) = solver {
             findings.extend(self.left_out(executable));
+        }
+        if let Ok(Solver::Program(executable) | Solver::Suite(_, executable)) = solver {
+            result.warnings.clone_from(&executable.warnings);
+        }
+        let remarks = std::mem::take(&mut self.progress.lock().remarks).into_iter();
+        let mut counted = remarks.filter(|it| result.tests[it.0].verdict != Verdict::Skip);
+        findings.extend(counted.next().map(|it| self.about_it(it.1)));
+        if let Ok(Solver::Suite(run, _)) = solver {
+            findings.extend(self.prepared.unlisted_tests(&run.unlisted));
         }
         if let Some(expectations) = self.expectations() {
             let complete = had_files && !self.prepared.session.selective;

@@ -10,10 +10,8 @@ use crate::units::KIB;
 
 fn describe(comparison: &Comparison) -> String {
     let mode = match comparison.mode {
-        CompareMode::Exact => "exact",
-        CompareMode::Lines => "lines",
         CompareMode::Tokens if comparison.space_sensitive => "tokens and spaces",
-        CompareMode::Tokens => "tokens",
+        other => other.name(),
     };
     let tolerance = comparison.absolute_tolerance.or(comparison.relative_tolerance);
     let tolerance = tolerance.map(|it| format!(" ±{it:e}")).unwrap_or_default();
@@ -24,6 +22,7 @@ pub fn summary(problem: &Problem) -> ProblemSummary {
     let mut comparisons = problem.tests.iter().map(|test| problem.comparison(test));
     let first = comparisons.next().unwrap_or_else(|| problem.comparison(&Test::default()));
     let mut comparison = match problem.kind.checker().map(|checker| checker.protocol) {
+        _ if problem.kind.suite().is_some() => "unit tests".to_owned(),
         _ if problem.kind.interactor().is_some() => "interactive".to_owned(),
         Some(Protocol::Testlib) => "checker".to_owned(),
         Some(Protocol::Kattis) => "checker (Kattis)".to_owned(),
@@ -33,10 +32,11 @@ pub fn summary(problem: &Problem) -> ProblemSummary {
     };
     comparison.extend((problem.kind.most_passes() > 1).then_some(", multi-pass"));
     comparison.extend(problem.kind.is_output_only().then_some(", output only"));
+    comparison.extend(problem.assignment.memcheck.then_some(", memcheck"));
     ProblemSummary {
         name: problem.name.clone(),
         title: problem.title.clone(),
-        path: problem.archive().unwrap_or(&problem.root).to_string_lossy().into_owned(),
+        path: problem.selector().to_string_lossy().into_owned(),
         format: problem.format.to_owned(),
         tests: problem.tests.len(),
         time_limit_ms: problem.limits.time.known().map(|time| time.as_millis() as u64),

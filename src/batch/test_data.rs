@@ -1,7 +1,7 @@
 //! A problem's inputs and answers: read, made where they are missing, and validated.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::prepared::{Prepared, Role, Setback};
@@ -9,7 +9,7 @@ use super::reading::{TestFile, TestFiles};
 use crate::judge::{Case, Fault, Judge, JudgeError, Result};
 use crate::model::{Answers, Code, Finding, Problem, Recipe, Test, Timing, Verdict};
 use crate::store::{Blob, Files};
-use crate::units::format_size;
+use crate::units::{KIB, format_size};
 
 impl<'a> Prepared<'a> {
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
@@ -29,13 +29,29 @@ impl<'a> Prepared<'a> {
         }
     }
 
+    pub fn read_input(&self, test: &Test) -> Result<Option<TestFile>> {
+        if test.setup.reads_nothing {
+            Ok(Some(TestFile::as_it_is(Blob::empty())))
+        } else {
+            self.read(&test.input)
+        }
+    }
+
+    pub fn read_answer(&self, test: &Test) -> Result<Option<TestFile>> {
+        if test.setup.ignores_output {
+            Ok(Some(TestFile::as_it_is(Blob::empty())))
+        } else {
+            self.read(&test.answer)
+        }
+    }
+
     pub fn files(&self, test: usize) -> Result<&TestFiles> {
         let resolve = || self.resolve(&self.problem.tests[test]);
         self.files[test].get_or_init(resolve).as_ref().map_err(JudgeError::clone)
     }
 
     fn resolve(&self, test: &Test) -> Result<TestFiles> {
-        let (mut input, mut answer) = (self.read(&test.input)?, self.read(&test.answer)?);
+        let (mut input, mut answer) = (self.read_input(test)?, self.read_answer(test)?);
         if test.was_whole && (input.is_none() || answer.is_none()) {
             let message = "a file of this test vanished while being judged; run again";
             return Err(JudgeError::new(message));
@@ -120,8 +136,20 @@ impl<'a> Prepared<'a> {
     ) -> io::Result<Case<'a>> {
         let files =
             test.setup.files.iter().map(|(name, path)| Ok((name.clone(), Blob::from_path(path)?)));
+        let expected = |(name, path): &(String, PathBuf)| {
+            let file = Blob::from_path(path)?;
+            // One that is not text is compared as it lies.
+            let is_text = !file.head(4 * KIB)?.contains(&0) || file.head(2)? == [0xff, 0xfe];
+            Ok((name.clone(), if is_text { self.as_test_file(file)?.content } else { file }))
+        };
         Ok(Case {
             files: files.collect::<io::Result<Files>>()?,
+            expected_files: test
+                .setup
+                .expected_files
+                .iter()
+                .map(expected)
+                .collect::<io::Result<Files>>()?,
             ..Case::new(self.problem, test, input, answer)
         })
     }
@@ -200,9 +228,11 @@ pub fn missing_file(problem: &Problem, test: &Test) -> Option<Finding> {
     let can_make = |maker_exists: bool| problem.answers == Answers::OnDemand && maker_exists;
     let finding = if test.was_whole {
         return None;
-    } else if !can_make(test.recipe.is_some()) && !test.input.exists() {
+    } else if !can_make(test.recipe.is_some()) && !test.setup.reads_nothing && !test.input.exists()
+    {
         Finding::error(Code::MissingInput, "this input is not generated yet; run `judge regen`")
     } else if problem.has_answers()
+        && !test.setup.ignores_output
         && !can_make(problem.reference.is_some())
         && !test.answer.exists()
     {

@@ -55,9 +55,27 @@ impl Reports {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Mode {
+    /// The same bytes
     Exact,
+    /// The same lines
     Lines,
+    /// The same words, however they are spaced
     Tokens,
+    /// Each line of the answer is somewhere in the output, in order
+    Contains,
+    /// The output's last numbers are the answer's
+    Numbers,
+    /// The answer is a pattern to find in the output
+    Regex,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+enum ExitStatus {
+    /// Another status is a runtime error
+    #[value(alias = "0")]
+    Zero,
+    /// Only the output decides, unless the program crashes with a signal
+    Any,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -88,6 +106,12 @@ pub struct Overrides {
     /// Score out of 100 by this rule, whatever the groups and their points
     #[arg(long, value_name = "RULE")]
     scoring: Option<Rule>,
+    /// Which exit status is right, on a test that names none
+    #[arg(long, value_name = "STATUS")]
+    exit_status: Option<ExitStatus>,
+    /// Fail C and C++ for a memory error, undefined behaviour or a leak
+    #[arg(long)]
+    memcheck: bool,
 }
 
 pub fn word(value: &impl ValueEnum) -> String {
@@ -96,18 +120,30 @@ pub fn word(value: &impl ValueEnum) -> String {
 
 impl Overrides {
     pub fn resolve(&self) -> task::Overrides {
-        let Self { time_limit, memory_limit, output_limit, .. } = *self;
+        let Self { time_limit, memory_limit, output_limit, memcheck, .. } = *self;
+        let takes_any_status = self.exit_status.map(|it| it == ExitStatus::Any);
         let compare = self.compare.map(|mode| match mode {
             Mode::Exact => CompareMode::Exact,
             Mode::Lines => CompareMode::Lines,
             Mode::Tokens => CompareMode::Tokens,
+            Mode::Contains => CompareMode::Contains,
+            Mode::Numbers => CompareMode::Numbers,
+            Mode::Regex => CompareMode::Regex,
         });
         let scoring = self.scoring.map(|rule| match rule {
             Rule::All => Scoring::All,
             Rule::Sum => Scoring::Sum,
             Rule::Min => Scoring::Min,
         });
-        task::Overrides { time_limit, memory_limit, output_limit, compare, scoring }
+        task::Overrides {
+            time_limit,
+            memory_limit,
+            output_limit,
+            compare,
+            scoring,
+            takes_any_status,
+            memcheck,
+        }
     }
 }
 
@@ -172,19 +208,30 @@ pub struct Judging {
 impl Judging {
     /// The flags that can change a verdict, as they would be typed again.
     pub fn words(&self) -> Vec<String> {
-        let Overrides { time_limit, memory_limit, output_limit, compare, scoring } = self.overrides;
+        let Overrides {
+            time_limit,
+            memory_limit,
+            output_limit,
+            compare,
+            scoring,
+            exit_status,
+            memcheck,
+        } = self.overrides;
         let size = |bytes: u64| match bytes % MIB {
             0 => format!("{}MiB", bytes / MIB),
             _ => format!("{bytes}B"),
         };
-        flags([
+        let mut words = flags([
             ("--time-limit", time_limit.map(|time| format_duration(time).replace(' ', ""))),
             ("--memory-limit", memory_limit.map(size)),
             ("--output-limit", output_limit.map(size)),
             ("--compare", compare.as_ref().map(word)),
             ("--scoring", scoring.as_ref().map(word)),
+            ("--exit-status", exit_status.as_ref().map(word)),
             ("--sandbox", self.running.sandbox.tier().map(|_| word(&self.running.sandbox))),
-        ])
+        ]);
+        words.extend(memcheck.then(|| "--memcheck".to_owned()));
+        words
     }
 }
 

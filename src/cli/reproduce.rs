@@ -28,7 +28,7 @@ impl Reproducer for Typed {
                 // An archive's files have no lasting path, but `run` also looks in the problem.
                 let (place, path) = match problem.archive() {
                     Some(archive) => (archive, problem.relative(&program.path)),
-                    None => (&*problem.root, &*program.path),
+                    None => (problem.selector(), &*program.path),
                 };
                 let places = [place, program.archive.as_deref().unwrap_or(path)].map(path_argument);
                 let language = flags([("--language", program.language.clone())]);

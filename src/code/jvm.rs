@@ -25,6 +25,15 @@ pub fn public_java_type(source: &str) -> Option<&str> {
     None
 }
 
+/// Empty for the default package.
+pub fn java_package(source: &str) -> String {
+    let mut words = tokens(source, Syntax::Java).filter(Token::is_code).map(|it| it.text);
+    match words.next() {
+        Some("package") => words.take_while(|it| *it != ";").collect(),
+        _ => String::new(),
+    }
+}
+
 /// The class of a file's top-level `main`. A jar names none itself if it holds several.
 pub fn kotlin_main_class(file: &Path, source: &str) -> Option<String> {
     if !source.lines().any(|line| line.starts_with("fun main(")) || source.contains("JvmName") {

@@ -8,12 +8,14 @@ mod jvm;
 mod lexer;
 mod outline;
 mod python;
+mod unit_tests;
 
 pub use data::{DataNames, is_named_as_test};
 pub use entry::{EntryPoint, is_driver_name, narrow_down};
 pub use imports::{Mentions, imported_files, imports_file, is_header, quoted_includes};
 pub use inclusion::{Inclusion, path_parts, shared_ending};
-pub use jvm::{kotlin_main_class, public_java_type};
+pub use jvm::{java_package, kotlin_main_class, public_java_type};
 pub use lexer::{Token, TokenKind, tokens};
 pub use outline::Outline;
 pub use python::{has_relative_import, needs_python2, python_modules};
+pub use unit_tests::{TestClass, called_tests, java_classes, python_classes};

@@ -10,10 +10,12 @@ mod diff;
 mod lookalike;
 mod message;
 mod place;
+mod prompts;
 mod scan;
 #[cfg(test)]
 mod tests;
 mod tolerance;
+mod values;
 mod window;
 
 use std::io::{self, Read, Seek};
@@ -21,6 +23,7 @@ use std::io::{self, Read, Seek};
 use serde::{Deserialize, Serialize};
 
 use self::cursor::Cursor;
+pub use self::prompts::{both_ends, pattern_fault};
 use crate::model::{CompareMode, Comparison, DiffLine};
 
 const BLOCK: usize = 64 * 1024;
@@ -39,6 +42,18 @@ pub fn compare(
     answer: impl Read + Seek,
 ) -> io::Result<Option<Mismatch>> {
     compare_in_blocks(comparison, output, answer, BLOCK)
+}
+
+/// The same for the modes that need both whole. The error says why the answer is unfit for its mode.
+pub fn compare_whole(
+    comparison: &Comparison,
+    output: &[u8],
+    answer: &[u8],
+) -> Result<Option<Mismatch>, String> {
+    match comparison.mode {
+        CompareMode::Values => Ok(values::compare(comparison, output, answer)),
+        _ => prompts::compare(comparison, output, answer),
+    }
 }
 
 fn compare_in_blocks(

@@ -34,7 +34,7 @@ pub fn first_difference(
             Ok((next != (None, None)).then(|| Difference::at(output, answer)))
         }
         CompareMode::Lines => in_lines(output, answer, comparison.ignore_case),
-        CompareMode::Tokens => in_tokens(output, answer, comparison),
+        _ => in_tokens(output, answer, comparison),
     }
 }
 

@@ -167,9 +167,7 @@ fn naively_equal(how: &Comparison, output: &[u8], answer: &[u8]) -> bool {
                 let runs = text.as_bytes().chunk_by(|a, b| is_space(*a) == is_space(*b));
                 runs.map(|run| String::from_utf8(run.to_vec()).unwrap()).collect()
             }
-            CompareMode::Tokens => {
-                text.split(space).filter(|token| !token.is_empty()).map(str::to_owned).collect()
-            }
+            _ => text.split(space).filter(|token| !token.is_empty()).map(str::to_owned).collect(),
         }
     };
     let close = |a: &str, b: &str| match (how.mode, how.absolute_tolerance, a.parse(), b.parse()) {

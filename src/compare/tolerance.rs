@@ -1,7 +1,7 @@
 //! Whether two tokens are numbers close enough to each other, and by how much they are not.
 
 use super::decimal::{Decimal, sum};
-use crate::model::{CompareMode, Comparison};
+use crate::model::Comparison;
 use crate::units::{MIB, format_size};
 
 /// In bytes. A longer token is text.
@@ -55,7 +55,7 @@ impl Tolerance {
     pub fn of(comparison: &Comparison) -> Option<Self> {
         let absolute = Bound::new(comparison.absolute_tolerance);
         let relative = Bound::new(comparison.relative_tolerance);
-        (comparison.mode == CompareMode::Tokens && (absolute.is_some() || relative.is_some()))
+        (comparison.mode.takes_tolerance() && (absolute.is_some() || relative.is_some()))
             .then_some(Self { absolute, relative, allows_rounding: comparison.allows_rounding })
     }
 

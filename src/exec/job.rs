@@ -49,6 +49,10 @@ pub enum Collect {
     Names,
     /// A file, or the files in a folder.
     Only(String),
+    /// Several such.
+    Each(Vec<String>),
+    /// Those whose names end in this, outside hidden folders.
+    Ending(String),
     /// All but hidden ones, which are tools' own caches.
     Everything,
 }
@@ -102,7 +106,7 @@ pub struct Job {
     pub peer: Option<Box<Job>>,
     /// It is stopped as soon as its peer ends with one of these statuses.
     pub halted_by: Vec<i32>,
-    /// Keep what passes between this job and its peer.
+    /// Keep what it prints even if it is stopped, and what passes between it and its peer.
     pub records: bool,
     #[serde(skip)]
     pub reuse: Reuse,

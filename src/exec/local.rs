@@ -105,7 +105,8 @@ impl Local {
         }
         let given: u64 = job.files.values().map(Blob::len).sum();
         let mut collector = Collector {
-            keeps_hidden: matches!(job.collect, Collect::Only(_)),
+            keeps_hidden: matches!(job.collect, Collect::Only(_) | Collect::Each(_)),
+            ending: if let Collect::Ending(ending) = &job.collect { ending } else { "" },
             scratch: &self.pool.scratch,
             room: job.caps.disk + given,
             files: Files::new(),
@@ -119,7 +120,10 @@ impl Local {
                 true
             }
             Collect::Only(name) => collector.add(&work, name)?,
-            Collect::Everything => collector.add_folder(&work, "")?,
+            Collect::Each(names) => names
+                .iter()
+                .try_fold(true, |fit, it| io::Result::Ok(fit && collector.add(&work, it)?))?,
+            Collect::Ending(_) | Collect::Everything => collector.add_folder(&work, "")?,
         };
         if !fitted {
             report.exceeded = Some(Exceeded::Disk);
@@ -185,6 +189,7 @@ struct Collector<'a> {
     room: u64,
     /// Compilers leave their caches under such names, but a checker keeps its state there.
     keeps_hidden: bool,
+    ending: &'a str,
     files: Files,
 }
 
@@ -195,11 +200,18 @@ impl Collector<'_> {
     /// Returns whether it all fitted. A link is passed over: it could lead to an answer.
     fn add(&mut self, work: &Path, name: &str) -> io::Result<bool> {
         let path = work.join(name);
+        if Path::new(name)
+            .ancestors()
+            .skip(1)
+            .any(|it| !work.join(it).symlink_metadata().is_ok_and(|it| it.is_dir()))
+        {
+            return Ok(true);
+        }
         let found = match fs::symlink_metadata(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(true),
             other => other?,
         };
-        if !found.is_dir() && !found.is_file() {
+        if !(found.is_dir() || (found.is_file() && name.ends_with(self.ending))) {
             return Ok(true);
         }
         let too_many = self.files.len() >= Self::MOST_FILES || name.len() > Self::LONGEST_NAME;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::package::{Entry, entries, follow_link};
 use super::walk::is_build_folder;
-use super::{Format, LOOSE, format_of, loose};
+use super::{Format, LOOSE, SUITE, format_of, loose, suite};
 use crate::archive::archive_stem;
 use crate::diagnostic::Diagnostic;
 use crate::model::Code;
@@ -19,18 +19,50 @@ pub struct Candidate {
     /// The absolute path by which it was met, links unresolved. Its name comes from this.
     pub route: PathBuf,
     pub format: &'static Format,
+    /// The file in `folder` that is the problem, if it is not the whole.
+    pub file: Option<PathBuf>,
 }
 
 impl Candidate {
     fn at(folder: &Path) -> Option<Self> {
         let format = format_of(&entries(folder).ok()?)?;
-        Some(Self { folder: folder.to_owned(), route: folder.to_owned(), format })
+        Some(Self { folder: folder.to_owned(), route: folder.to_owned(), format, file: None })
     }
 
-    /// A folder that is asked for by its path needs no answers to be a problem.
-    pub fn of_inputs(folder: &Path) -> Option<Self> {
-        let candidate = Self { folder: folder.to_owned(), route: folder.to_owned(), format: LOOSE };
-        loose::has_inputs(&entries(folder).ok()?).then_some(candidate)
+    /// A folder that is asked for by its path needs no answers to be a problem, or no inputs.
+    pub fn of_halves(folder: &Path) -> Option<Self> {
+        let inside = entries(folder).ok()?;
+        let homes =
+            inside.iter().filter(|it| it.is_named("tests")).flat_map(|it| entries(&it.path));
+        let is_problem = loose::has_inputs(&inside)
+            || loose::has_answers(&inside)
+            || homes.into_iter().any(|it| loose::has_answers(&it));
+        is_problem.then(|| Self {
+            folder: folder.to_owned(),
+            route: folder.to_owned(),
+            format: LOOSE,
+            file: None,
+        })
+    }
+
+    /// A folder or a file of unit tests.
+    pub fn of_suite(path: &Path) -> Option<Self> {
+        let file = path.is_file().then(|| path.to_owned());
+        let (folder, route) = if file.is_some() {
+            (path.parent()?, path.with_extension(""))
+        } else {
+            (path, path.to_owned())
+        };
+        suite::holds_tests(path).then(|| Self {
+            folder: folder.to_owned(),
+            route,
+            format: &SUITE,
+            file,
+        })
+    }
+
+    pub fn is_suite(&self) -> bool {
+        std::ptr::eq(self.format, &SUITE)
     }
 
     pub fn is_loose(&self) -> bool {
@@ -89,7 +121,7 @@ impl Search {
         while let Some((folder, route)) = pending.pop_front() {
             let Some(mut inside) = self.list(&folder) else { continue };
             if let Some(format) = format_of(&inside) {
-                self.found.problems.push(Candidate { folder, route, format });
+                self.found.problems.push(Candidate { folder, route, format, file: None });
                 continue;
             }
             if loose::names_pair(inside.iter().map(|entry| entry.name.as_str())) {

@@ -22,12 +22,15 @@ mod search;
 mod select;
 mod set;
 mod solutions;
+mod suite;
 mod walk;
+mod yaml;
 
 pub use bare::bare_problem;
 pub use groups::rescore;
 pub use select::Located;
 pub use set::ProblemSet;
+pub use suite::list_tests;
 
 use crate::model::Problem;
 
@@ -46,6 +49,8 @@ static FORMATS: [Format; 4] = [
     Format { recognizes: native::recognizes, load: native::load },
     Format { recognizes: loose::recognizes, load: native::load },
 ];
+/// Only for what is asked for by its path: any repository has unit tests.
+static SUITE: Format = Format { recognizes: |_| false, load: suite::load };
 static LOOSE: &Format = &FORMATS[FORMATS.len() - 1];
 
 fn format_of(inside: &[package::Entry]) -> Option<&'static Format> {

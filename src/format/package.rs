@@ -80,6 +80,8 @@ pub struct Package {
     pub root: PathBuf,
     /// Canonical. No link may lead out of it.
     pub boundary: PathBuf,
+    /// The one file in `root` that is the problem, if it is not the whole folder.
+    pub file: Option<PathBuf>,
     /// The set's own.
     pub languages: BTreeMap<String, LanguageSpec>,
     findings: Vec<Finding>,
@@ -92,6 +94,11 @@ impl Package {
     pub fn new(name: &str, root: &Path, boundary: &Path) -> Self {
         let (root, boundary) = (root.to_owned(), boundary.to_owned());
         Self { name: name.to_owned(), root, boundary, ..Self::default() }
+    }
+
+    /// For a folder that turns out to be of another format.
+    pub fn forget_findings(&mut self) {
+        (self.findings, self.counts, self.told) = Default::default();
     }
 
     /// A path as seen from the problem's folder.

@@ -13,7 +13,9 @@ impl ProblemSet {
     }
 
     fn parts_if_any(&self, problem: &Located) -> Option<Vec<Located>> {
-        let inside = entries(&problem.found.folder).ok().filter(|it| !has_rules(it))?;
+        let inside = entries(&problem.found.folder)
+            .ok()
+            .filter(|it| !has_rules(it) && !problem.found.is_suite())?;
         let mut homes = inside.iter().filter(|it| is_home_of_tests(&it.name) && it.path.is_dir());
         let home = homes.next().filter(|it| is_tests_folder(&it.name) && homes.next().is_none())?;
         let mut below = entries(&home.path).ok().filter(|it| !has_rules(it))?;

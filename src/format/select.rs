@@ -9,6 +9,7 @@ use super::discover::{Candidate, enclosing};
 use super::error::listing;
 use super::groups::path_order;
 use super::set::ProblemSet;
+use super::suite::classroom_config;
 use crate::model::{Code, Finding, Result, Stop};
 use crate::text::{excerpt, natural_order, nearest};
 
@@ -68,7 +69,9 @@ impl Selection {
 
     fn tidy(mut self) -> Self {
         let mut seen = HashSet::new();
-        self.problems.retain(|problem| seen.insert(problem.found.folder.clone()));
+        self.problems.retain(|problem| {
+            seen.insert((problem.found.folder.clone(), problem.found.file.clone()))
+        });
         // `sum/` and `sum.zip` differ in nothing but the ending.
         let mut uses = HashMap::<PathBuf, usize>::new();
         self.problems.iter().for_each(|it| *uses.entry(it.found.route.clone()).or_default() += 1);
@@ -105,13 +108,23 @@ impl ProblemSet {
             let path =
                 fs::canonicalize(self.cwd.join(selector)).ok().filter(|_| !selector.is_empty());
             let folder = path.as_ref().filter(|path| path.is_dir());
+            let locate = |found: Candidate| self.locate(&self.boundary_of(&found.folder), found);
+            let is_classroom =
+                |it: &&PathBuf| classroom_config(it).is_some() && !it.join("judge.toml").exists();
+            if let Some(found) = folder.filter(is_classroom).and_then(|it| Candidate::of_suite(it))
+            {
+                all.problems.push(locate(found));
+                continue;
+            }
             let selected = folder.map(|it| self.at(it)).or_else(|| self.through_archive(selector));
             let mut selected = selected.unwrap_or_default();
             if selected.is_empty() {
                 let known = &whole_set.get_or_init(|| self.whole_set().tidy()).problems;
                 let unanswered = || {
-                    let found = Candidate::of_inputs(folder.filter(|it| enclosing(it).is_none())?)?;
-                    Some(self.locate(&self.boundary_of(&found.folder), found))
+                    let path = path.as_ref().filter(|it| {
+                        enclosing(it).is_none_or(|around| it.is_file() && around.is_loose())
+                    })?;
+                    Candidate::of_suite(path).or_else(|| Candidate::of_halves(path)).map(locate)
                 };
                 match self
                     .by_name(selector, path.as_deref(), known)

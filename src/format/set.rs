@@ -94,6 +94,7 @@ impl ProblemSet {
         let own_set = file.as_ref().filter(|_| located.archive.is_none());
         let boundary = own_set.map_or(&located.boundary, |file| &file.folder);
         let mut package = Package::new(&located.name, &located.path, boundary);
+        package.file = located.found.file.as_ref().map(|it| self.shown(it));
         package.languages.clone_from(&self.languages);
         if let Some(file) = &file {
             for fault in &file.faults {

@@ -21,6 +21,7 @@ enum Choice {
     /// The file that it starts in comes first.
     Program(Vec<usize>),
     Outputs(Vec<usize>),
+    Project(Vec<usize>),
     Doubt(Vec<usize>),
 }
 
@@ -75,8 +76,10 @@ pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: 
                 continue;
             }
             let Some(choice) = choice else { continue };
-            let (Choice::Program(chosen) | Choice::Outputs(chosen) | Choice::Doubt(chosen)) =
-                &choice;
+            let (Choice::Program(chosen)
+            | Choice::Outputs(chosen)
+            | Choice::Project(chosen)
+            | Choice::Doubt(chosen)) = &choice;
             if decided.contains_key(&problem) {
                 let message = "not judged: a later attempt counts in its place";
                 let note = Finding::note(Code::EarlierAttempt, message);
@@ -87,7 +90,7 @@ pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: 
             let late = parts.iter().any(|it| it.file.late);
             let program = match choice {
                 Choice::Program(_) => Some(stage::program(&parts, wanted, scratch)),
-                Choice::Outputs(_) => Some(stage::outputs(&parts, scratch)),
+                Choice::Outputs(_) | Choice::Project(_) => Some(stage::whole(&parts, scratch)),
                 Choice::Doubt(_) => None,
             };
             let staged = program.map(|program| match program {
@@ -133,6 +136,9 @@ impl<'a> Attempt<'a> {
 
     fn choose(&mut self, problem: usize) -> Option<Choice> {
         let (problems, wanted) = (self.problems, &self.problems.all[problem]);
+        if wanted.is_project {
+            return self.project(problem).map(Choice::Project);
+        }
         let mut own: Vec<usize> = (0..self.parts.len())
             .filter(|&at| self.meant[at] == Some(problem) && self.item(at).is_readable())
             .collect();
@@ -181,12 +187,34 @@ impl<'a> Attempt<'a> {
         Some(Choice::Program(chosen))
     }
 
+    /// All files, unless some lie in a folder that is named after the problem.
+    fn project(&self, problem: usize) -> Option<Vec<usize>> {
+        let is_kept = |at: &usize| {
+            self.item(*at).is_readable()
+                && self.parts[*at].file.problem.is_none_or(|it| it == problem)
+        };
+        let mut files = Vec::from_iter((0..self.parts.len()).filter(is_kept));
+        let folder_of =
+            |at: &usize| self.item(*at).folders.iter().find_map(|it| self.problems.called(it));
+        let has_folder =
+            !self.problems.is_one() && files.iter().any(|at| folder_of(at) == Some(problem));
+        files.retain(|at| folder_of(at).map_or(!has_folder, |it| it == problem));
+        files
+            .iter()
+            .any(|&at| self.item(at).is_program() || matches!(self.item(at).kind, Kind::Header))
+            .then_some(files)
+    }
+
     /// A file that could not be read, and that could change what is judged for this problem.
     fn unread_file(&self, problem: usize, choice: Option<&Choice>) -> Option<usize> {
         let mut unread =
             (0..self.parts.len()).filter(|&at| self.item(at).fault().is_some()).peekable();
         unread.peek()?;
-        let chosen = if let Some(Choice::Program(chosen)) = choice { &chosen[..] } else { &[] };
+        let chosen = if let Some(Choice::Program(chosen) | Choice::Project(chosen)) = choice {
+            &chosen[..]
+        } else {
+            &[]
+        };
         let text: String = chosen.iter().map(|&at| &*self.parts[at].content().text).collect();
         let mut names = DataNames::default();
         names.read(&text);
@@ -244,7 +272,10 @@ impl<'a> Attempt<'a> {
     /// Says whatever about a choice a reader could not take for granted.
     fn explain(&mut self, problem: usize, choice: &Choice, is_earlier: bool) {
         let name = &self.problems.all[problem].name;
-        let (Choice::Program(chosen) | Choice::Outputs(chosen) | Choice::Doubt(chosen)) = choice;
+        let (Choice::Program(chosen)
+        | Choice::Outputs(chosen)
+        | Choice::Project(chosen)
+        | Choice::Doubt(chosen)) = choice;
         let shown: Vec<&str> = chosen.iter().map(|&at| &*self.item(at).shown).collect();
         if let Choice::Doubt(_) = choice {
             for (place, &at) in chosen.iter().enumerate() {

@@ -48,6 +48,8 @@ pub struct Wanted {
     root: Option<PathBuf>,
     includes: Vec<Include>,
     code_limit: Option<u64>,
+    /// A hand-in is all of its files.
+    is_project: bool,
 }
 
 impl Wanted {
@@ -59,9 +61,12 @@ impl Wanted {
             name: name.to_owned(),
             title: problem.map_or(name, |it| &it.title).to_owned(),
             outputs: last_parts.map(str::to_lowercase).collect(),
-            root: problem.and_then(|it| it.root.canonicalize().ok()),
+            root: problem.and_then(|it| {
+                it.archive().map_or(it.selector(), |_| &it.root).canonicalize().ok()
+            }),
             includes: problem.map(|it| it.includes.clone()).unwrap_or_default(),
             code_limit: problem.and_then(|it| it.limits.code),
+            is_project: problem.is_some_and(|it| it.assignment.project.is_some()),
         }
     }
 

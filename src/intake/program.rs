@@ -228,6 +228,12 @@ pub fn entry_candidates(
     let is_module = |at: usize| {
         among.iter().any(|&it| parts[at].shares_language(&parts[it]) && parts[it].has_main())
     };
+    let is_in_project = |at: usize| {
+        let is_project = |it: &Part| {
+            [".vcxproj", ".csproj", ".cbp"].iter().any(|end| it.item.name.ends_with(end))
+        };
+        parts.iter().any(|it| is_project(it) && it.item.folders == parts[at].item.folders)
+    };
     // Some call their program `test`.
     let is_only_reader = |at: usize| {
         let reads =
@@ -241,7 +247,7 @@ pub fn entry_candidates(
             && among.iter().all(|&it| it == at || needs(at, it))
             && among.len() > 2
     };
-    let preferences: [&dyn Fn(usize) -> bool; 10] = [
+    let preferences: [&dyn Fn(usize) -> bool; 11] = [
         // Before the next, since the only `main` is often in a class such as `AccountTest`.
         &|at| parts[at].is_script() || parts[at].has_main() || (named(at) && !is_module(at)),
         &|at| parts[at].item.real.metadata().is_ok_and(|it| it.len() > 0),
@@ -253,6 +259,7 @@ pub fn entry_candidates(
         &|at| !parts[at].is_draft(),
         &|at| !among.iter().any(|&user| needs(user, at) && !parts[user].is_test()),
         &|at| parts[at].is_script() || parts[at].has_sure_main(),
+        &is_in_project,
     ];
     narrow_down(best_rank(parts, among, &named), &preferences)
 }

@@ -46,7 +46,8 @@ fn wrapping_folders(parts: &[&Part], wanted: &Wanted) -> usize {
     parts[0].item.folders[..shared].iter().rposition(is_package).unwrap_or(shared)
 }
 
-pub fn outputs(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
+/// Every file in its own place.
+pub fn whole(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
     let first = Path::new(&parts[0].item.shown);
     let holds_all =
         |it: &&Path| parts.iter().all(|part| Path::new(&part.item.shown).starts_with(it));

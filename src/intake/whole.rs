@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::item::Item;
+use super::item::{Item, Kind};
 use super::owners::Upload;
 use super::program::Part;
 
@@ -11,9 +11,9 @@ const MOST_SOURCES: usize = 100;
 
 /// Whether most names at this depth only serve another: it imports them, or has the only `main`.
 pub fn is_one_program(items: &[Item], depth: usize) -> bool {
-    let sources = Vec::from_iter(
-        items.iter().filter(|it| it.language().is_some() && it.part(depth).is_some()),
-    );
+    let sources = Vec::from_iter(items.iter().filter(|it| {
+        (it.language().is_some() || matches!(it.kind, Kind::Header)) && it.part(depth).is_some()
+    }));
     let names = BTreeSet::from_iter(sources.iter().map(|it| it.part(depth)));
     if names.len() < 2 || sources.len() > MOST_SOURCES {
         return false;
@@ -24,13 +24,16 @@ pub fn is_one_program(items: &[Item], depth: usize) -> bool {
     let serves = |part: &&Part| {
         let is_user = |user: &Part| {
             let has_own = |it: &Part| {
-                it.item.part(depth) == user.item.part(depth) && it.item.stem() == part.item.stem()
+                it.item.part(depth) == user.item.part(depth) && it.item.name == part.item.name
             };
             let is_linked = user.is_linked()
                 && user.shares_language(part)
                 && user.content().outline().lacks(part.content().outline()).next().is_some();
-            (if user.is_linked() { is_linked && mains.len() == 1 } else { user.needs(part) })
-                && !parts.iter().any(has_own)
+            (if user.is_linked() {
+                (is_linked || user.needs(part)) && mains.len() == 1
+            } else {
+                user.needs(part)
+            }) && !parts.iter().any(has_own)
         };
         !part.has_main() && parts.iter().any(is_user)
     };

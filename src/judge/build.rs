@@ -72,15 +72,24 @@ impl Judge {
         purpose: Purpose,
     ) -> Result<Source, SourceError> {
         let is_jury = purpose == Purpose::Jury;
+        if let Some(project) = problem.assignment.project.as_ref().filter(|_| !is_jury) {
+            return Source::of_project(
+                &program.path,
+                project,
+                problem.kind.suite().is_some(),
+                &self.languages,
+            );
+        }
         let setting = Setting {
             home: (purpose != Purpose::Submission).then_some(problem.root.as_path()),
             takes_scripts: is_jury,
+            is_called: problem.assignment.calls && !is_jury,
             includes: if is_jury { &[] } else { &problem.includes },
             constants: &problem.constants,
             catalog: &self.languages,
         };
         let mut source = Source::read(program, &setting)?;
-        self.apply_dialect(&mut source, problem, program)
+        self.apply_dialect(&mut source, problem, program, is_jury)
             .map_err(|error| SourceError::Unknown(error.in_full()))?;
         Ok(source)
     }
@@ -106,8 +115,24 @@ impl Judge {
         let limit = problem.limits.code.filter(|_| purpose == Purpose::Submission);
         match refusal(name).or_else(|| oversize(&source, limit?)) {
             Some(why) => failed(Some(name), BuildError::Compile(why)),
-            None => self.build_source(&source, if is_jury { Side::Jury } else { Side::Contestant }),
+            None if is_jury => self.build_source(&source, Side::Jury),
+            None => Build {
+                language: Some(name.to_owned()),
+                result: self.build_solver(&source, problem),
+            },
         }
+    }
+
+    fn build_solver(&self, source: &Source, problem: &Problem) -> Result<Executable, BuildError> {
+        let assignment = &problem.assignment;
+        let mut executable = match &assignment.project {
+            Some(project) => self.build_project(source, project, &[])?,
+            None => self.build_source(source, Side::Contestant).result?,
+        };
+        if assignment.memcheck && problem.kind.suite().is_none() {
+            executable.memcheck = self.memcheck(source, assignment)?.map(Arc::new);
+        }
+        Ok(executable)
     }
 
     /// Why the problem takes no program in this language.
@@ -136,8 +161,9 @@ impl Judge {
 
     fn executable(&self, source: &Source, side: Side) -> Result<Executable, BuildError> {
         let mut class = source.class.clone().unwrap_or_default();
+        let mut said = String::new();
         let (toolchain, files) = match &source.form {
-            Form::Binary => (None, source.files.clone()),
+            Form::Binary | Form::Project => (None, source.files.clone()),
             Form::Scripts => {
                 (Some(self.languages.scripts_toolchain()), self.built_by_script(source)?)
             }
@@ -150,7 +176,8 @@ impl Judge {
                     true => JudgeError::new(format!("it is written in Python 2, and {why}")),
                     false => JudgeError::new(why),
                 })?;
-                let files = self.compiled(language, source, side)?;
+                let files;
+                (files, said) = self.compiled(language, source, side)?;
                 if language.spec.run.as_ref().is_some_and(|run| run.uses("class")) {
                     let stem = source.shown.1.split('.').next().unwrap_or_default();
                     let wanted = source.class.as_deref();
@@ -160,28 +187,25 @@ impl Judge {
             }
         };
         Ok(Executable {
-            form: source.form.clone(),
             toolchain,
-            bundle: Bundle::new(files),
-            main: source.main.clone(),
             class,
-            shown: source.shown.clone(),
-            data: source.data.clone(),
-            left_out: source.left_out.clone(),
+            warnings: said,
+            ..Executable::of(source, Bundle::new(files))
         })
     }
 
+    /// With the compiler's warnings.
     fn compiled(
         &self,
         language: &Arc<Language>,
         source: &Source,
         side: Side,
-    ) -> Result<Files, BuildError> {
+    ) -> Result<(Files, String), BuildError> {
         let flags = self.working_flags(language)?;
         // A library that was missing may have been installed since, which no key shows.
         let reuse = if self.reuses_runs { Reuse::AnyExit } else { Reuse::SUCCESS };
         let Some(outcome) = self.compile(language, source, &flags, side, reuse)? else {
-            return Ok(source.files.clone());
+            return Ok((source.files.clone(), String::new()));
         };
         if outcome.report.status() != Some(0) {
             let caps = build_caps(&language.spec);
@@ -209,7 +233,7 @@ impl Judge {
                     "the build made no program to run; is `main` missing?".into(),
                 ))
             }
-            _ => Ok(outcome.files),
+            _ => Ok((outcome.files.clone(), warnings(source, &outcome)?)),
         }
     }
 
@@ -281,6 +305,7 @@ fn language_name(source: &Source) -> &str {
     match &source.form {
         Form::Language(language) => &language.name,
         Form::Binary => "binary",
+        Form::Project => "project",
         Form::Script { .. } | Form::Scripts => "script",
     }
 }
@@ -330,4 +355,12 @@ pub(super) fn complaint(
     }
     let ending = describe_ending(&outcome.report, caps);
     Ok(format!("{tool} {ending}\n{said}").trim_end().to_owned())
+}
+
+/// What a build that succeeded said, if it warned.
+pub(super) fn warnings(source: &Source, outcome: &JobOutcome) -> Result<String> {
+    let streams = [outcome.stdout.text(LONGEST_MESSAGE)?, outcome.report.stderr.clone()];
+    let said =
+        String::from_iter(streams.into_iter().filter(|it| it.to_lowercase().contains("warning:")));
+    Ok(with_given_name(said.trim_end(), &source.shown.0, &source.shown.1))
 }

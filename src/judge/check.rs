@@ -1,9 +1,10 @@
 //! Whether an output is right: by comparison, or by asking the checker.
 
+use super::comparing::modes_for_prompts;
 use super::protocol::{self, Reply};
 use super::{Case, Executable, Judge, JudgeError, Jury, Result};
 use crate::exec::{Collect, Job, JobOutcome};
-use crate::model::{DiffLine, Protocol, ScoreReading, Test, TestResult, Verdict};
+use crate::model::{CompareMode, DiffLine, Protocol, ScoreReading, Test, TestResult, Verdict};
 use crate::store::{Blob, Files};
 use crate::units::format_decimal;
 
@@ -35,6 +36,7 @@ pub struct Check {
     /// With whether less than full marks is still `AC`.
     pub mark: Option<(Mark, bool)>,
     pub diff: Vec<DiffLine>,
+    pub passes_under: Vec<CompareMode>,
     /// A Kattis checker's folder, which lasts from pass to pass.
     pub feedback: Files,
 }
@@ -47,6 +49,7 @@ impl Check {
             team_message: None,
             mark: None,
             diff: Vec::new(),
+            passes_under: Vec::new(),
             feedback: Files::new(),
         }
     }
@@ -55,6 +58,7 @@ impl Check {
     pub fn into_result(self, test: &Test) -> Result<TestResult> {
         let mut result = TestResult {
             diff: self.diff,
+            passes_under: self.passes_under,
             team_message: self.team_message,
             ..TestResult::new(&test.name, self.verdict, self.message)
         };
@@ -137,13 +141,20 @@ impl Judge {
         feedback: Files,
     ) -> Result<Check> {
         let problem = case.problem;
+        if case.test.setup.ignores_output {
+            return Ok(Check::new(Verdict::Ac, ""));
+        }
         let stand_in = || if problem.has_answers() { output.clone() } else { Blob::empty() };
         let answer = case.answer.clone().unwrap_or_else(stand_in);
         let Some(checker) = &jury.checker else {
             let comparison = &problem.comparison(case.test);
             return Ok(match self.mismatch(comparison, output, &answer)? {
                 None => Check::new(Verdict::Ac, ""),
-                Some(found) => Check { diff: found.diff, ..Check::new(Verdict::Wa, found.message) },
+                Some(found) => Check {
+                    diff: found.diff,
+                    passes_under: modes_for_prompts(comparison, output, &answer)?,
+                    ..Check::new(Verdict::Wa, found.message)
+                },
             });
         };
         let mut job = self.referee_job(checker, case, answer, feedback);

@@ -8,17 +8,19 @@ use crate::units::{format_duration, format_size};
 
 /// `None` when the run was clean, so that its output decides.
 ///
+/// `status` is the exit status that is right, if not any.
 /// `out_of_memory` holds what the language's runtime says when an allocation is refused, which
 /// can happen before the memory is resident.
 pub fn classify(
     report: &Report,
     caps: &Caps,
     time_limit: Duration,
+    status: Option<i32>,
     out_of_memory: &[String],
 ) -> Option<(Verdict, String)> {
     let (limit, memory) = (format_duration(time_limit), format_size(caps.memory));
     let cpu = format_duration(report.usage.cpu);
-    let failed = report.ending != Ending::Exit(0);
+    let failed = !matches!(report.ending, Ending::Exit(own) if status.is_none_or(|it| it == own));
     // A traceback quotes the program's own lines, indented.
     let mut said = report.stderr.lines().filter(|line| !line.starts_with("    "));
     let ran_out = failed && said.any(|line| out_of_memory.iter().any(|sign| line.contains(sign)));
@@ -39,7 +41,11 @@ pub fn classify(
             (Verdict::Rte, describe_ending(report, caps))
         }
         None if ran_out => (Verdict::Mle, format!("ran out of memory; the limit is {memory}")),
-        None if failed => (Verdict::Rte, describe_ending(report, caps)),
+        None if failed => {
+            let wanted =
+                status.filter(|&it| it != 0).map(|it| format!("; this test expects status {it}"));
+            (Verdict::Rte, describe_ending(report, caps) + &wanted.unwrap_or_default())
+        }
         None => return None,
     })
 }
@@ -115,7 +121,8 @@ mod tests {
             refused: None,
             stderr: stderr.to_owned(),
         };
-        classify(&report, &caps, second, &["bad_alloc".to_owned()]).map(|(verdict, _)| verdict)
+        classify(&report, &caps, second, Some(0), &["bad_alloc".to_owned()])
+            .map(|(verdict, _)| verdict)
     }
 
     #[test]

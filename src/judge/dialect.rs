@@ -20,11 +20,15 @@ impl Judge {
         source: &mut Source,
         problem: &Problem,
         program: &Program,
+        is_jury: bool,
     ) -> Result<()> {
         let Some(language) = source.language().cloned() else { return Ok(()) };
         let dialect = dialect_of(problem, program);
         if let Some(declared) = language.in_dialect(dialect) {
             source.form = Form::Language(Arc::new(declared));
+        }
+        if let Some(flags) = problem.assignment.flags.get(&language.name).filter(|_| !is_jury) {
+            source.form = Form::Language(Arc::new(language.with_flags(flags.clone())));
         }
         if language.name == "cpp" {
             older_gcc::keep_working(source, dialect)?;

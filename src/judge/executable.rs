@@ -1,10 +1,12 @@
 //! A built program, and the job that runs it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::memcheck::Memcheck;
 use super::scripts::shell;
 use crate::exec::{Job, PROGRAM_FOLDER, Side, Toolchain};
-use crate::language::{Blanks, Form, Language};
+use crate::language::{Blanks, Form, Language, Source};
 use crate::model::LanguageSpec;
 use crate::sandbox::Caps;
 use crate::store::{Bundle, Files, is_in_the_way};
@@ -14,6 +16,7 @@ pub struct Executable {
     pub(super) form: Form,
     pub(super) toolchain: Option<Arc<Toolchain>>,
     pub(super) bundle: Bundle,
+    /// The file that it starts in, or a project's shell command.
     pub(super) main: String,
     pub(super) class: String,
     /// The author's main file: its name here, and what the author called it.
@@ -22,6 +25,10 @@ pub struct Executable {
     pub(super) data: Files,
     /// The sources that it had to be built without.
     pub left_out: Vec<String>,
+    /// What the compiler said of it.
+    pub warnings: String,
+    pub memcheck: Option<Arc<Memcheck>>,
+    pub(super) env: BTreeMap<String, String>,
 }
 
 pub(super) fn language_job(
@@ -37,10 +44,26 @@ pub(super) fn language_job(
 }
 
 impl Executable {
+    pub(super) fn of(source: &Source, bundle: Bundle) -> Self {
+        Self {
+            form: source.form.clone(),
+            toolchain: None,
+            bundle,
+            main: source.main.clone(),
+            class: String::new(),
+            shown: source.shown.clone(),
+            data: source.data.clone(),
+            left_out: source.left_out.clone(),
+            warnings: String::new(),
+            memcheck: None,
+            env: BTreeMap::new(),
+        }
+    }
+
     pub(super) fn spec(&self) -> Option<&LanguageSpec> {
         match &self.form {
             Form::Language(language) => Some(&language.spec),
-            Form::Binary | Form::Script { .. } | Form::Scripts => None,
+            Form::Binary | Form::Script { .. } | Form::Scripts | Form::Project => None,
         }
     }
 
@@ -55,6 +78,11 @@ impl Executable {
             Form::Scripts => {
                 Job::new(side, [shell("exec \"$0\" \"$@\""), vec![main]].concat(), caps)
             }
+            Form::Project => Job::new(
+                side,
+                [shell(&format!("{} \"$@\"", self.main)), vec!["sh".to_owned()]].concat(),
+                caps,
+            ),
             Form::Script { interpreter, args } => {
                 Job::new(side, [vec![interpreter.clone()], args.clone(), vec![main]].concat(), caps)
             }
@@ -82,6 +110,7 @@ impl Executable {
         };
         job.argv.extend_from_slice(args);
         job.files.clone_from(&self.data);
+        job.env.extend(self.env.clone());
         Job { toolchain: self.toolchain.clone(), program: Some(self.bundle.clone()), ..job }
     }
 

@@ -60,7 +60,7 @@ impl Judge {
         };
 
         job.caps.wall = own_wall;
-        let mut run = solver.classified(&job, &outcome);
+        let mut run = solver.classified(case, &job, &outcome);
         if interactor.protocol == Protocol::Testlib {
             run.output = Some(peer.files.get(OUTPUT).cloned().unwrap_or_else(Blob::empty));
         }

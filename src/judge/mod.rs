@@ -8,11 +8,14 @@ mod dialect;
 mod executable;
 mod interact;
 mod jury;
+mod memcheck;
 mod older_gcc;
 mod precompile;
+mod project;
 mod protocol;
 mod run;
 mod scripts;
+mod suite;
 mod trial;
 
 use std::collections::HashMap;
@@ -24,7 +27,9 @@ pub use build::{Build, BuildError, Purpose};
 pub use check::Referee;
 pub use executable::Executable;
 pub use jury::Fault;
+pub use memcheck::{ROOM, Remark, with_room};
 pub use run::{Run, solver_caps};
+pub use suite::SuiteRun;
 pub use trial::{Case, Jury, Trial};
 
 use crate::exec::{ExecError, Executor, Job, Reuse};

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::classify::classify;
-use super::{Case, Executable, Judge, Result};
+use super::project::missing_tool;
+use super::{Case, Executable, Judge, JudgeError, Result};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::model::{Limits, TimeLimit, Verdict};
 use crate::sandbox::{Caps, Ending, Exceeded, Usage};
-use crate::store::Blob;
+use crate::store::{Blob, Files};
 use crate::units::MIB;
 
 /// Room for a program's own files, beside its output.
@@ -25,6 +26,8 @@ pub struct Run {
     pub output: Option<Blob>,
     pub ending: Ending,
 
+    /// Those of the files that the test expects that it left.
+    pub files: Files,
     /// A file that it wrote unasked.
     pub stray_file: Option<String>,
     pub usage: Usage,
@@ -52,9 +55,17 @@ impl Judge {
         };
         let job = solver.job(Side::Contestant, &case.test.setup.solver_args, caps);
         let io = case.problem.kind.io();
-        let streams = Vec::from_iter(io.input.iter().chain(&io.output).map(String::as_str));
+        let streams = Vec::from_iter(
+            io.input.iter().chain(&io.output).chain(case.expected_files.keys()).map(String::as_str),
+        );
         let files = solver.beside_data(case.files.clone(), &streams);
-        self.reusing(Reuse::AnyEnding, Job { time_limit: Some(time_limit), files, ..job })
+        // A project's failure may be for want of a tool that the key knows nothing of.
+        let kept = if case.problem.assignment.project.is_some() {
+            Reuse::SUCCESS
+        } else {
+            Reuse::AnyEnding
+        };
+        self.reusing(kept, Job { time_limit: Some(time_limit), files, ..job })
     }
 
     pub fn run(&self, solver: &Executable, case: &Case) -> Result<Run> {
@@ -65,6 +76,11 @@ impl Judge {
             None => job.stdin = Some(case.input.clone()),
         }
         job.collect = problem.kind.io().output.clone().map_or(Collect::Names, Collect::Only);
+        if !case.expected_files.is_empty() {
+            job.collect = Collect::Each(
+                case.expected_files.keys().chain(&problem.kind.io().output).cloned().collect(),
+            );
+        }
         let mut outcome = self.executor.execute(&job)?;
         let output = match &problem.kind.io().output {
             Some(name) => outcome.files.remove(name),
@@ -73,21 +89,39 @@ impl Judge {
         if output.as_ref().is_some_and(|output| output.len() > job.caps.output) {
             outcome.report.exceeded.get_or_insert(Exceeded::Output);
         }
-        let stray_file = outcome.files.keys().next().filter(|_| problem.kind.io().output.is_none());
-        Ok(Run { output, stray_file: stray_file.cloned(), ..solver.classified(&job, &outcome) })
+        if let Some(tool) = missing_tool(&outcome.report.stderr).filter(|_| {
+            problem.assignment.project.is_some() && outcome.report.status() == Some(127)
+        }) {
+            return Err(JudgeError::new(format!(
+                "`{tool}` is not installed here; install it, or correct `run` in problem.toml"
+            )));
+        }
+        let stray_file =
+            outcome.files.keys().next().filter(|_| matches!(job.collect, Collect::Names)).cloned();
+        let run = solver.classified(case, &job, &outcome);
+        Ok(Run { output, stray_file, files: outcome.files, ..run })
     }
 }
 
 impl Executable {
-    pub(super) fn classified(&self, job: &Job, outcome: &JobOutcome) -> Run {
+    pub(super) fn classified(&self, case: &Case, job: &Job, outcome: &JobOutcome) -> Run {
         let report = &outcome.report;
+        let takes_any = case.problem.assignment.takes_any_status;
+        let status = case.test.setup.status.or((!takes_any).then_some(0));
         let signs = match self.spec() {
             _ if report.is_success() => Vec::new(),
             Some(spec) => spec.out_of_memory.clone().unwrap_or_default(),
             None => OUT_OF_MEMORY.map(String::from).to_vec(),
         };
         Run {
-            failure: classify(report, &job.caps, job.time_limit.unwrap_or(job.caps.cpu), &signs),
+            failure: classify(
+                report,
+                &job.caps,
+                job.time_limit.unwrap_or(job.caps.cpu),
+                status,
+                &signs,
+            ),
+            files: Files::new(),
             output: None,
             stray_file: None,
             ending: report.ending,

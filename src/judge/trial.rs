@@ -5,7 +5,9 @@ use std::time::Duration;
 use super::check::{Check, Mark};
 use super::protocol::NEXT_PASS;
 use super::{Executable, Judge, JudgeError, Referee, Result, Run};
-use crate::model::{Checking, Kind, Passes, Problem, Protocol, Test, TestResult, Verdict};
+use crate::model::{
+    Checking, CompareMode, Comparison, Kind, Passes, Problem, Protocol, Test, TestResult, Verdict,
+};
 use crate::sandbox::Ending;
 use crate::store::{Blob, Files};
 use crate::text::excerpt;
@@ -26,6 +28,8 @@ pub struct Case<'a> {
     pub answer: Option<Blob>,
     /// The test's further files, for the solver's working folder.
     pub files: Files,
+    /// What it must leave there.
+    pub expected_files: Files,
     pub time_limit: Duration,
     /// The program is stopped at this many times the limit.
     pub overtime: f64,
@@ -42,6 +46,7 @@ impl<'a> Case<'a> {
             input,
             answer,
             files: Files::new(),
+            expected_files: Files::new(),
             time_limit,
             overtime: OVERTIME,
             records: false,
@@ -60,6 +65,8 @@ pub struct Jury {
 pub struct Trial {
     pub result: TestResult,
     pub ending: Option<Ending>,
+    /// All that the sandbox kept of it.
+    pub stderr: String,
     /// What an answer file would hold, if the solver ended cleanly and the problem has such files.
     pub output: Option<Blob>,
     /// One for each pass, if the case asked for them.
@@ -74,7 +81,7 @@ pub(super) struct Pass {
 }
 
 /// A traceback names its error last.
-fn both_ends(text: &str) -> String {
+pub(super) fn both_ends(text: &str) -> String {
     if text.len() <= STDERR_KEPT {
         return text.to_owned();
     }
@@ -86,6 +93,11 @@ fn both_ends(text: &str) -> String {
 impl Judge {
     pub fn trial(&self, jury: &Jury, solver: &Executable, case: &Case) -> Result<Trial> {
         let problem = case.problem;
+        if problem.kind.suite().is_some() {
+            return Err(JudgeError::new(
+                "this problem's tests have no inputs or outputs; use `judge run`",
+            ));
+        }
         let passes = problem.kind.most_passes();
         let ends_alone =
             matches!(problem.kind, Kind::Interactive { passes: Passes::LastAlone(_), .. });
@@ -148,9 +160,16 @@ impl Judge {
         if let Some(Run { stderr, .. }) = last.as_ref().filter(|_| result.verdict != Verdict::Ac) {
             result.stderr = both_ends(stderr);
         }
+        let stderr = last.as_ref().map(|run| run.stderr.clone()).unwrap_or_default();
         let ending = last.as_ref().map(|run| run.ending);
         let answered = last.filter(|run| run.failure.is_none() && problem.has_answers());
-        Ok(Trial { result, ending, output: answered.and_then(|run| run.output), transcripts })
+        Ok(Trial {
+            result,
+            ending,
+            stderr,
+            output: answered.and_then(|run| run.output),
+            transcripts,
+        })
     }
 
     fn plain_pass(&self, jury: &Jury, run: Run, case: &Case, feedback: Files) -> Result<Pass> {
@@ -173,6 +192,11 @@ impl Judge {
                 }
             },
         };
+        if check.verdict == Verdict::Ac
+            && let Some(wrong) = self.wrong_file(&run, case)?
+        {
+            check = wrong;
+        }
         let is_silent =
             check.verdict == Verdict::Wa && run.output.as_ref().is_some_and(|it| it.len() == 0);
         if let Some(name) = run.stray_file.as_deref().filter(|_| is_silent) {
@@ -184,10 +208,34 @@ impl Judge {
         Ok(Pass { run, check, transcript: Blob::empty() })
     }
 
+    fn wrong_file(&self, run: &Run, case: &Case) -> Result<Option<Check>> {
+        for (name, answer) in &case.expected_files {
+            let shown = excerpt(name.as_bytes(), 60);
+            let Some(file) = run.files.get(name) else {
+                return Ok(Some(Check::new(
+                    Verdict::Wa,
+                    format!("the program did not write {shown}"),
+                )));
+            };
+            let is_binary = answer.head(4 * KIB)?.contains(&0);
+            let exact = Comparison { mode: CompareMode::Exact, ..Comparison::default() };
+            let comparison = if is_binary { exact } else { case.problem.comparison(case.test) };
+            if let Some(found) = self.mismatch(&comparison, file, answer)? {
+                return Ok(Some(Check {
+                    diff: found.diff,
+                    ..Check::new(Verdict::Wa, format!("in {shown}, {}", found.message))
+                }));
+            }
+        }
+        Ok(None)
+    }
+
     /// A checker is not asked, since it was never meant to see what a failed program printed.
     fn only_status_is_wrong(&self, run: &Run, case: &Case, output: &Blob) -> Result<bool> {
         let is_compared = matches!(case.problem.kind.checking(), Some(Checking::Compare(_)));
-        let ended_quietly = matches!(run.ending, Ending::Exit(_)) && run.stderr.is_empty();
+        let ended_quietly = matches!(run.ending, Ending::Exit(_))
+            && run.stderr.is_empty()
+            && case.test.setup.status.is_none();
         let Some(answer) = case.answer.as_ref().filter(|_| is_compared && ended_quietly) else {
             return Ok(false);
         };

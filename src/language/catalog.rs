@@ -10,6 +10,9 @@ use crate::model::{Dialect, LanguageSpec, Syntax, Words};
 use crate::store::Cache;
 use crate::text::nearest;
 
+pub const SANITIZERS: [&str; 3] =
+    ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+
 #[derive(Debug)]
 pub struct Language {
     pub name: String,
@@ -38,18 +41,35 @@ impl Language {
 
     /// The same C or C++ with the address and undefined-behaviour sanitizers, which can't be static.
     pub fn sanitized(&self) -> Option<Self> {
-        const ADDED: [&str; 3] =
-            ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+        Some(Self {
+            name: format!("sanitized {}", self.name),
+            ..self.with_further_flags(&SANITIZERS)?
+        })
+    }
+
+    /// Linked dynamically and with its symbols. `None` if its build takes no flags.
+    pub fn with_further_flags(&self, added: &[&str]) -> Option<Self> {
         self.spec.build.as_ref().filter(|command| command.uses("flags"))?;
-        let sanitized = |flags: &Words| {
+        let extended = |flags: &Words| {
             let kept =
                 flags.0.iter().map(String::as_str).filter(|it| !["-static", "-s"].contains(it));
-            Words(kept.chain(ADDED).map(String::from).collect())
+            Words(kept.chain(added.iter().copied()).map(String::from).collect())
         };
         let choices = self.spec.flags.clone().unwrap_or_else(|| vec![Words::default()]);
-        let flags = Some(choices.iter().map(sanitized).collect());
-        let variant = self.variant(LanguageSpec { flags, ..self.spec.clone() });
-        Some(Self { name: format!("sanitized {}", self.name), ..variant })
+        let flags = Some(choices.iter().map(extended).collect());
+        Some(self.variant(LanguageSpec { flags, ..self.spec.clone() }))
+    }
+
+    /// With these flags in place of its own.
+    pub fn with_flags(&self, mut flags: Vec<String>) -> Self {
+        // Optimising brings warnings of its own, which a course's -Werror would make errors.
+        if self.spec.syntax == Some(Syntax::C) {
+            flags.insert(0, "-O0".to_owned());
+        }
+        let mut spec = LanguageSpec { flags: Some(vec![Words(flags)]), ..self.spec.clone() };
+        let command = spec.build.iter_mut().filter(|it| !it.0.is_empty() && !it.uses("flags"));
+        command.for_each(|it| it.0.insert(1, "{flags}".to_owned()));
+        self.variant(spec)
     }
 
     /// The same toolchain, used in another way.
@@ -172,6 +192,11 @@ pub fn is_further(name: &str) -> bool {
 
 pub fn builtin_names() -> Vec<String> {
     BUILTIN.keys().cloned().collect()
+}
+
+/// The built-in language of this name or alias.
+pub fn language_called(name: &str) -> Result<String, String> {
+    Ok(Catalog::new(&BTreeMap::new())?.named(name)?.name.clone())
 }
 
 impl Catalog {

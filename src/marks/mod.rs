@@ -3,6 +3,7 @@
 mod changes;
 mod gradebook;
 mod identical;
+mod prompts;
 mod scheme;
 mod shared;
 mod teams;
@@ -10,5 +11,6 @@ mod teams;
 pub use changes::changes;
 pub use gradebook::{Cell, Column, Gradebook, Row, format_mark};
 pub use identical::{identical, identical_findings};
+pub use prompts::prompts;
 pub use scheme::{Points, Scheme};
 pub use shared::shared_failures;

@@ -42,6 +42,8 @@ codes! {
     LooseName ProjectFile LeftOut SplitProblem
     EarlierAttempt SeveralFiles SameContestant NothingHandedIn Identical GradeChanged NoChange
     UnknownNaming UnconfirmedId Team SharedFailure NoChosenTests
+    // Assignments
+    Prompts Optimisation NotMemchecked NeedsNetwork UnlistedTest DisabledTest BadTestFile
     // `stress` and `audit`
     Counterexample NoCounterexample NothingTried UnseededGenerator CheckerCrash CheckerAccepts
     ValidatorCrash ValidatorAccepts Hole UndefinedBehaviour Unrepeatable DuplicateTest IdleTests

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::JuryProgram;
+use super::{JuryProgram, Suite};
 
 #[derive(Debug, Clone)]
 pub enum Kind {
@@ -14,6 +14,8 @@ pub enum Kind {
     MultiPass { io: Io, checker: JuryProgram, passes: usize },
     /// The interactor decides alone, unless its output file is `then` checked.
     Interactive { interactor: JuryProgram, then: Option<Checking>, passes: Passes },
+    /// The tests judge the program themselves.
+    Suite(Suite),
 }
 
 impl Default for Kind {
@@ -50,7 +52,7 @@ impl Kind {
         match self {
             Self::Batch { checking, .. } | Self::OutputOnly { checking, .. } => Some(checking),
             Self::Interactive { then, .. } => then.as_ref(),
-            Self::MultiPass { .. } => None,
+            Self::MultiPass { .. } | Self::Suite(_) => None,
         }
     }
 
@@ -58,7 +60,7 @@ impl Kind {
         match self {
             Self::Batch { checking, .. } | Self::OutputOnly { checking, .. } => Some(checking),
             Self::Interactive { then, .. } => then.as_mut(),
-            Self::MultiPass { .. } => None,
+            Self::MultiPass { .. } | Self::Suite(_) => None,
         }
     }
 
@@ -78,18 +80,22 @@ impl Kind {
     pub fn io(&self) -> &Io {
         match self {
             Self::Batch { io, .. } | Self::OutputOnly { io, .. } | Self::MultiPass { io, .. } => io,
-            Self::Interactive { .. } => &Io { input: None, output: None },
+            Self::Interactive { .. } | Self::Suite(_) => &Io { input: None, output: None },
         }
     }
 
     pub fn most_passes(&self) -> usize {
         match *self {
-            Self::Batch { .. } | Self::OutputOnly { .. } => 1,
+            Self::Batch { .. } | Self::OutputOnly { .. } | Self::Suite(_) => 1,
             Self::MultiPass { passes, .. }
             | Self::Interactive {
                 passes: Passes::UpTo(passes) | Passes::LastAlone(passes), ..
             } => passes,
         }
+    }
+
+    pub fn suite(&self) -> Option<&Suite> {
+        if let Self::Suite(suite) = self { Some(suite) } else { None }
     }
 
     pub fn is_output_only(&self) -> bool {
@@ -98,7 +104,7 @@ impl Kind {
 
     /// Whether the jury must answer a running program, so that no output file can be judged.
     pub fn talks(&self) -> bool {
-        matches!(self, Self::MultiPass { .. } | Self::Interactive { .. })
+        matches!(self, Self::MultiPass { .. } | Self::Interactive { .. } | Self::Suite(_))
     }
 }
 
@@ -116,6 +122,34 @@ pub enum CompareMode {
     Lines,
     #[default]
     Tokens,
+    Contains,
+    Numbers,
+    Regex,
+    /// Both are Python values.
+    Values,
+}
+
+impl CompareMode {
+    /// Whether an answer is only a part of a right output, or a pattern for it.
+    pub fn is_partial(self) -> bool {
+        matches!(self, Self::Contains | Self::Numbers | Self::Regex)
+    }
+
+    pub fn takes_tolerance(self) -> bool {
+        matches!(self, Self::Tokens | Self::Numbers | Self::Values)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Lines => "lines",
+            Self::Tokens => "tokens",
+            Self::Contains => "contains",
+            Self::Numbers => "numbers",
+            Self::Regex => "regex",
+            Self::Values => "values",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]

@@ -1,5 +1,6 @@
 //! Plain types that the other layers pass around. Nothing here does I/O.
 
+mod assignment;
 mod code;
 mod event;
 mod finding;
@@ -13,6 +14,10 @@ mod scoring;
 mod stop;
 mod verdict;
 
+pub use assignment::{
+    Assignment, Filter, Framework, Matching, Project, ReportKind, Step, Suite, SuiteTest,
+    TestFunction,
+};
 pub use code::Code;
 pub use event::{Event, Recorder, Sink};
 pub use finding::{Finding, Level};

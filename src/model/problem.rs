@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Checking, Comparison, Dialect, Finding, Group, JuryProgram, Kind, Limits, Program, Scorer,
-    Solution, Timing, Worth,
+    Assignment, Checking, Comparison, Dialect, Finding, Group, JuryProgram, Kind, Limits, Program,
+    Scorer, Solution, SuiteTest, Timing, Worth,
 };
 use crate::units::MIB;
 
@@ -29,6 +29,7 @@ pub struct Problem {
     pub kind: Kind,
     /// Hand test files over byte for byte.
     pub raw: bool,
+    pub assignment: Assignment,
 
     pub includes: Vec<Include>,
     /// The languages that a submission may use, if not all.
@@ -60,6 +61,8 @@ pub enum Origin {
     /// A folder with a manifest that lists every test.
     #[default]
     Listed,
+    /// A file of unit tests, which lies in its folder among other things.
+    File(PathBuf),
     /// As it would be named again. Nothing can be saved into it.
     Archive(PathBuf),
     /// Only programs that were named, so it can't be loaded again.
@@ -107,6 +110,14 @@ impl Problem {
 
     pub fn archive(&self) -> Option<&Path> {
         if let Origin::Archive(archive) = &self.origin { Some(archive) } else { None }
+    }
+
+    /// The path that selects it again.
+    pub fn selector(&self) -> &Path {
+        match &self.origin {
+            Origin::Archive(path) | Origin::File(path) => path,
+            _ => &self.root,
+        }
     }
 
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
@@ -180,6 +191,15 @@ pub struct TestSetup {
     pub solver_args: Vec<String>,
     /// Put in the solver's and the validators' working folder: each one's name, and where it lies.
     pub files: Vec<(String, PathBuf)>,
+    /// Those that the solver must leave there, each with its answer.
+    pub expected_files: Vec<(String, PathBuf)>,
+    /// The exit status that is right, where that is stated.
+    pub status: Option<i32>,
+    /// It has no input file, and needs none.
+    pub reads_nothing: bool,
+    /// It has no answer file, and what the solver prints does not matter.
+    pub ignores_output: bool,
+    pub in_suite: Option<SuiteTest>,
 }
 
 /// How a generated input is made: it is the generator's standard output.

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Verdict};
+use super::{CompareMode, Finding, Verdict};
 use crate::digest::Digest;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -157,6 +157,9 @@ pub struct SubmissionResult {
     pub as_expected: Option<bool>,
     /// The deciding test and its message; the compiler's words on `CE`.
     pub message: String,
+    /// What the compiler said of a program that it did build.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub warnings: String,
     /// A shell command that shows the failure again.
     pub reproduce: Option<String>,
     pub groups: Vec<GroupResult>,
@@ -231,6 +234,9 @@ pub struct TestResult {
     /// The lines around the first difference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
+    /// The modes of comparison that allow prompts, and would accept this wrong answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passes_under: Vec<CompareMode>,
     /// Both ends of the program's standard error, kept when the test failed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,

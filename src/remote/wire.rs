@@ -121,8 +121,10 @@ impl Order {
 
     /// The coordinator keeps the outcome, so the worker does not.
     pub fn into_job(self, transfer: &FileTransfer, store: &impl WorkerStore) -> io::Result<Job> {
-        if let Collect::Only(name) = &self.collect {
-            check_name(name)?;
+        match &self.collect {
+            Collect::Only(name) => check_name(name)?,
+            Collect::Each(names) => names.iter().try_for_each(|it| check_name(it))?,
+            _ => {}
         }
         let found = |identity| {
             store.toolchain(identity).ok_or_else(|| io::Error::other("its toolchain is not here"))

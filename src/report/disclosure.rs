@@ -51,6 +51,7 @@ pub fn of_result(result: &SubmissionResult, problem: &ProblemSummary) -> Submiss
         // Any other message is the deciding test's, which may be secret.
         message: if result.verdict == Verdict::Ce { result.message.clone() } else { String::new() },
         language: result.language.clone(),
+        warnings: result.warnings.clone(),
         score: result.score,
         max_score: result.max_score,
         groups: result.groups.clone(),

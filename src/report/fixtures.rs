@@ -57,6 +57,7 @@ pub fn result(name: &str, marks: &str) -> SubmissionResult {
         groups: Vec::new(),
         tests,
         late: false,
+        warnings: String::new(),
         digest: None,
         sources: Vec::new(),
     }

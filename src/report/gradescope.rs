@@ -60,7 +60,9 @@ fn overview(result: Option<&SubmissionResult>) -> String {
             "this could not be judged, through no fault of yours; tell the staff".to_owned()
         }
         verdict => {
-            format!("{}: {passed} of {} tests passed", verdict.meaning(), result.tests.len())
+            let (meaning, count, warnings) =
+                (verdict.meaning(), result.tests.len(), &result.warnings);
+            format!("{meaning}: {passed} of {count} tests passed\n{warnings}").trim_end().to_owned()
         }
     }
 }

@@ -77,7 +77,11 @@ impl Context<'_> {
 
     pub fn load_found(&self, found: Vec<Result<Located>>) -> Vec<Problem> {
         let report = |stop| self.report(stop);
-        self.set.load_all(found).into_iter().filter_map(|it| it.map_err(report).ok()).collect()
+        self.set
+            .load_all(found)
+            .into_iter()
+            .filter_map(|it| it.and_then(|it| self.with_tests_listed(it)).map_err(report).ok())
+            .collect()
     }
 
     /// Starts on a sandbox, so that it is there when the problems have loaded.

@@ -106,6 +106,7 @@ impl Grade {
         record_scheme(&mut results);
         let mut findings = marks::identical_findings(&results);
         findings.extend(marks::shared_failures(&results));
+        findings.extend(marks::prompts(&results));
         if let Some(old) = old.filter(|_| !context.cancel.is_requested()) {
             findings.extend(marks::changes(&old, &results));
         }

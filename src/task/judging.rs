@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::context::{Context, Terms, catalog};
 use super::machine::Machine;
 use super::workers::{uneven_workers, weakest_sandbox};
-use crate::batch::{Engine, Measured, Session, Transcripts, derive_time_limits};
+use crate::batch::{Engine, Measured, Session, Transcripts, derive_time_limits, reported_tests};
+use crate::format::list_tests;
 use crate::judge::{Judge, solver_caps};
 use crate::language::Catalog;
 use crate::model::{Code, Event, Finding, Problem, Result, Stop};
@@ -112,6 +113,17 @@ impl Context<'_> {
             self.say(Finding::warning(Code::Cache, message));
         }
         outcome
+    }
+
+    /// Only its own command can tell some problems' tests.
+    pub fn with_tests_listed(&self, mut problem: Problem) -> Result<Problem> {
+        if problem.kind.suite().is_some() && problem.tests.is_empty() {
+            let Machine { executor, cache, scratch: _in_use, .. } = self.machine()?;
+            let judge = Judge::new(executor, catalog(&self.set)?, cache);
+            let names = reported_tests(&judge, &problem).map_err(|it| Stop::from(*it))?;
+            list_tests(&mut problem, names);
+        }
+        Ok(problem)
     }
 
     fn machine(&self) -> Result<Machine> {

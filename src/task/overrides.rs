@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{Checking, CompareMode, Comparison, Problem, Scoring, TimeLimit};
+use crate::model::{Answers, Checking, CompareMode, Comparison, Problem, Scoring, TimeLimit};
 
 #[derive(Debug)]
 pub struct Overrides {
@@ -12,6 +12,8 @@ pub struct Overrides {
     pub output_limit: Option<u64>,
     pub compare: Option<CompareMode>,
     pub scoring: Option<Scoring>,
+    pub takes_any_status: Option<bool>,
+    pub memcheck: bool,
 }
 
 impl Overrides {
@@ -20,11 +22,22 @@ impl Overrides {
         limits.time = self.time_limit.map_or(limits.time, TimeLimit::Stated);
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.output = self.output_limit.unwrap_or(limits.output);
+        let assignment = &mut problem.assignment;
+        assignment.takes_any_status = self.takes_any_status.unwrap_or(assignment.takes_any_status);
+        assignment.memcheck |= self.memcheck;
+        if self.compare.is_some_and(CompareMode::is_partial) && problem.answers == Answers::Exact {
+            problem.answers = Answers::Kept;
+        }
         if let Some(scoring) = self.scoring {
             crate::format::rescore(problem, scoring);
         }
         if let (Some(mode), Some(checking)) = (self.compare, problem.kind.checking_mut()) {
-            *checking = Checking::Compare(Comparison { mode, ..Comparison::default() });
+            let kept = match checking {
+                // Numbers that were found among prompts are no more exact than any others.
+                Checking::Compare(own) if mode == CompareMode::Numbers => *own,
+                _ => Comparison::default(),
+            };
+            *checking = Checking::Compare(Comparison { mode, ..kept });
             for test in problem.tests.iter_mut().filter(|test| test.setup.comparison.is_some()) {
                 Arc::make_mut(&mut test.setup).comparison = None;
             }

@@ -19,7 +19,7 @@ pub struct Run {
 impl Run {
     pub(super) fn perform(&self, context: &Context) -> Result<()> {
         context.get_ready();
-        let problem = load_one(&context.set, &self.problem)?;
+        let problem = context.with_tests_listed(load_one(&context.set, &self.problem)?)?;
         let (programs, absent) = self.programs(context, &problem)?;
         if programs.is_empty() {
             return Err(Stop(absent));

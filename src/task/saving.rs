@@ -14,7 +14,7 @@ pub fn folder(problem: &Problem) -> Result<&Path> {
         Origin::Folder { tests } => return Ok(tests),
         Origin::Bare => return Ok(&problem.root),
         Origin::Archive(_) => "no test can be saved into an archive; unpack it first",
-        Origin::Listed => {
+        Origin::Listed | Origin::File(_) => {
             "this package lists its tests itself; leave out --save, and add the input that is shown to it"
         }
     };

@@ -15,10 +15,11 @@ const TOOL_FOLDERS: [&str; 4] = ["cmakefiles", "nbproject", "site-packages", "de
 const TOOL_FOLDER_ENDINGS: [&str; 5] =
     [".dsym", ".xcodeproj", ".xcworkspace", ".egg-info", ".tlog"];
 /// The names that a tool makes, and the ends of the names that show it beside them.
-const OUTPUTS: [(&[&str], &[&str]); 7] = [
+const OUTPUTS: [(&[&str], &[&str]); 8] = [
     (&["target"], &["pom.xml", "cargo.toml", "build.sbt"]),
     (&["build", "dist"], &["nbproject", "build.gradle", "build.gradle.kts", ".xcodeproj"]),
     (&["gradle", "gradlew", "gradlew.bat"], &[".gradle", ".gradle.kts"]),
+    (&["packages"], &[".sln"]),
     (&["mvnw", "mvnw.cmd"], &["pom.xml"]),
     (&["bin", "obj"], &[".classpath", ".cbp", ".csproj"]),
     (&["debug", "release", "x64", "x86", "ipch"], &[".sln", ".vcxproj", ".cproject"]),

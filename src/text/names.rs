@@ -16,6 +16,16 @@ pub fn is_litter(name: &str) -> bool {
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+pub fn is_test_folder(name: &str) -> bool {
+    ["test", "tests", "__tests__"].iter().any(|it| name.eq_ignore_ascii_case(it))
+}
+
+/// Whether a file is named as tests are: `test_lab.py`, `LabTest.java`, `run-tests`, but not `contest.c`.
+pub fn is_test_name(name: &str) -> bool {
+    let mut words = name.split(|it: char| !it.is_alphabetic());
+    words.any(|it| is_test_folder(it) || ["Test", "Tests"].iter().any(|end| it.ends_with(end)))
+}
+
 /// Orders runs of digits by their value, so that 2 comes before 10.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {

@@ -56,5 +56,10 @@ fn sample(problem: &Problem, test: &Test) -> Result<Sample> {
             Err(error) => Err(unreadable(problem, path, &error)),
         }
     };
-    Ok(Sample { name: test.name.clone(), input: start(&test.input)?, answer: start(&test.answer)? })
+    let unless = |is_absent, path| if is_absent { Ok(String::new()) } else { start(path) };
+    let (input, answer) = (
+        unless(test.setup.reads_nothing, &test.input)?,
+        unless(test.setup.ignores_output, &test.answer)?,
+    );
+    Ok(Sample { name: test.name.clone(), input, answer })
 }

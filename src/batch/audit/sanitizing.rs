@@ -4,22 +4,14 @@ use std::sync::Arc;
 
 use super::Subject;
 use crate::exec::Side;
-use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose, Result};
+use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose, ROOM, Result, with_room};
 use crate::language::Form;
-use crate::model::{Code, Finding, Limits, Problem, Program, Syntax, TestResult, Verdict};
-use crate::units::GIB;
+use crate::model::{Code, Finding, Problem, Program, Syntax, TestResult, Verdict};
 
-/// How many times the problem's time and memory a sanitized program gets.
-const ROOM: u32 = 8;
 const SIGNS: [&str; 2] = ["runtime error: ", "ERROR: AddressSanitizer: "];
 
 pub fn accepted_solutions(subject: &Subject) -> Result<()> {
-    let memory = subject.problem.limits.memory;
-    let limits = Limits {
-        memory: (memory * u64::from(ROOM)).clamp(GIB, memory.max(4 * GIB)),
-        ..subject.problem.limits
-    };
-    let (roomy, jury) = (Problem { limits, ..subject.problem.clone() }, subject.prepared.jury()?);
+    let (roomy, jury) = (with_room(subject.problem), subject.prepared.jury()?);
     let programs: Vec<&Program> = subject.accepted().map(|(program, _)| program).collect();
     let engine = &subject.session.engine;
     let findings = engine.each("sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it));

@@ -97,6 +97,9 @@ fn has_solution(problem: &Problem) -> Option<Finding> {
 }
 
 fn has_validator(problem: &Problem) -> Option<Finding> {
+    if problem.tests.iter().all(|it| it.setup.reads_nothing) {
+        return None;
+    }
     let message = "the inputs were not checked, since there is no validator";
     problem.validators.is_empty().then(|| Finding::note(Code::NoValidator, message))
 }

@@ -3,7 +3,7 @@
 use crate::format::error::listing;
 use crate::text::nearest;
 
-const PROBLEM: [(&str, &[&str]); 8] = [
+const PROBLEM: [(&str, &[&str]); 9] = [
     (
         "",
         &[
@@ -24,8 +24,16 @@ const PROBLEM: [(&str, &[&str]); 8] = [
             "output_only",
             "group",
             "expect",
+            "exit_status",
+            "memcheck",
+            "call",
+            "build",
+            "run",
+            "flags",
+            "unit",
         ],
     ),
+    ("unit", &["command", "report", "tests"]),
     (
         "compare",
         &["mode", "ignore_case", "float_tolerance", "absolute_tolerance", "relative_tolerance"],

@@ -1,5 +1,6 @@
 //! problem.toml and judge.toml. They are read key by key, so that one pass lists every mistake.
 
+mod assignment;
 mod keys;
 mod lists;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod set_file;
 mod settings;
 mod source;
 
+pub use assignment::UnitKeys;
 pub use lists::{ExpectEntry, GroupEntry, Placed};
 pub use resolve::Resolved;
 pub use set_file::SetFile;

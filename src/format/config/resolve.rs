@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::assignment::AssignmentKeys;
 use super::lists::{ExpectEntry, GroupEntry, Placed};
 use super::settings::{Compare, Generated, Settings};
 use super::source::Place;
@@ -14,6 +15,7 @@ pub struct Resolved<'a> {
     pub scoring: Scoring,
     pub raw: bool,
     pub comparison: Comparison,
+    pub assignment: AssignmentKeys,
     pub checker_protocol: Protocol,
     pub validator_protocol: Protocol,
     pub interactor_protocol: Protocol,
@@ -48,7 +50,27 @@ impl<'a> Resolved<'a> {
             },
             scoring: given!(scoring).map(|it| it.0).unwrap_or_default(),
             raw: given!(raw).copied().unwrap_or_default(),
-            comparison: comparison(package, &own.compare, &defaults.compare),
+            comparison: comparison(
+                package,
+                &own.compare,
+                &defaults.compare,
+                given!(assignment.call).is_some_and(|it| it.0),
+            ),
+            assignment: AssignmentKeys {
+                takes_any_status: given!(assignment.takes_any_status).copied(),
+                memcheck: given!(assignment.memcheck).copied(),
+                call: given!(assignment.call).filter(|it| it.0).cloned(),
+                build: given!(assignment.build).cloned(),
+                run: given!(assignment.run).cloned(),
+                flags: defaults
+                    .assignment
+                    .flags
+                    .clone()
+                    .into_iter()
+                    .chain(own.assignment.flags.clone())
+                    .collect(),
+                unit: given!(assignment.unit).cloned(),
+            },
             checker_protocol: given!(checker.protocol).copied().unwrap_or_default(),
             validator_protocol: given!(validator.protocol).copied().unwrap_or_default(),
             interactor_protocol: given!(interactor.protocol).copied().unwrap_or_default(),
@@ -62,18 +84,19 @@ impl<'a> Resolved<'a> {
     }
 }
 
-fn comparison(package: &mut Package, own: &Compare, defaults: &Compare) -> Comparison {
-    let mode = own.mode.or(defaults.mode).unwrap_or_default();
+fn comparison(package: &mut Package, own: &Compare, defaults: &Compare, calls: bool) -> Comparison {
+    let mode =
+        own.mode.or(calls.then_some(CompareMode::Values)).or(defaults.mode).unwrap_or_default();
     // TOML can't unset a key, so a problem that picks another mode sheds the set's tolerances.
-    let inherits = own.mode.is_none_or(|mode| mode == CompareMode::Tokens);
+    let inherits = own.mode.is_none_or(CompareMode::takes_tolerance);
     let absolute = own.absolute.as_ref().or(defaults.absolute.as_ref().filter(|_| inherits));
     let relative = own.relative.as_ref().or(defaults.relative.as_ref().filter(|_| inherits));
 
     let mut tolerances: Vec<_> = absolute.into_iter().chain(relative).collect();
     tolerances.dedup_by_key(|(value, place)| (*value, place.span.clone()));
     for (value, place) in tolerances {
-        if mode != CompareMode::Tokens {
-            let message = "a tolerance works only with `mode = \"tokens\"`; set that, or remove it";
+        if !mode.takes_tolerance() {
+            let message = "a tolerance works only with `mode = \"tokens\"` or `\"numbers\"`; set that, or remove it";
             package.report_at(Level::Error, Code::BadConfig, place, message);
         } else if *value >= 1.0 {
             let meant = if *value >= 10.0 { 1.0 / value } else { 1e-6 };

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::assignment::AssignmentKeys;
 use super::keys::{FileKind, home_of};
 use super::lists::{self, ExpectEntry, GroupEntry, Placed};
 use super::reader::{Item, Reader, brief};
@@ -19,8 +20,14 @@ use crate::units::{parse_duration, parse_size};
 const LONGEST_NAME: usize = 240;
 const MOST_PASSES: usize = 1000;
 
-const MODES: [(&str, CompareMode); 3] =
-    [("exact", CompareMode::Exact), ("lines", CompareMode::Lines), ("tokens", CompareMode::Tokens)];
+const MODES: [(&str, CompareMode); 6] = [
+    ("exact", CompareMode::Exact),
+    ("lines", CompareMode::Lines),
+    ("tokens", CompareMode::Tokens),
+    ("contains", CompareMode::Contains),
+    ("numbers", CompareMode::Numbers),
+    ("regex", CompareMode::Regex),
+];
 const PROTOCOLS: [(&str, Protocol); 3] =
     [("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis), ("cms", Protocol::Cms)];
 pub(super) const SCORINGS: [(&str, Scoring); 3] =
@@ -37,6 +44,7 @@ pub struct Settings {
     pub scoring: Option<Placed<Scoring>>,
     pub raw: Option<bool>,
     pub compare: Compare,
+    pub assignment: AssignmentKeys,
     pub checker: Role,
     pub validator: Role,
     pub interactor: Role,
@@ -131,7 +139,7 @@ impl Settings {
                 }
                 "group" => self.groups = Some(lists::entries(reader, item, lists::group)),
                 "expect" => self.expect = Some(lists::entries(reader, item, lists::expect)),
-                _ => reader.unknown(item),
+                _ => self.assignment.fill(reader, item),
             }
         }
     }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::metadata::{Metadata, Version};
 use super::values::read_map;
-use super::yaml::Node;
 use crate::format::groups::sort_tests;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{Found, walk};
+use crate::format::yaml::Node;
 use crate::model::{Code, Level, Test};
 
 pub const LEGACY_SCORING: [&str; 6] =

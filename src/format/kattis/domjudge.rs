@@ -4,8 +4,8 @@ use std::fs;
 use std::ops::Range;
 
 use super::values::{quoted, text_of};
-use super::yaml::Node;
 use crate::format::package::{Entry, Kind, Package};
+use crate::format::yaml::Node;
 use crate::model::{Code, Level};
 
 pub const INI: &str = "domjudge-problem.ini";

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::data::{Data, Use};
 use super::jury::Jury;
 use super::metadata::{Metadata, Version};
-use super::yaml::Node;
 use crate::format::package::Package;
+use crate::format::yaml::Node;
 use crate::model::{Acceptance, Group, MaxScore, Scorer, Scoring, Test, Worth};
 
 type Switch = fn(&mut Group);

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::metadata::Version;
 use super::values::quoted;
-use super::yaml::Node;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{is_build_folder, walk};
+use crate::format::yaml::Node;
 use crate::language::Catalog;
 use crate::model::{Code, Include, Level, Program};
 use crate::text::file_name;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::domjudge::Extras;
 use super::metadata::{Metadata, Version};
-use super::yaml::Node;
 use crate::format::config::Settings;
 use crate::format::package::Package;
+use crate::format::yaml::Node;
 use crate::model::{Code, Level, Limits, TimeLimit, Timing};
 use crate::units::{KIB, MIB, format_duration, parse_duration, parse_size};
 

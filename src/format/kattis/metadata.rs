@@ -1,8 +1,8 @@
 //! What problem.yaml says of the kind of problem.
 
 use super::values::{Constants, quoted, read_map};
-use super::yaml::{Node, Value};
 use crate::format::package::{Entry, Kind, Package};
+use crate::format::yaml::{Node, Value};
 use crate::model::{Code, Level};
 
 const DECIDES: [&str; 10] = [

@@ -17,7 +17,6 @@ mod statement;
 mod submissions;
 mod tags;
 mod values;
-mod yaml;
 
 use self::data::{Data, Use};
 use self::demands::Folders;

@@ -9,8 +9,8 @@ use super::flags::comparison;
 use super::jury::Jury;
 use super::metadata::Version;
 use super::values::quoted;
-use super::yaml::{Node, Value};
 use crate::format::package::Package;
+use crate::format::yaml::{Node, Value};
 use crate::model::{Code, Comparison, Level, Probe, ProbeKind, Test, TestSetup};
 
 /// Which values a setup is made of, so that each fault is reported once.

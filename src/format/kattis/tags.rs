@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::languages::files_of;
 use super::values::quoted;
-use super::yaml::Node;
 use crate::format::package::Package;
+use crate::format::yaml::Node;
 use crate::model::{Code, Expectation, ExpectedScore, Level, TimeBound, Verdict};
 use crate::text::normalize;
 use crate::units::MIB;

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use strsim::damerau_levenshtein;
 
-use super::yaml::{self, Node, Value};
 use crate::format::error::listing;
 use crate::format::package::Package;
+use crate::format::yaml::{self, Node, Value};
 use crate::model::{Code, Level};
 use crate::text::{excerpt, nearest, read_lines, suggest};
 use crate::units::MIB;

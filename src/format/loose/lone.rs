@@ -25,8 +25,12 @@ const TOOLS: [&str; 13] = [
     "stress", "__",
 ];
 
+pub fn is_source_name(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|it| SOURCES.contains(&&*it.1.to_ascii_lowercase()))
+}
+
 pub fn is_source(entry: &Entry) -> bool {
-    !entry.file_type.is_dir() && SOURCES.contains(&entry.split_name().1.as_str())
+    !entry.file_type.is_dir() && is_source_name(&entry.name)
 }
 
 fn has_word(entry: &Entry, known: &[&str]) -> bool {

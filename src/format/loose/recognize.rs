@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::extras::extra_of;
 use super::lone::is_checker_name;
 use super::scheme::{self, Role, is_group_folder, is_tests_folder, role_of_word};
 use crate::format::format_of;
@@ -107,6 +108,25 @@ pub fn names_pair<'a>(files: impl Iterator<Item = &'a str>) -> bool {
     false
 }
 
+/// Whether some test here needs no input, since it has arguments, files or a status, and an outcome.
+fn has_extras(inside: &[Entry]) -> bool {
+    let answers = || files(inside).filter_map(scheme::read).filter(|it| it.role == Role::Answer);
+    let mut extras = inside.iter().filter_map(|it| extra_of(it, it.file_type.is_dir()));
+    extras.any(|(test, extension)| {
+        ["exit", "expect"].contains(&&*extension) || answers().any(|it| it.test == test)
+    })
+}
+
+/// Whether any of these files is named as only an answer is.
+pub fn has_answers(inside: &[Entry]) -> bool {
+    let mut readings = files(inside).filter(|it| *it != "a.out").filter_map(scheme::read);
+    readings.any(|it| {
+        it.role == Role::Answer
+            && it.mark.len() > 2
+            && (it.by_extension || it.test.contains(char::is_numeric))
+    })
+}
+
 pub(super) fn has_pair(inside: &[Entry]) -> bool {
     let with_role =
         |role| subfolders(inside, 0).filter(move |it| role_of_word(&it.name) == Some(role));
@@ -116,6 +136,7 @@ pub(super) fn has_pair(inside: &[Entry]) -> bool {
         tests.map(|entry| scheme::test_in_role_folder(&entry.name).to_lowercase()).collect()
     };
     names_pair(files(inside))
+        || has_extras(inside)
         || (with_role(Role::Input).next().is_some()
             && !tests_in(Role::Input).is_disjoint(&tests_in(Role::Answer)))
 }

@@ -81,7 +81,7 @@ pub struct Reading {
     pub by_extension: bool,
 }
 
-fn without_txt(file: &str) -> &str {
+pub fn without_txt(file: &str) -> &str {
     file.rsplit_once('.').filter(|it| it.1.eq_ignore_ascii_case("txt")).map_or(file, |it| it.0)
 }
 

@@ -1,14 +1,16 @@
 //! Which of a problem's folders hold its tests.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::extras::{extra_of, take_extras};
 use super::lone::{adopt_checker, is_source};
-use super::recognize::{has_inputs, has_pair, holds, holds_pair, is_home_of_tests};
+use super::recognize::{has_answers, has_inputs, has_pair, holds, holds_pair, is_home_of_tests};
 use super::scheme::{self, Role, is_samples_folder, is_tests_folder, role_of_word};
 use crate::format::package::{Entry, Kind, Package, entries as listed};
 use crate::format::programs::{has_role, is_header};
 use crate::format::walk::{Found, is_build_folder, walk};
-use crate::model::Code;
+use crate::model::{Code, TestSetup};
 
 pub struct Site {
     /// The folder that tests are named from.
@@ -17,6 +19,18 @@ pub struct Site {
     pub found: Vec<Found>,
     /// The top is the problem's own folder, where other files belong too.
     pub is_shared: bool,
+    /// By test name, what its files other than the input and the answer say.
+    pub extras: BTreeMap<String, TestSetup>,
+}
+
+impl Site {
+    /// Whether anything in it is named as an input or an answer.
+    pub fn holds_cases(&self) -> bool {
+        let has_role = |it: &Found| {
+            scheme::read(&it.entry.name).is_some() || role_of_word(&it.entry.name).is_some()
+        };
+        !self.extras.is_empty() || self.found.iter().any(has_role)
+    }
 }
 
 /// Finds the tests among the `entries` of a problem's folder. Configs and programs that lie in the
@@ -36,7 +50,8 @@ pub fn survey(package: &mut Package, entries: &mut Vec<Entry>) -> Site {
         |it, known: Option<bool>| known.unwrap_or_else(|| is_near(it) && holds_tests(it, entries));
     let others = entries.iter().zip(is_home).filter(|(it, known)| has_tests(it, *known));
     let others: Vec<&Entry> = others.map(|(it, _)| it).collect();
-    let has_own = has_pair(entries) || has_inputs(entries);
+    let has_own =
+        has_pair(entries) || has_inputs(entries) || (others.is_empty() && has_answers(entries));
     let has_solutions = entries.iter().any(|it| it.is_named("solutions"));
     let native = entries.iter().any(|it| it.is_named("tests"))
         && (others.iter().any(|it| it.is_named("tests")) || has_solutions);
@@ -48,6 +63,7 @@ pub fn survey(package: &mut Package, entries: &mut Vec<Entry>) -> Site {
         Some(name) => in_folder(package, entries, name, &others),
         None => in_root(package, entries, &others),
     };
+    site.extras = take_extras(package, &mut site.found);
     if !site.is_shared && !has_solutions {
         let beside =
             site.found.extract_if(.., |it| it.prefix.is_empty() && is_of_problem(&it.entry));
@@ -62,13 +78,17 @@ fn holds_tests(folder: &Entry, siblings: &[Entry]) -> bool {
     let is_input =
         |entry: &Entry| role_of_word(&entry.name) == Some(Role::Input) && entry.path.is_dir();
     let path = &folder.path;
-    if is_build_folder(&folder.name) || NEVER.iter().any(|it| folder.is_named(it)) || !path.is_dir()
+    if is_build_folder(&folder.name)
+        || extra_of(folder, true).is_some()
+        || NEVER.iter().any(|it| folder.is_named(it))
+        || !path.is_dir()
     {
         return false;
     }
     (role_of_word(&folder.name).is_some() && siblings.iter().any(is_input))
         || holds(path, 1, &|inside, _| has_inputs(inside))
         || holds_pair(path)
+        || (is_tests_folder(&folder.name) && holds(path, 1, &|inside, _| has_answers(inside)))
 }
 
 fn is_of_problem(entry: &Entry) -> bool {
@@ -96,18 +116,27 @@ fn in_folder(package: &mut Package, entries: &[Entry], name: &str, others: &[&En
     for input in entries.iter().filter(|entry| has_inputs(std::slice::from_ref(entry))) {
         package.warn(Code::StrayFile, &input.path, &unused);
     }
-    Site { top: folder.unwrap_or_else(|| package.root.join(name)), found, is_shared: false }
+    Site {
+        top: folder.unwrap_or_else(|| package.root.join(name)),
+        found,
+        is_shared: false,
+        extras: BTreeMap::new(),
+    }
 }
 
 fn in_root(package: &mut Package, entries: &[Entry], folders: &[&Entry]) -> Site {
     let mut found = Vec::new();
     for entry in entries.iter().filter(|entry| !entry.path.is_dir()) {
         let may_be_test = scheme::read(&entry.name).is_some()
+            || extra_of(entry, false).is_some()
             || scheme::unmarked(&entry.name)
                 .is_some_and(|test| entry.file_type.is_file() || test.contains(char::is_numeric));
         if may_be_test && let Some(kind) = package.kind(entry) {
             found.push(Found { prefix: String::new(), entry: entry.clone(), kind });
         }
+    }
+    for folder in entries.iter().filter(|it| extra_of(it, true).is_some() && it.path.is_dir()) {
+        found.extend(as_group(package, folder));
     }
     for folder in folders {
         // Contestants keep copies of tests, right or wrong, beside their programs.
@@ -121,7 +150,7 @@ fn in_root(package: &mut Package, entries: &[Entry], folders: &[&Entry]) -> Site
             package.warn(Code::StrayFile, &folder.path, message);
         }
     }
-    Site { top: package.root.clone(), found, is_shared: true }
+    Site { top: package.root.clone(), found, is_shared: true, extras: BTreeMap::new() }
 }
 
 fn as_group(package: &mut Package, folder: &Entry) -> Vec<Found> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::format::config::Generated;
 use crate::format::error::listing;
@@ -9,7 +10,7 @@ use crate::format::groups::sort_tests;
 use crate::format::loose::{Pair, Site, is_sample, pair};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::Found;
-use crate::model::{Code, Level, Program, Recipe, Test};
+use crate::model::{Code, Level, Program, Recipe, Test, TestSetup};
 use crate::text::{excerpt, natural_order, nearest, suggest};
 
 /// All that bears one test's name.
@@ -17,6 +18,9 @@ use crate::text::{excerpt, natural_order, nearest, suggest};
 struct Parts<'a> {
     files: Pair<'a>,
     generated: Option<&'a Generated>,
+    extras: Option<&'a TestSetup>,
+    /// No test of the problem has an input.
+    is_among_inputless: bool,
 }
 
 /// In test order, with their groups yet to be set.
@@ -29,7 +33,7 @@ pub fn load(
     let (folder, found) = (&site.top, &site.found);
     let pairs = pair(package, site).into_iter();
     let mut by_name: BTreeMap<_, _> =
-        pairs.map(|(name, files)| (name, Parts { files, generated: None })).collect();
+        pairs.map(|(name, files)| (name, Parts { files, ..Parts::default() })).collect();
     let folders: HashSet<&str> = found.iter().map(|it| it.prefix.as_str()).collect();
     let spellings: HashMap<_, _> =
         found.iter().map(|it| (it.prefix.to_lowercase(), it.prefix.as_str())).collect();
@@ -42,6 +46,12 @@ pub fn load(
             let message = "this test is generated twice, in different letter case; keep one";
             package.report_at(Level::Error, Code::BadConfig, &generated.place, message);
         }
+    }
+    for (name, extras) in &site.extras {
+        by_name.entry(name.clone()).or_default().extras = Some(extras);
+    }
+    if by_name.values().all(|it| it.files.inputs.is_empty() && it.generated.is_none()) {
+        by_name.values_mut().for_each(|it| it.is_among_inputless = true);
     }
     let test = |(name, parts)| assemble(package, folder, name, &parts, generators);
     let mut tests: Vec<_> = by_name.into_iter().filter_map(test).collect();
@@ -68,9 +78,16 @@ fn assemble(
     let input = package.only("the test's input", &parts.files.inputs).map(path);
     let answer = package.only("the test's answer", &parts.files.answers).map(path);
     let was_whole = input.is_some() && answer.is_some();
+    let mut setup = parts.extras.cloned().unwrap_or_default();
+    setup.ignores_output =
+        answer.is_none() && (setup.status.is_some() || !setup.expected_files.is_empty());
     let input: PathBuf = match (input, parts.generated) {
         (Some(input), _) => input,
         (None, Some(_)) => folder.join(format!("{name}.in")),
+        (None, None) if parts.extras.is_some() || parts.is_among_inputless => {
+            setup.reads_nothing = true;
+            folder.join(format!("{name}.in"))
+        }
         (None, None) => {
             let message = "this answer has no input; add its .in file, or remove it";
             package.warn(Code::StrayFile, &answer?, message);
@@ -80,6 +97,7 @@ fn assemble(
     Some(Test {
         sample: is_sample(&name),
         was_whole,
+        setup: Arc::new(setup),
         recipe: parts.generated.and_then(|generated| recipe(package, generated, generators)),
         answer: answer.or(parts.files.home.clone()).unwrap_or_else(|| input.with_extension("ans")),
         input,

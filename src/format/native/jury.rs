@@ -28,6 +28,17 @@ pub struct Jury {
     pub solutions: Vec<Solution>,
 }
 
+/// The reference solver, and all solutions.
+pub fn solutions(package: &mut Package, entries: &[Entry]) -> (Option<Program>, Vec<Solution>) {
+    let mut others = inside(package, entries, "solutions");
+    let reference = program_for(package, &others, REFERENCE.name);
+    others.retain(|entry| !has_role(entry, REFERENCE.name));
+    let as_solution = |program| Solution { program, expectations: vec![REFERENCE.expectation()] };
+    let mut solutions = Vec::from_iter(reference.clone().map(as_solution));
+    solutions.extend(sorted_solutions(package, &others, &FOLDERS));
+    (reference, solutions)
+}
+
 /// `entries` are those of the problem's folder, and `own` is its problem.toml alone.
 pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: &Resolved) -> Jury {
     // Programs may include these, so their links must be sound.
@@ -44,12 +55,7 @@ pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: 
     let generators = inside(package, entries, "generators");
     let generators = programs_among(package, &generators);
 
-    let mut others = inside(package, entries, "solutions");
-    let reference = program_for(package, &others, REFERENCE.name);
-    others.retain(|entry| !has_role(entry, REFERENCE.name));
-    let as_solution = |program| Solution { program, expectations: vec![REFERENCE.expectation()] };
-    let mut solutions = Vec::from_iter(reference.clone().map(as_solution));
-    solutions.extend(sorted_solutions(package, &others, &FOLDERS));
+    let (reference, solutions) = solutions(package, entries);
 
     Jury {
         checker: checker.map(|program| JuryProgram::new(program, settings.checker_protocol)),

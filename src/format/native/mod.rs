@@ -1,5 +1,6 @@
 //! The native format, which `docs/problems.md` describes. It loads loose folders too.
 
+mod assignment;
 mod cases;
 mod expect;
 mod jury;
@@ -8,12 +9,24 @@ mod layout;
 mod statement;
 mod subtasks;
 
+pub use assignment::assignment;
+pub use jury::solutions;
 pub use layout::recognizes;
+pub use subtasks::load as groups;
 
 use super::config::{Resolved, Settings};
-use super::loose;
-use super::package::{Kind, Package};
-use crate::model::{Answers, Code, Level, Origin, Problem};
+use super::package::{Entry, Kind, Package};
+use super::{loose, suite};
+use crate::model::{Answers, Code, CompareMode, Level, Origin, Problem};
+
+pub fn own_settings(package: &mut Package, entries: &[Entry]) -> Settings {
+    let config = package.named(entries, "problem.toml", Kind::File);
+    let (own, faults) = config.map(|path| Settings::read(&path)).unwrap_or_default();
+    for fault in faults {
+        package.report(Level::Error, Code::BadConfig, fault);
+    }
+    own
+}
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let root = package.root.clone();
@@ -21,10 +34,11 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let site = loose::survey(package, &mut entries);
     layout::warn_of_near_misses(package, &entries, &site);
 
-    let config = package.named(&entries, "problem.toml", Kind::File);
-    let (own, faults) = config.map(|path| Settings::read(&path)).unwrap_or_default();
-    for fault in faults {
-        package.report(Level::Error, Code::BadConfig, fault);
+    let own = own_settings(package, &entries);
+    let lacks_cases = || own.generate.is_empty() && !site.holds_cases();
+    if own.assignment.unit.is_some() || (lacks_cases() && suite::holds_tests(&root)) {
+        package.forget_findings();
+        return suite::load(package, defaults);
     }
     let settings = Resolved::new(package, &own, defaults);
 
@@ -53,6 +67,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         statement,
         limits: settings.limits,
         raw: settings.raw,
+        assignment: assignment(package, &entries, &settings, defaults, false),
+        languages: settings.assignment.call.as_ref().map(|_| vec!["python".to_owned()]),
 
         includes: kinds::includes(package, &entries, &languages),
         validators: jury.validator.into_iter().collect(),
@@ -61,7 +77,12 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         solutions: jury.solutions,
         tests,
         groups,
-        answers: Answers::Exact,
+        answers: match settings.comparison.mode {
+            // What a solver prints would replace the pattern.
+            mode if mode.is_partial() => Answers::Kept,
+            CompareMode::Values => Answers::Given,
+            _ => Answers::Exact,
+        },
         ..Problem::default()
     };
     let has_protocol = own.checker.protocol.or(defaults.checker.protocol).is_some();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::format::config::{GroupEntry, Placed, Resolved, Settings};
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
-use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test, TestSetup};
+use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test};
 use crate::text::{excerpt, nearest, suggest};
 
 /// By index into the groups, so parents come first.
@@ -63,11 +63,9 @@ pub fn load(
 fn give_validator_args(tests: &mut [Test], groups: &[Group], declared: &Declared) {
     for (&index, entry) in declared {
         if let Some((args, _)) = &entry.validator_args {
-            let setup =
-                Arc::new(TestSetup { validator_args: vec![args.clone()], ..TestSetup::default() });
-            tests[groups[index].tests.clone()]
-                .iter_mut()
-                .for_each(|test| test.setup = Arc::clone(&setup));
+            for test in &mut tests[groups[index].tests.clone()] {
+                Arc::make_mut(&mut test.setup).validator_args = vec![args.clone()];
+            }
         }
     }
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::companions::resolve;
 use super::{MOST_BYTES, MOST_FILES, Result, Source, folder_of, snapshot};
-use crate::code::{DataNames, is_header, is_named_as_test, path_parts, shared_ending};
+use crate::code::{
+    DataNames, is_header, is_named_as_test, java_package, path_parts, shared_ending,
+};
 use crate::language::Catalog;
 use crate::model::Syntax;
 use crate::store::{Blob, Files, is_in_the_way};
@@ -115,11 +117,8 @@ impl Source {
     }
 }
 
-fn java_folder(source: &str) -> String {
-    let package =
-        source.lines().find_map(|it| it.trim().strip_prefix("package ")?.split(';').next());
-    let folder = package.and_then(|it| plain_path(&it.trim().replace('.', "/")));
-    folder.map_or_else(String::new, |it| it + "/")
+pub fn java_folder(source: &str) -> String {
+    java_package(source).split('.').filter(|it| !it.is_empty()).flat_map(|it| [it, "/"]).collect()
 }
 
 fn is_free(files: &Files, place: &str) -> bool {

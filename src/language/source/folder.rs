@@ -117,7 +117,7 @@ fn only_program<'p>(paths: &'p [(String, PathBuf)], catalog: &Catalog) -> Option
 }
 
 /// Each file's name below `folder`, and its path. Links may lead into `reach`.
-fn files_below(
+pub(super) fn files_below(
     folder: &Path,
     reach: &[PathBuf],
     keeps_leftovers: bool,

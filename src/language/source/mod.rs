@@ -1,5 +1,6 @@
 //! Reading a program from disk: its files, its language, and where it starts.
 
+mod calls;
 mod companions;
 mod constants;
 mod data;
@@ -9,6 +10,7 @@ mod fallbacks;
 mod folder;
 mod headers;
 mod includes;
+mod project;
 mod python;
 
 use std::cmp::Reverse;
@@ -17,6 +19,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::data::java_folder;
 use super::{Catalog, Language, binary, foreign};
 use crate::code::public_java_type;
 use crate::model::{Include, Program, Syntax};
@@ -54,6 +57,8 @@ pub enum Form {
     },
     /// A folder with a `build` or a `run` script.
     Scripts,
+    /// A folder that is built and started as its problem says.
+    Project,
 }
 
 /// What a problem adds to the reading of a program.
@@ -63,6 +68,8 @@ pub struct Setting<'a> {
     /// may reach that far, and otherwise only as far as the program's own folder.
     pub home: Option<&'a Path>,
     pub takes_scripts: bool,
+    /// Its input is a call of one of its functions.
+    pub is_called: bool,
     pub includes: &'a [Include],
     pub constants: &'a BTreeMap<String, String>,
     pub catalog: &'a Catalog,
@@ -178,15 +185,20 @@ impl Source {
         source.mend_encoding();
         if source.syntax() == Some(Syntax::C) {
             source.lead_to_headers();
+            source.set_own_main_aside();
         }
         if source.syntax() == Some(Syntax::Java) {
             source.name_java_files();
         }
-        let driver = driver.filter(|name| source.files.contains_key(name));
+        let driver = driver.filter(|name| source.files.contains_key(name) && !setting.is_called);
         source.settle_entry(driver, program.entry.as_deref(), &file_name(&real?))?;
         if source.syntax() == Some(Syntax::Python) {
             source.drop_unused_modules();
-            source.start_as_package();
+            if setting.is_called {
+                source.start_in_caller();
+            } else {
+                source.start_as_package();
+            }
         }
         source.keep_to_go_package();
         source.order_ocaml_modules();
@@ -218,7 +230,7 @@ impl Source {
     pub fn language(&self) -> Option<&Arc<Language>> {
         match &self.form {
             Form::Language(language) => Some(language),
-            Form::Binary | Form::Script { .. } | Form::Scripts => None,
+            Form::Binary | Form::Script { .. } | Form::Scripts | Form::Project => None,
         }
     }
 

@@ -9,7 +9,7 @@
  *   diff?: DiffLine[], texts?: [string, string][]}} Test
  * @typedef {{problem: number | null, twins: number | null, name: string,
  *   contestant: string | null, verdict: string, meaning: string, late: boolean,
- *   facts: [string, string][], message: string, reproduce: string,
+ *   facts: [string, string][], message: string, warnings: string, reproduce: string,
  *   subtasks: {name: string, verdict: string, score: string}[], tests: Test[],
  *   sources: {name: string, text: string}[]}} Submission
  * @typedef {{problems: {title: string, open: OpenTest[]}[], submissions: Submission[],
@@ -125,6 +125,7 @@ function describe(work, data) {
     make("dl", "facts", facts),
     twins && make("p", "twins", [make("b", "", ["Identical to "]), twins.join("; ")]),
     work.message && section(heading, make("pre", "", [work.message])),
+    work.warnings && section("Compiler warnings", make("pre", "", [work.warnings])),
     subtasks.length > 0 && section("Subtasks", make("div", "rows", subtasks)),
     work.tests.length > 0 && section("Tests", testRows(work.tests, problem?.open ?? [])),
     ...work.sources.map(sourceSection),
