@@ -210,8 +210,8 @@ impl<'a> Submission<'a> {
         Some(())
     }
 
-    fn left_out(&self, executable: &Executable) -> Option<Finding> {
-        let sources = Some(executable.left_out.join("\n")).filter(|it| !it.is_empty())?;
+    fn left_out(&self, sources: &[String]) -> Option<Finding> {
+        let sources = Some(sources.join("\n")).filter(|it| !it.is_empty())?;
         let message = "built without the sources that it does not need, since it fails with them";
         Some(self.about_it(Finding::warning(Code::LeftOut, message).with_detail(sources)))
     }
@@ -325,7 +325,7 @@ impl Piece for Submission<'_> {
         findings.sort_by_key(|(test, _)| *test);
         let mut findings: Vec<Finding> = findings.into_iter().map(|(_, finding)| finding).collect();
         if let Ok(Solver::Program(executable)) = solver {
-            findings.extend(self.left_out(executable));
+            findings.extend(self.left_out(&executable.left_out));
         }
         if let Ok(Solver::Program(executable) | Solver::Suite(_, executable)) = solver {
             result.warnings.clone_from(&executable.warnings);
@@ -334,6 +334,7 @@ impl Piece for Submission<'_> {
         let mut counted = remarks.filter(|it| result.tests[it.0].verdict != Verdict::Skip);
         findings.extend(counted.next().map(|it| self.about_it(it.1)));
         if let Ok(Solver::Suite(run, _)) = solver {
+            findings.extend(self.left_out(&run.left_out));
             findings.extend(self.prepared.unlisted_tests(&run.unlisted));
         }
         if let Some(expectations) = self.expectations() {

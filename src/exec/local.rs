@@ -220,7 +220,13 @@ impl Collector<'_> {
         }
         fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
         if found.is_dir() {
-            return self.add_folder(work, &format!("{name}/"));
+            let (folder, before) = (format!("{name}/"), self.files.len());
+            let fitted = self.add_folder(work, &folder)?;
+            // A later command may need a folder that an earlier one made.
+            if self.files.len() == before && !self.keeps_hidden && self.ending.is_empty() {
+                self.files.insert(folder, Blob::empty());
+            }
+            return Ok(fitted);
         }
         self.room -= found.len();
         self.files.insert(name.to_owned(), self.scratch.keep(File::open(path)?)?);

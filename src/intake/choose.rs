@@ -90,7 +90,15 @@ pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: 
             let late = parts.iter().any(|it| it.file.late);
             let program = match choice {
                 Choice::Program(_) => Some(stage::program(&parts, wanted, scratch)),
-                Choice::Outputs(_) | Choice::Project(_) => Some(stage::whole(&parts, scratch)),
+                Choice::Outputs(_) => Some(stage::whole(&parts, &[], scratch)),
+                Choice::Project(_) => {
+                    let is_empty = |it: &&Upload| {
+                        matches!(it.item.kind, Kind::Empty) && it.attempt == parts[0].file.attempt
+                    };
+                    let empty =
+                        Vec::from_iter(person.files.iter().filter(is_empty).map(|it| &it.item));
+                    Some(stage::whole(&parts, &empty, scratch))
+                }
                 Choice::Doubt(_) => None,
             };
             let staged = program.map(|program| match program {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Wanted;
 use super::driver::Driver;
+use super::item::Item;
 use super::program::Part;
 use crate::model::Program;
 use crate::store::Scratch;
@@ -46,23 +47,31 @@ fn wrapping_folders(parts: &[&Part], wanted: &Wanted) -> usize {
     parts[0].item.folders[..shared].iter().rposition(is_package).unwrap_or(shared)
 }
 
-/// Every file in its own place.
-pub fn whole(parts: &[&Part], scratch: &Scratch) -> Result<Program> {
+/// Every file in its own place, beside these empty folders.
+pub fn whole(parts: &[&Part], empty: &[&Item], scratch: &Scratch) -> Result<Program> {
     let first = Path::new(&parts[0].item.shown);
     let holds_all =
         |it: &&Path| parts.iter().all(|part| Path::new(&part.item.shown).starts_with(it));
     let name =
         first.ancestors().find(holds_all).filter(|it| !it.as_os_str().is_empty()).unwrap_or(first);
-    Ok(Program::new(name.to_string_lossy(), copy(parts, 0, scratch)?.0))
+    let folder = copy(parts, 0, scratch)?.0;
+    for item in empty {
+        // A file may have the same name.
+        let _ = fs::create_dir_all(folder.join(PathBuf::from_iter(item.folders.iter().map(safe))));
+    }
+    Ok(Program::new(name.to_string_lossy(), folder))
+}
+
+/// What is left of `Name_1_2_...zip` must not lead upward.
+fn safe(name: impl AsRef<str>) -> String {
+    let name = name.as_ref();
+    if name.trim_matches('.').is_empty() { "_" } else { name }.to_owned()
 }
 
 /// Returns the new folder, and where each file is in it, less its first `skipped` folders.
 fn copy(parts: &[&Part], skipped: usize, scratch: &Scratch) -> Result<(PathBuf, Vec<PathBuf>)> {
     let folder = scratch.fresh_path("entry").join("program");
-    // What is left of `Name_1_2_...zip` must not lead upward.
-    let safe = |name: &String| {
-        if name.trim_matches('.').is_empty() { "_".to_owned() } else { name.clone() }
-    };
+
     let mut places = Vec::new();
     for item in parts.iter().map(|it| it.item) {
         let mut place: PathBuf =

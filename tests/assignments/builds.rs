@@ -2,7 +2,8 @@ use crate::support::{Scratch, have};
 
 const MAIN: &str = "#include <stdio.h>\nint add(int, int);\nint main(void) { int a, b, idle; return scanf(\"%d %d\", &a, &b) != 2 || printf(\"%d\\n\", add(a, b)) < 0; }\n";
 const ADD: &str = "int add(int a, int b) { return a + b; }\n";
-const MAKEFILE: &str = "calc: src/main.c src/add.c\r\n\tcc -Wall $^ -o $@\r\n";
+const MAKEFILE: &str =
+    "calc: src/main.c src/add.c\r\n\tcc -Wall $^ -o bin/made\r\n\tcp bin/made $@\r\n";
 
 fn class() -> Scratch {
     let scratch = Scratch::with_sum();
@@ -11,7 +12,9 @@ fn class() -> Scratch {
         scratch
             .write(format!("class/{top}/Makefile"), MAKEFILE)
             .write(format!("class/{top}/src/main.c"), MAIN);
-        scratch.write(format!("class/{top}/src/add.c"), add);
+        scratch
+            .write(format!("class/{top}/src/add.c"), add)
+            .write(format!("class/{top}/bin/.gitkeep"), "");
     }
     scratch
 }

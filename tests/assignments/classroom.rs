@@ -3,7 +3,7 @@ use super::{assert_tests, folder};
 
 const JSON: &str = "repo/.github/classroom/autograding.json";
 const STEPS: &str = r#"{"tests": [
-    {"name": "Builds", "setup": "sudo apt-get install -y nonesuch && cp greet.sh made", "run": "test -s made", "input": "", "output": "", "comparison": "included", "timeout": 10, "points": 1},
+    {"name": "Builds", "setup": "sudo apt-get install -y nonesuch && mkdir empty && sh .github/copy.sh", "run": "test -s made -a -d empty -a -e .github/copy.sh", "input": "", "output": "", "comparison": "included", "timeout": 10, "points": 1},
     {"name": "Greets", "setup": "", "run": "sh made", "input": "Ada\n", "output": "Hello, Ada\r\n", "comparison": "exact", "timeout": 1, "points": 4},
     {"name": "Greets", "run": "sh made", "input": "Bo\n", "output": "Bo$", "comparison": "regex", "points": 2},
     {"name": "Free", "run": "sh made", "input": "Cy\n", "output": "ello", "comparison": "included", "points": null}
@@ -13,6 +13,7 @@ const STEPS: &str = r#"{"tests": [
 fn autograding_json_is_graded_as_it_lies() {
     let scratch = folder(&[
         (JSON, &format!("\u{feff}{STEPS}")),
+        ("repo/.github/copy.sh", "cp greet.sh made"),
         ("class/a/greet.sh", "read name; echo \"Hello, $name\""),
         ("class/b/greet.sh", "read name; echo \"Hi, $name\""),
     ]);

@@ -40,6 +40,7 @@ fn each_method_of_junit_5_has_its_own_verdict() {
             .verdicts(&["AC", "WA", "RTE", "CE"])
             .says("expected: <1> but was: <2>")
             .says("HalfTest/Large/four")
+            .says("Draft.java")
             .never_says("unlisted-test");
     }
 }

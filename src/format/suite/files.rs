@@ -75,6 +75,33 @@ pub fn list(package: &mut Package) -> Vec<TeacherFile> {
     files.collect()
 }
 
+/// The files in hidden folders that a step names, such as `.github/classroom/test.sh`.
+pub fn hidden(package: &mut Package, suite: &Suite) -> Vec<(String, PathBuf)> {
+    let is_named = |name: &str| {
+        suite
+            .steps
+            .iter()
+            .any(|it| [&it.setup, &it.run].iter().any(|it| it.contains(&format!("{name}/"))))
+    };
+    let mut files = Vec::new();
+    for entry in package.root.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with('.')
+            && name != ".git"
+            && is_named(&name)
+            && entry.file_type().is_ok_and(|it| it.is_dir())
+        {
+            let found = walk(package, &entry.path(), is_build_folder)
+                .into_iter()
+                .filter(|it| it.kind == Kind::File);
+            files.extend(
+                found.map(|it| (format!("{name}/{}{}", it.prefix, it.entry.name), it.entry.path)),
+            );
+        }
+    }
+    files
+}
+
 /// The files that a shell command starts, as against those that it compiles.
 fn scripts_of(command: &str) -> Vec<String> {
     let words = Vec::from_iter(

@@ -81,11 +81,17 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         );
     }
     files::divide(&all, &found, &suite, project);
+    project.files.extend(files::hidden(package, &suite));
 
     let mut limits = settings.limits;
     match own.time_limit.or(defaults.time_limit) {
         Some(TimeLimit::Stated(_)) => suite.steps.iter_mut().for_each(|it| it.time_limit = None),
-        _ => limits.time = TimeLimit::Stated(TIME_LIMIT),
+        _ => {
+            let of_steps = suite.steps.iter().filter_map(|it| it.time_limit).max();
+            limits.time = TimeLimit::Stated(
+                of_steps.filter(|_| suite.steps.len() == tests.len()).unwrap_or(TIME_LIMIT),
+            );
+        }
     }
     let (reference, solutions) = native::solutions(package, &entries);
     let statement = ["statement.md", "README.md"]

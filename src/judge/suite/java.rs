@@ -62,7 +62,11 @@ fn sources_in_place<'f>(files: impl Iterator<Item = (&'f String, &'f Blob)>) -> 
 }
 
 impl Bench<'_> {
-    pub(super) fn java_runner(&self, framework: &Framework) -> Result<Runner, BuildError> {
+    pub(super) fn java_runner(
+        &self,
+        framework: &Framework,
+        left_out: &mut Vec<String>,
+    ) -> Result<Runner, BuildError> {
         let language = self.judge.languages.named("java").map_err(JudgeError::new)?;
         let all = &self.hand_in.data;
         let is_teachers = |name: &String| self.project.files.iter().any(|it| it.0 == *name);
@@ -88,7 +92,7 @@ impl Bench<'_> {
         }
         let mut work = sources_in_place(all.iter().filter(|it| !is_teachers(it.0)))?;
         work.retain(|_, file| file.text(file.len()).is_ok_and(|it| !it.contains("org.junit")));
-        let built = self.with_tests(language, &bundle, work, &tests)?;
+        let built = self.with_tests(language, &bundle, work, &tests, left_out)?;
         let resources = all.iter().filter_map(|(name, file)| {
             Some((format!("classes/{}", name.split_once("/resources/")?.1), file.clone()))
         });
@@ -158,11 +162,16 @@ impl Bench<'_> {
         jars: &Files,
         mut sources: Files,
         tests: &Files,
+        left_out: &mut Vec<String>,
     ) -> Result<Files, BuildError> {
         sources.extend(tests.clone());
         // A source that the tests don't need must not cost the hand-in its build.
         let mut outcome = self.javac(language, jars, &sources, &sources, &[])?;
         if !outcome.report.is_success() {
+            let said = &outcome.report.stderr;
+            let is_broken = |name: &&String| said.contains(&format!("{name}:"));
+            left_out
+                .extend(sources.keys().filter(is_broken).map(|it| it["src/".len()..].to_owned()));
             outcome = self.javac(language, jars, &sources, tests, &[])?;
         }
         if outcome.report.is_success() {

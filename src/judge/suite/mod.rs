@@ -28,6 +28,8 @@ pub struct SuiteRun {
     pub results: Vec<TestResult>,
     /// Tests that the framework knows and the problem does not.
     pub unlisted: Vec<String>,
+    /// The sources that it had to be built without.
+    pub left_out: Vec<String>,
 }
 
 /// What every kind of suite works from.
@@ -66,7 +68,7 @@ impl Judge {
                 bench.run_command(command, *report, &functions, &mut run.unlisted)?
             }
             Some(framework @ (Framework::Junit4 | Framework::Junit5)) => bench.run_functions(
-                &bench.java_runner(framework)?,
+                &bench.java_runner(framework, &mut run.left_out)?,
                 &functions,
                 &mut run.unlisted,
             )?,

@@ -8,9 +8,10 @@ use crate::judge::build::build_caps;
 use crate::judge::project::teachers_fault;
 use crate::judge::scripts::shell;
 use crate::judge::trial::both_ends;
-use crate::model::{LanguageSpec, Matching, Step, TestResult, Verdict};
+use crate::model::{DiffLine, DiffSide, LanguageSpec, Matching, Step, TestResult, Verdict};
 use crate::sandbox::Caps;
 use crate::store::{Blob, Files};
+use crate::text::excerpt;
 use crate::units::MIB;
 
 impl Bench<'_> {
@@ -82,7 +83,9 @@ impl Bench<'_> {
         let job = self.judge.reusing(Reuse::SUCCESS, job);
         let outcome = self.judge.executor.execute(&job)?;
         if outcome.report.exceeded.is_none() {
-            files.clone_from(&outcome.files);
+            // No hidden file is collected.
+            files.retain(|name, _| name.starts_with('.'));
+            files.extend(outcome.files.clone());
         }
         Ok((job, outcome))
     }
@@ -110,9 +113,26 @@ impl Bench<'_> {
                 })
             }
             None => Some(TestResult {
-                stderr: both_ends(&said),
+                diff: telling_lines(&outcome.stdout.text(MIB)?),
                 ..measured(outcome, by_status, format!("exited with status {status}"))
             }),
         })
     }
+}
+
+/// Those from the first that speaks of a failure, or else the last.
+fn telling_lines(output: &str) -> Vec<DiffLine> {
+    const SHOWN: usize = 12;
+    let lines = Vec::from_iter(output.lines().zip(1..).filter(|it| !it.0.trim().is_empty()));
+    let fails = |line: &str| {
+        ["FAIL", "Fail", "not ok", "Error", "error:"].iter().any(|it| line.contains(it))
+    };
+    let start =
+        lines.iter().position(|it| fails(it.0)).unwrap_or(lines.len().saturating_sub(SHOWN));
+    let row = |&(text, line): &(&str, u64)| DiffLine {
+        side: DiffSide::Output,
+        line,
+        text: excerpt(text.as_bytes(), 160),
+    };
+    lines[start..].iter().take(SHOWN).map(row).collect()
 }

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::folder::files_below;
 use super::{Form, Result, Source, SourceError, file_name, folder_of, plain_text, snapshot};
 use crate::code::{is_header, python_modules};
 use crate::language::{Catalog, binary};
 use crate::model::Project;
 use crate::store::{Blob, Files, is_in_the_way};
-use crate::text::{is_project_file, is_test_folder, is_test_name};
+use crate::text::{is_litter, is_project_file, is_test_folder, is_test_name};
 
 /// With these a hand-in could change how the tests are run.
 const CONFIGS: [&str; 7] = [
@@ -54,7 +56,7 @@ impl Source {
         let real = path.canonicalize()?;
         let paths = match real.is_dir() {
             true => files_below(&real, std::slice::from_ref(&real), false)?,
-            false => vec![(file_name(path), real)],
+            false => vec![(file_name(path), real.clone())],
         };
         let top = top_folder(&paths, project, &given);
         let mut source = Self { form: Form::Project, ..Self::default() };
@@ -79,6 +81,25 @@ impl Source {
         source.files.retain(|own, _| !given.keys().any(|it| is_in_the_way(it, own)));
         source.sources.retain(|it| source.files.contains_key(it));
         source.files.extend(given);
+        // A Makefile may write into a folder that is empty, or that held only what it had built.
+        let is_folder = |it: &DirEntry| {
+            it.file_type().is_dir()
+                && (it.depth() == 0 || !is_litter(&it.file_name().to_string_lossy()))
+        };
+        let below = real.join(&top);
+        for folder in WalkDir::new(&below)
+            .min_depth(1)
+            .max_depth(3)
+            .into_iter()
+            .filter_entry(is_folder)
+            .flatten()
+        {
+            let name =
+                format!("{}/", folder.path().strip_prefix(&below).unwrap_or(&below).display());
+            if !source.files.keys().any(|it| is_in_the_way(it, &name) && !it.ends_with('/')) {
+                source.files.insert(name, Blob::empty());
+            }
+        }
         Ok(source)
     }
 }
