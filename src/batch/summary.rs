@@ -22,6 +22,7 @@ pub fn summary(problem: &Problem) -> ProblemSummary {
     let mut comparisons = problem.tests.iter().map(|test| problem.comparison(test));
     let first = comparisons.next().unwrap_or_else(|| problem.comparison(&Test::default()));
     let mut comparison = match problem.kind.checker().map(|checker| checker.protocol) {
+        _ if problem.kind.suite().is_some_and(|it| !it.steps.is_empty()) => "commands".to_owned(),
         _ if problem.kind.suite().is_some() => "unit tests".to_owned(),
         _ if problem.kind.interactor().is_some() => "interactive".to_owned(),
         Some(Protocol::Testlib) => "checker".to_owned(),
