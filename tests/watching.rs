@@ -81,3 +81,14 @@ fn a_save_ends_a_run_that_is_under_way() {
     scratch.sh("slow.sh", ADD);
     assert!(watcher.round().contains("2 programs accepted"));
 }
+
+#[test]
+fn a_template_header_beside_the_program_starts_a_round() {
+    let scratch = Scratch::with_sum();
+    let watcher = Watcher::start(scratch.sh("a.sh", ADD), "run sum a.sh --watch");
+    assert!(watcher.round().contains("1 program accepted"));
+    for name in ["list.tcc", "list.ipp"] {
+        scratch.write(name, "");
+        assert!(watcher.round().contains(name));
+    }
+}

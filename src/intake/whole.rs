@@ -9,10 +9,19 @@ use super::program::Part;
 /// More sources than this are taken for a class without being read.
 const MOST_SOURCES: usize = 100;
 
-/// Whether most names at this depth only serve another: it imports them, or has the only `main`.
+/// Whether a project file lies at this depth, or most names there only serve another one.
 pub fn is_one_program(items: &[Item], depth: usize) -> bool {
+    // Not those that an editor makes on merely opening a folder, as a teacher's may have.
+    const PROJECTS: [&str; 6] = [".dev", ".cbp", ".csproj", ".vcxproj", ".lpi", "go.mod"];
+    if items
+        .iter()
+        .any(|it| it.folders.len() == depth && PROJECTS.iter().any(|end| it.name.ends_with(end)))
+    {
+        return true;
+    }
     let sources = Vec::from_iter(items.iter().filter(|it| {
-        (it.language().is_some() || matches!(it.kind, Kind::Header)) && it.part(depth).is_some()
+        (it.language().is_some() || matches!(it.kind, Kind::Header))
+            && it.part(depth).is_some_and(|it| !it.starts_with("test_"))
     }));
     let names = BTreeSet::from_iter(sources.iter().map(|it| it.part(depth)));
     if names.len() < 2 || sources.len() > MOST_SOURCES {
