@@ -88,7 +88,7 @@ impl Watch {
             let parents = roots.iter().filter_map(|root| root.parent()).chain([Path::new("")]);
             places.extend(parents.map(|parent| (Path::new(".").join(parent), 0)));
         }
-        places.extend(self.programs.iter().flat_map(|it| neighbours(it)).map(|it| (it, 0)));
+
         places.extend(trees.into_iter().chain(roots).map(|tree| (tree, usize::MAX)));
         places.sort();
         places.dedup();
@@ -104,7 +104,10 @@ impl Watch {
             entry.depth() == 0 || !(is_cache || is_litter(&entry.file_name().to_string_lossy()))
         };
         let mut snapshot = Snapshot::new();
-        for (place, depth) in places {
+        // Listed at each look, since one may be new.
+        let beside =
+            Vec::from_iter(self.programs.iter().flat_map(|it| neighbours(it)).map(|it| (it, 0)));
+        for (place, depth) in places.iter().chain(&beside) {
             let walk = WalkDir::new(place).follow_links(true).max_depth((*depth).max(1));
             for entry in walk.into_iter().filter_entry(is_wanted).flatten() {
                 // Of a folder that is not searched, only which folders it holds.
@@ -142,7 +145,8 @@ fn neighbours(program: &Path) -> Vec<PathBuf> {
             || is_header(&path.to_string_lossy())
     };
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(is_code).collect()
+    let own = entries.filter(|it| !is_litter(&it.file_name().to_string_lossy()));
+    own.map(|entry| entry.path()).filter(is_code).collect()
 }
 
 fn announce(changed: Option<&Path>) {

@@ -66,7 +66,7 @@ fn a_test_loads_without_its_answer_or_its_generated_input() {
 #[test]
 fn a_problem_without_tests_is_an_error() {
     let scratch = Scratch::with_sum();
-    scratch.remove("sum/tests/sample").remove("sum/tests/secret/1.in");
+    scratch.remove("sum/tests/sample").remove("sum/tests/secret").write("sum/tests/.keep", "");
     assert_eq!(findings(scratch.json("list sum").exits(2)), ["error no-tests tests"]);
 }
 

@@ -15,6 +15,7 @@ use crate::support::tiers::{Site, User, in_each_tier};
 use crate::support::{Scratch, available, have};
 
 const GRADE: &str = "grade class --problem problems --scoring sum --time-limit 20 -q --json -";
+const MOST_HARMLESS_ROUNDS: usize = 30;
 const LIMITS: [&str; 8] =
     ["-v 250000", "-v 1000000", "-d 100000", "-f 200", "-f 1", "-n 40", "-s 512", "-t 1"];
 
@@ -131,7 +132,11 @@ fn no_fault_of_the_machine_gives_a_wrong_mark_then_or_later() {
         let truth = write_class(site);
         let Some(disk) = Disk::mount(site) else { return };
         let (mut random, mut harmed) = (Rng::with_seed(1), 0);
-        for round in 0..rounds {
+        // The judge often gets over a fault by itself, so a short run goes on until one has told.
+        for round in 0..rounds.max(MOST_HARMLESS_ROUNDS) {
+            if round >= rounds && harmed > 0 {
+                break;
+            }
             // The faults come one by one at first, and later in every mix.
             let mix = [1, 2, 4, 3, 5, 6, 7][round % 7];
             let (kills, fills, lowers) = (mix & 1 != 0, mix & 2 != 0, mix & 4 != 0);
@@ -163,7 +168,7 @@ fn no_fault_of_the_machine_gives_a_wrong_mark_then_or_later() {
             let clean = run(disk.grade(":"), |_| std::thread::sleep(Duration::from_millis(10)));
             assert_eq!(clean, (truth.clone(), true), "after {story}");
         }
-        println!("{}: {harmed} of {rounds} runs left a mark empty", site.setting);
+        println!("{}: {harmed} runs left a mark empty", site.setting);
         assert!(harmed > 0, "no fault had any effect");
     });
 }

@@ -7,6 +7,8 @@ use super::procfs::Procfs;
 use super::sys;
 
 const REST_PER_COUNT: u32 = 20;
+/// One count that a busy machine slowed down must not put off all further ones.
+const LONGEST_REST: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Ledger {
@@ -74,6 +76,7 @@ impl Ledger {
         // Shares shift as processes start and end in mid-count, so a figure must be seen twice.
         self.raise_peak(self.last_joint_memory.min(joint));
         self.last_joint_memory = joint;
-        self.next_joint_count = Some(Instant::now() + (own_cpu() - began) * REST_PER_COUNT);
+        let rest = ((own_cpu() - began) * REST_PER_COUNT).min(LONGEST_REST);
+        self.next_joint_count = Some(Instant::now() + rest);
     }
 }

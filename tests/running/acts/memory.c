@@ -7,7 +7,7 @@ static char *touch(long mib, int sharing) {
 
 static void *toucher(void *unused) { touch(amount / 4, MAP_PRIVATE); return unused; }
 
-/* Four children hold `each` MiB of their own, all at once, for long enough to be sampled. */
+/* Four children hold `each` MiB of their own, all at once, for long enough to be counted twice on a busy machine. */
 static void hold_together(long each) {
     int ready[2], done[2];
     char byte;
@@ -19,7 +19,7 @@ static void hold_together(long each) {
     }
     close(ready[1]);
     require(read(ready[0], &byte, 1) == 0);
-    nap(600);
+    nap(1200);
     close(done[1]);
 }
 
