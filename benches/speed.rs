@@ -3,12 +3,17 @@
 //! `cargo bench --bench speed -- [--only WORKLOAD]… [--peers FOLDER] [--packages FOLDER]…
 //! [--rounds N] [--small]`. It fails if anyone reaches another verdict, never on a time.
 
+#[allow(dead_code, clippy::unwrap_used)]
+#[path = "../tests/html/browser/mod.rs"]
+mod browser;
 #[path = "speed/class.rs"]
 mod class;
 #[path = "speed/comparing.rs"]
 mod comparing;
 #[path = "speed/packages.rs"]
 mod packages;
+#[path = "speed/page.rs"]
+mod page;
 #[path = "speed/peers.rs"]
 mod peers;
 #[path = "speed/rerun.rs"]
@@ -30,11 +35,12 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 12] = [
+const WORKLOADS: [(&str, Workload); 13] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
     ("unit", unit::measure),
+    ("page", page::measure),
     ("packages", packages::measure),
     ("rerun", rerun::measure),
     ("compare", comparing::measure),

@@ -10,6 +10,8 @@ mod batch;
 mod cli;
 mod code;
 mod compare;
+mod contest;
+mod dates;
 mod diagnostic;
 mod digest;
 mod exec;
@@ -25,12 +27,14 @@ mod remote;
 mod report;
 mod sandbox;
 mod score;
+mod sheet;
 mod store;
 mod task;
 mod text;
 mod threads;
 mod tools;
 mod units;
+mod upload;
 
 pub fn main() -> std::process::ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::INIT_ARGUMENT) {

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use crate::digest::Digest;
 use crate::model::{Document, LARGEST_STATEMENT, Program};
-use crate::text::{file_name, is_litter, normalize, read_text};
+use crate::text::{file_name, is_litter, normalize, read_text, shortened};
 use crate::units::{KIB, MIB};
 
 const STATEMENT_KEPT: usize = MIB as usize;
@@ -16,14 +16,6 @@ const STATEMENT_KEPT: usize = MIB as usize;
 const LONGEST_SOURCES: usize = 128 * KIB as usize;
 const MOST_FILES: usize = 2000;
 const LARGEST_COMPARED: u64 = 64 * MIB;
-
-pub fn shortened(bytes: &[u8], most: usize) -> String {
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(most + 4)]);
-    match text.len() > most {
-        true => format!("{}…", &text[..text.floor_char_boundary(most)]),
-        false => text.into_owned(),
-    }
-}
 
 /// One that isn't text, such as a PDF, is only named.
 pub fn statement(path: &Path) -> Document {

@@ -11,12 +11,10 @@ use crate::model::{Contestant, Entry, Event, Problem, ProblemSummary, Submission
 
 /// What stands for an entry that was not run.
 pub fn unjudged(entry: &Entry, verdict: Verdict, message: &str) -> Event {
-    Event::Result(SubmissionResult {
-        contestant: Some(entry.contestant.clone()),
-        late: entry.late,
+    Event::Result(entry.claim(SubmissionResult {
         message: message.to_owned(),
         ..SubmissionResult::new(&entry.problem, &entry.program.name, verdict)
-    })
+    }))
 }
 
 /// Grades the entries problem by problem, in the order of `columns`. A column whose problem is
@@ -123,8 +121,7 @@ impl Piece for Shared<'_> {
                 Event::Result(result) => Some(result.clone()),
                 _ => None,
             });
-            let contestant = Some(member.contestant.clone());
-            events.extend(copy.map(|it| Event::Result(SubmissionResult { contestant, ..it })));
+            events.extend(copy.map(|it| Event::Result(member.claim(it))));
         }
         events
     }

@@ -1,13 +1,14 @@
-//! What comes before a problem's results.
+//! What the reports are told of a problem, beside its results.
 
 use std::sync::Arc;
 
-use super::documents::{shortened, statement};
+use super::documents::statement;
 use super::engine::{Piece, Pieces, WarmUp};
 use super::prepared::{Prepared, Role};
 use super::reading::TestFile;
 use super::summary::summary;
-use crate::model::{Answers, Event, Feedback, OpenTest, ProblemSummary, Test};
+use crate::model::{Answers, Event, Feedback, OpenTest, ProblemSummary, Test, TestResult};
+use crate::text::shortened;
 use crate::units::KIB;
 
 const LONGEST_TEST: usize = 4 * KIB as usize;
@@ -29,6 +30,23 @@ impl<'a> Prepared<'a> {
         }
         pieces
     }
+
+    /// The texts of the tests that these results are the first to fail.
+    pub fn newly_failed(&self, results: &[TestResult]) -> Vec<Event> {
+        let failed = results.iter().enumerate().filter(|(index, result)| {
+            result.verdict.is_failure()
+                && self.problem.kind.suite().is_none()
+                && self.shown[*index].set(()).is_ok()
+        });
+        let event = |(index, result): (usize, &TestResult)| {
+            let files = self.files(index).ok()?;
+            let (input, answer) = (start(&files.input), start(&files.answer));
+            let test =
+                OpenTest { name: result.name.clone(), input, answer, only_on_failure: false };
+            Some(Event::FailedTest { problem: self.problem.name.clone(), test })
+        };
+        failed.filter_map(event).collect()
+    }
 }
 
 /// A problem's own events. A sample may have to be made first, which is work for a worker.
@@ -49,12 +67,12 @@ impl Piece for Announcement<'_> {
     }
 }
 
-fn open_tests(prepared: &Prepared) -> Vec<OpenTest> {
-    let start = |file: &Option<TestFile>| {
-        let bytes = file.as_ref().and_then(|it| it.content.head(LONGEST_TEST as u64 + 1).ok());
-        shortened(&bytes.unwrap_or_default(), LONGEST_TEST)
-    };
+fn start(file: &Option<TestFile>) -> String {
+    let bytes = file.as_ref().and_then(|it| it.content.head(LONGEST_TEST as u64 + 1).ok());
+    shortened(&bytes.unwrap_or_default(), LONGEST_TEST)
+}
 
+fn open_tests(prepared: &Prepared) -> Vec<OpenTest> {
     let tests = prepared.problem.tests.iter().enumerate();
     let open = tests.filter(|(_, test)| match test.feedback {
         Feedback::Usual => test.sample || test.revealed,

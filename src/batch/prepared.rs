@@ -60,6 +60,8 @@ pub struct Prepared<'a> {
     pub(super) digests: KnownDigests,
     roomy: OnceLock<Problem>,
     pub(super) told_of_unlisted: OnceLock<()>,
+    /// For each test, whether the reports have its texts.
+    pub(super) shown: Vec<OnceLock<()>>,
 }
 
 impl<'a> Prepared<'a> {
@@ -84,6 +86,7 @@ impl<'a> Prepared<'a> {
             digests,
             roomy,
             told_of_unlisted,
+            shown: problem.tests.iter().map(|_| OnceLock::new()).collect(),
         })
     }
 

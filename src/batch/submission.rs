@@ -311,7 +311,7 @@ impl Piece for Submission<'_> {
         result.language.clone_from(language);
         (result.sources, result.digest) = sources(self.program);
         if let Author::Contestant(entry) = self.author {
-            (result.contestant, result.late) = (Some(entry.contestant.clone()), entry.late);
+            result = entry.claim(result);
         }
         if let Err(error) = solver {
             (result.verdict, result.score, result.message) = match error {
@@ -346,6 +346,7 @@ impl Piece for Submission<'_> {
             findings.extend(thin.filter(|_| complete && result.as_expected == Some(true)));
         }
         let findings = findings.into_iter().map(Event::Finding);
-        [Event::Result(result)].into_iter().chain(findings).collect()
+        let failed = self.prepared.newly_failed(&result.tests);
+        [Event::Result(result)].into_iter().chain(findings).chain(failed).collect()
     }
 }

@@ -47,7 +47,7 @@ impl Reports {
             (Format::Csv(dialect), &self.csv),
         ];
         let each = |(format, paths): (Format, &Vec<PathBuf>)| {
-            paths.clone().into_iter().map(move |it| (format, it))
+            paths.clone().into_iter().map(move |it| (format.clone(), it))
         };
         wanted.into_iter().flat_map(each).collect()
     }

@@ -3,21 +3,26 @@
 mod args;
 mod audit;
 mod check;
+mod course;
 mod grade;
 mod reproduce;
 mod request;
 mod run;
+mod settings;
+mod standings;
 mod stress;
 mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::args::{Judging, Reports, SandboxChoice};
+use self::course::Course;
 use self::request::Request;
-use crate::report::{Format, Verbosity, print, print_findings};
+use crate::model::{Finding, Result};
+use crate::report::{Verbosity, print, print_findings};
 use crate::task::{Action, Status};
 use crate::tools;
 
@@ -70,6 +75,8 @@ enum Command {
     Check(check::Check),
     /// Judge a folder or ZIP of many contestants' work
     Grade(Box<grade::Grade>),
+    /// Rank a contest under ICPC or IOI rules
+    Standings(standings::Standings),
     /// Rebuild generated inputs and expected outputs
     Regen {
         /// Names of problems, or folders that hold some [default: the whole set]
@@ -94,9 +101,11 @@ enum Command {
         /// Files that --json wrote
         #[arg(value_name = "RESULTS", required = true)]
         files: Vec<PathBuf>,
-        /// Write a page for each contestant into this folder
-        #[arg(long, value_name = "DIR")]
-        feedback: Option<PathBuf>,
+        /// The sheet that the class was graded with, for --upload
+        #[arg(long, value_name = "FILE", requires = "upload")]
+        roster: Option<PathBuf>,
+        #[command(flatten)]
+        course: Course,
         #[command(flatten)]
         reports: Reports,
     },
@@ -142,8 +151,24 @@ enum Cache {
     Clean,
 }
 
+/// The command line, with what judge.toml adds to `grade`.
+fn parse() -> (Cli, Result<Option<Finding>>) {
+    let mut command = Cli::command();
+    let mut typed = command.get_matches_mut();
+    let grade = command.find_subcommand("grade").zip(typed.subcommand_matches("grade"));
+    let inherited = grade.map_or(Ok(None), |(grade, typed)| settings::inherited(grade, typed));
+    if let Ok(Some((words, _))) = &inherited {
+        let mut all = Vec::from_iter(std::env::args_os());
+        let end = all.iter().position(|it| it == "--").unwrap_or(all.len());
+        all.splice(end..end, words.clone());
+        typed = command.get_matches_from(all);
+    }
+    let cli = Cli::from_arg_matches(&typed).unwrap_or_else(|error| error.exit());
+    (cli, inherited.map(|it| Some(it?.1)))
+}
+
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let (cli, settings) = parse();
     match cli.color {
         ColorChoice::Auto => anstream::ColorChoice::Auto,
         ColorChoice::Always => anstream::ColorChoice::Always,
@@ -162,17 +187,20 @@ pub fn main() -> ExitCode {
         }
         Command::Run(command) => command.request().serve(verbosity),
         Command::Check(command) => command.request().serve(verbosity),
-        Command::Grade(command) => command.request().serve(verbosity),
+        Command::Grade(command) => settings.and_then(|it| command.request(it)?.serve(verbosity)),
+        Command::Standings(command) => command.request().serve(verbosity),
         Command::Regen { problems, check: only_check, judging, reports } => {
             Request::new(Action::Regen { problems, only_check }, judging, &reports).serve(verbosity)
         }
         Command::Verify(command) => command.request().serve(verbosity),
         Command::Stress(command) => command.request().serve(verbosity),
         Command::Audit(command) => command.request().serve(verbosity),
-        Command::Report { files, feedback, reports } => {
-            let mut request = Request::new(Action::Merge(files), Judging::default(), &reports);
-            request.files.extend(feedback.map(|folder| (Format::Feedback, folder)));
-            request.serve(verbosity)
+        Command::Report { files, roster, course, reports } => {
+            course.sheet(roster.as_deref()).and_then(|sheet| {
+                let mut request = Request::new(Action::Merge(files), Judging::default(), &reports);
+                request.files.extend(course.files(sheet));
+                request.serve(verbosity)
+            })
         }
         #[cfg(feature = "nats")]
         Command::Worker { nats, jobs, name, sandbox } => {

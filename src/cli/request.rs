@@ -47,7 +47,10 @@ impl Request {
             transcript,
             reproducer,
         };
-        let (results, status) = task::execute(&task, &runtime, &reporter, &cancel);
+        let (mut results, status) = task::execute(&task, &runtime, &reporter, &cancel);
+        let remarks = reporter.remarks(&results);
+        let status = status.max(Status::of_findings(&remarks));
+        results.findings.extend(remarks);
         let unwritten = reporter.finish(&results, &Gradebook::of(&results));
         if unwritten.is_empty() {
             return Ok(status);

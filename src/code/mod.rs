@@ -7,6 +7,7 @@ mod inclusion;
 mod jvm;
 mod lexer;
 mod outline;
+mod phrase;
 mod python;
 mod unit_tests;
 
@@ -17,5 +18,6 @@ pub use inclusion::{Inclusion, path_parts, shared_ending};
 pub use jvm::{java_package, kotlin_main_class, public_java_type};
 pub use lexer::{Token, TokenKind, tokens};
 pub use outline::Outline;
+pub use phrase::line_with;
 pub use python::{has_relative_import, needs_python2, python_modules};
 pub use unit_tests::{TestClass, called_tests, java_classes, python_classes};

@@ -27,6 +27,7 @@ mod walk;
 mod yaml;
 
 pub use bare::bare_problem;
+pub use config::GradeSetting;
 pub use groups::rescore;
 pub use select::Located;
 pub use set::ProblemSet;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::config::{SetFile, Settings};
+use super::config::{GradeSetting, SetFile, Settings};
 use super::error::finding_from;
 use super::package::{Package, entries};
 use super::packed::Unpacked;
@@ -112,6 +112,12 @@ impl ProblemSet {
         package.finish(problem)
     }
 
+    /// What `[grade]` holds in the set's judge.toml, and that file as it is shown.
+    pub fn grade_settings(&self) -> Option<(PathBuf, Vec<GradeSetting>)> {
+        let file = self.nearest_set_file(&self.cwd)?;
+        Some((self.shown(&file.path), file.grade.clone()))
+    }
+
     /// Where the set looks for problems, if that leaves out the current folder.
     pub fn place_for_new(&self) -> Option<PathBuf> {
         let file = self.nearest_set_file(&self.cwd)?;
@@ -127,7 +133,7 @@ impl ProblemSet {
     }
 
     /// An error that belongs to no problem.
-    pub(super) fn finding(&self, code: Code, fault: Diagnostic) -> Finding {
+    pub fn finding(&self, code: Code, fault: Diagnostic) -> Finding {
         let path = self.shown(&fault.path);
         finding_from(Level::Error, code, fault).at(path)
     }

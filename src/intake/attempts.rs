@@ -2,26 +2,34 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::dates::{self, Order};
-use super::names::{Problems, key};
+use super::layout::Layout;
+use super::names::Problems;
 use super::owners::{Person, Upload};
+use crate::dates::{Order, Written};
 use crate::model::{Code, Finding};
+use crate::text::key;
 
 const WORDS: &str = "attempt try sub submission submit resubmission upload handin delivery \
                      v ver version rev revision";
-const LATEST: u64 = u64::MAX;
+pub const LATEST: u64 = u64::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Serial {
+    Number(u64),
+    Time(Written),
+}
 
 /// The word in a folder's name, and its number or time.
-fn numbered(folder: &str) -> Option<(String, u64)> {
+fn numbered(folder: &str) -> Option<(String, Serial)> {
     let (word, number) = folder.split_at(folder.find(|it: char| it.is_ascii_digit())?);
     let word = key(word);
     if !word.is_empty() && !WORDS.split_whitespace().any(|it| it == word) {
         return None;
     }
-    let [time, other] = [Order::DayFirst, Order::MonthFirst].map(|it| dates::stamp(number, it));
+    let [time, other] = [Order::DayFirst, Order::MonthFirst].map(|it| Written::read(number, it));
     match time.filter(|_| time == other) {
-        Some(time) => Some((format!("{word} at"), time)),
-        None => Some((word, number.trim_end_matches(')').parse().ok()?)),
+        Some(time) => Some((format!("{word} at"), Serial::Time(time))),
+        None => Some((word, Serial::Number(number.trim_end_matches(')').parse().ok()?))),
     }
 }
 
@@ -29,7 +37,12 @@ fn numbered(folder: &str) -> Option<(String, u64)> {
 type Place = (Option<usize>, Vec<String>);
 
 /// Makes each such folder an attempt, unless the course site has already told the attempts apart.
-pub fn number(person: &mut Person, problems: &Problems, findings: &mut Vec<Finding>) {
+pub fn number(
+    person: &mut Person,
+    layout: Layout,
+    problems: &Problems,
+    findings: &mut Vec<Finding>,
+) {
     let files = &mut person.files;
     if files.iter().any(|it| it.attempt != files[0].attempt) {
         return;
@@ -47,7 +60,14 @@ pub fn number(person: &mut Person, problems: &Problems, findings: &mut Vec<Findi
         for file in files.iter_mut().filter(|it| is_in(it, &place)) {
             if let Some(age) = file.item.folders.get(depth).and_then(|it| ages.get(it)) {
                 file.attempt = LATEST - age;
-                file.item.folders.remove(depth);
+                let folder = file.item.folders.remove(depth);
+                // Inside a site's download, the contestant named the folder.
+                if !layout.is_site()
+                    && let Some((_, Serial::Time(_))) = numbered(&folder)
+                {
+                    file.written_time =
+                        Some(folder.trim_start_matches(|it: char| !it.is_ascii_digit()).to_owned());
+                }
             }
         }
         findings.extend(guess.map(|it| it.by(&person.name)));
@@ -74,7 +94,7 @@ fn series(files: &[Upload], place: &Place, problems: &Problems) -> Option<Series
     if !outside.is_empty() && !is_for_one {
         return None;
     }
-    let mut stems: BTreeMap<(String, u64), BTreeSet<String>> = BTreeMap::new();
+    let mut stems: BTreeMap<(String, Serial), BTreeSet<String>> = BTreeMap::new();
     for file in &inside {
         let folder = file.item.folders.get(depth).filter(|it| problems.exactly(it).is_none())?;
         let named = file.item.folders[depth + 1..].iter().find(|it| problems.called(it).is_some());
@@ -87,11 +107,12 @@ fn series(files: &[Upload], place: &Place, problems: &Problems) -> Option<Series
     }
     let folders = files.iter().filter(|it| is_in(it, place));
     let folders: BTreeSet<&String> = folders.filter_map(|it| it.item.folders.get(depth)).collect();
-    let mut folders: Vec<(u64, &String)> = (folders.into_iter())
+    let mut folders: Vec<(Serial, &String)> = (folders.into_iter())
         .filter_map(|name| numbered(name).filter(|it| it.0 == word).map(|it| (it.1, name)))
         .collect();
     folders.sort();
-    if folders.len() < 2 || folders.windows(2).any(|it| it[0].0 == it[1].0) {
+    let is_lone_time = matches!(folders[..], [(Serial::Time(_), _)]);
+    if (folders.len() < 2 && !is_lone_time) || folders.windows(2).any(|it| it[0].0 == it[1].0) {
         return None;
     }
     let mut guess = None;

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use super::companions::{Gathering, add_named};
 use super::driver::{Driver, called_candidates};
 use super::item::{Item, Kind};
-use super::names::{Problems, bracketed_copy, dashed_copy, key};
+use super::names::{Problems, bracketed_copy, dashed_copy};
 use super::owners::{Person, Upload};
 use super::program::{Part, entry_candidates};
 use super::purpose::Purposes;
-use super::{Intake, stage, unjudged, unread};
+use super::{Intake, Request, stage, unjudged, unread};
 use crate::code::DataNames;
 use crate::model::{Code, Entry, Finding, Program};
-use crate::store::{Blob, Scratch};
+use crate::store::Blob;
+use crate::text::key;
 
 const MOST_FILES: usize = 2000;
 
@@ -38,7 +39,8 @@ struct Attempt<'a> {
     findings: Vec<Finding>,
 }
 
-pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: &mut Intake) {
+pub fn entries(person: &Person, problems: &Problems, request: &Request, intake: &mut Intake) {
+    let scratch = request.scratch;
     let mut attempts: BTreeMap<u64, Vec<&Upload>> = BTreeMap::new();
     for file in person.files.iter().filter(|it| !matches!(it.item.kind, Kind::Empty)) {
         attempts.entry(file.attempt).or_default().push(file);
@@ -48,7 +50,8 @@ pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: 
         let message = format!("{} handed in no files", person.name);
         findings.push(Finding::note(Code::NothingHandedIn, message));
     }
-    let mut decided: BTreeMap<usize, Option<Entry>> = BTreeMap::new();
+    // For each problem, its attempts from the latest, with the entry of each that has one.
+    let mut decided: BTreeMap<usize, Vec<Option<Entry>>> = BTreeMap::new();
     for (age, files) in attempts.into_values().rev().enumerate() {
         if files.len() > MOST_FILES {
             let why = format!(
@@ -63,16 +66,23 @@ pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: 
         let mut attempt = Attempt::new(files, problems);
         for (problem, wanted) in problems.all.iter().enumerate() {
             let choice = attempt.choose(problem);
-            let entry = |program, late, fault| {
-                let (contestant, problem) = (person.name.clone(), wanted.name.clone());
-                Entry { contestant, problem, program, late, fault }
+            let entry = |program, files: &[&Part], fault| Entry {
+                contestant: person.name.clone(),
+                problem: wanted.name.clone(),
+                program,
+                late: files.iter().any(|it| it.file.late),
+                time: files[0].file.time.and(files.iter().filter_map(|it| it.file.time).max()),
+                attempt: 0,
+                attempts: 0,
+                fault,
             };
-            let unread = attempt.unread_file(problem, choice.as_ref());
-            if let Some(at) = unread.filter(|_| !decided.contains_key(&problem)) {
-                let Upload { item, late, .. } = attempt.parts[at].file;
-                let why = format!("`{}` {}", item.shown, item.fault().unwrap_or_default());
-                decided
-                    .insert(problem, Some(entry(Program::new(&item.shown, ""), *late, Some(why))));
+            let series = decided.entry(problem).or_default();
+            let is_wanted = series.is_empty() || request.every_attempt;
+            if let Some(at) = attempt.unread_file(problem, choice.as_ref()).filter(|_| is_wanted) {
+                let part = &attempt.parts[at];
+                let why =
+                    format!("`{}` {}", part.item.shown, part.item.fault().unwrap_or_default());
+                series.push(Some(entry(Program::new(&part.item.shown, ""), &[part], Some(why))));
                 continue;
             }
             let Some(choice) = choice else { continue };
@@ -80,14 +90,15 @@ pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: 
             | Choice::Outputs(chosen)
             | Choice::Project(chosen)
             | Choice::Doubt(chosen)) = &choice;
-            if decided.contains_key(&problem) {
+            if !is_wanted {
+                series.push(None);
                 let message = "not judged: a later attempt counts in its place";
                 let note = Finding::note(Code::EarlierAttempt, message);
                 chosen.iter().for_each(|&at| attempt.say(at, note.clone()));
                 continue;
             }
             let parts: Vec<&Part> = chosen.iter().map(|&at| &attempt.parts[at]).collect();
-            let late = parts.iter().any(|it| it.file.late);
+
             let program = match choice {
                 Choice::Program(_) => Some(stage::program(&parts, wanted, scratch)),
                 Choice::Outputs(_) => Some(stage::whole(&parts, &[], scratch)),
@@ -102,15 +113,25 @@ pub fn entries(person: &Person, problems: &Problems, scratch: &Scratch, intake: 
                 Choice::Doubt(_) => None,
             };
             let staged = program.map(|program| match program {
-                Ok(program) => entry(program, late, None),
-                Err(why) => entry(Program::new(&parts[0].item.shown, ""), late, Some(why)),
+                Ok(program) => entry(program, &parts, None),
+                Err(why) => entry(Program::new(&parts[0].item.shown, ""), &parts, Some(why)),
             });
-            attempt.explain(problem, &choice, age > 0);
-            decided.insert(problem, staged);
+            attempt.explain(problem, &choice, age > 0 && !request.every_attempt);
+            series.push(staged);
         }
-        findings.extend(attempt.finish());
+        // A file that several attempts share is spoken of once.
+        let new = Vec::from_iter(
+            attempt.finish().into_iter().filter(|it| age == 0 || !findings.contains(it)),
+        );
+        findings.extend(new);
     }
-    intake.entries.extend(decided.into_values().flatten());
+    for series in decided.into_values() {
+        let attempts = series.len();
+        let numbered = series.into_iter().rev().zip(1..);
+        intake
+            .entries
+            .extend(numbered.filter_map(|(it, attempt)| Some(Entry { attempt, attempts, ..it? })));
+    }
     intake.findings.extend(findings.into_iter().map(|it| it.by(&person.name)));
 }
 

@@ -1,7 +1,7 @@
 //! The names that course sites give to what they were handed.
 
-use super::dates::looks_like_date;
-use super::names::{is_number, key, words};
+use crate::dates::looks_like_date;
+use crate::text::{is_number, key, words};
 
 /// What the name of a file or folder says of it.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -10,7 +10,7 @@ pub struct Label<'a> {
     pub id: &'a str,
     /// A later attempt has a higher one.
     pub stamp: u64,
-    /// As the site wrote it, where only the whole download shows how to read it.
+    /// As the site wrote it. It may take the whole download to show how to read it.
     pub date: &'a str,
     pub late: bool,
     /// What the contestant called it. Empty for a folder or a receipt that the site made.
@@ -104,7 +104,7 @@ pub fn blackboard(name: &str) -> Option<Label<'_>> {
         time.replace(|it: char| it.is_ascii_digit(), "0").eq(TIME).then_some(())?;
         let file = if tail == ".txt" || tail.is_empty() { "" } else { tail.strip_prefix('_')? };
         let stamp = time.replace('-', "").parse().ok()?;
-        Some(Label { who: &name[..at], stamp, file, ..Label::default() })
+        Some(Label { who: &name[..at], stamp, date: time, file, ..Label::default() })
     })
 }
 
@@ -177,7 +177,7 @@ mod tests {
             let label = Label { who: plain, id, date, file, ..Label::default() };
             prop_assert_eq!(brightspace(&name), Some(label));
             let name = format!("{who}_attempt_2025-01-02-03-04-05_{file}");
-            let label = Label { who, stamp: 20250102030405, file, ..Label::default() };
+            let label = Label { who, stamp: 20250102030405, date: "2025-01-02-03-04-05", file, ..Label::default() };
             prop_assert_eq!(blackboard(&name), Some(label));
         }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::item::{Item, Kind};
-use super::{Request, unread};
+use super::{Request, Sheets, unread};
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
 use crate::code::is_header;
 use crate::language::{foreign, inspect_binary};
@@ -51,7 +51,8 @@ impl Place {
 
 struct Lister<'a> {
     request: &'a Request<'a>,
-    roster: Option<PathBuf>,
+    /// The teacher's own, which may lie among the submissions.
+    sheets: Vec<PathBuf>,
     download: Download,
 }
 
@@ -61,8 +62,13 @@ pub fn list(request: &Request) -> Result<Download> {
         |error| refuse(Code::NoSubmissions, format!("can't read the submissions: {error}"));
     let real = request.path.canonicalize().map_err(unreadable)?;
     let name = request.path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
-    let roster = request.roster.and_then(|it| it.canonicalize().ok());
-    let mut lister = Lister { request, roster, download: Download::default() };
+    let Sheets { roster, teams, times, adjust } = request.sheets;
+    let sheets = [roster, teams, times, adjust]
+        .into_iter()
+        .flatten()
+        .flat_map(|it| it.canonicalize())
+        .collect();
+    let mut lister = Lister { request, sheets, download: Download::default() };
     let (top, mut budget) = (Place::default(), Budget::default());
     if real.is_dir() {
         fs::read_dir(&real).map_err(unreadable)?;
@@ -127,8 +133,8 @@ impl Lister<'_> {
         self.download.has_repositories |= place.has_siblings && entries.iter().any(is_git);
         entries.retain(|entry| {
             let path = Some(entry.path());
-            let is_teachers =
-                path == self.roster || self.request.problems.iter().any(|it| it.root == path);
+            let is_teachers = self.sheets.contains(&entry.path())
+                || self.request.problems.iter().any(|it| it.root == path);
             let name = entry.file_name();
             !is_litter(&name.to_string_lossy()) && !leftovers.contains(&name) && !is_teachers
         });

@@ -18,8 +18,14 @@ pub struct Submitter {
     pub email: String,
 }
 
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Submission {
+    pub team: Vec<Submitter>,
+    pub created_at: String,
+}
+
 /// By the name of the submission's folder or file.
-pub type Submitters = BTreeMap<String, Vec<Submitter>>;
+pub type Submitters = BTreeMap<String, Submission>;
 
 /// Whether it is the metadata, this many folders deep.
 pub fn is_metadata(item: &Item, depth: usize) -> bool {
@@ -53,7 +59,7 @@ enum Within {
 /// No tree is built, since the file also holds every test's output for every past attempt.
 fn parse(text: &str) -> Result<Submitters, (usize, String)> {
     use Within::{List, Map};
-    let (mut found, mut path) = (Submitters::new(), Vec::new());
+    let (mut found, mut times, mut path) = (Submitters::new(), BTreeMap::new(), Vec::new());
     for event in Parser::new_from_str(text) {
         let (event, _) = event.map_err(|error| {
             let breaks = text.chars().take(error.marker().index()).filter(|it| *it == '\n');
@@ -67,7 +73,7 @@ fn parse(text: &str) -> Result<Submitters, (usize, String)> {
             Event::MappingStart { .. } => {
                 path.push(Map(None));
                 if let Some((submission, _)) = in_submitter(&path) {
-                    found.entry(submission.to_owned()).or_default().push(Submitter::default());
+                    found.entry(submission.to_owned()).or_default().team.push(Submitter::default());
                 }
                 continue;
             }
@@ -84,7 +90,7 @@ fn parse(text: &str) -> Result<Submitters, (usize, String)> {
             _ => continue,
         };
         if let Some((submission, Some(field))) = in_submitter(&path)
-            && let Some(submitter) = found.get_mut(submission).and_then(|it| it.last_mut())
+            && let Some(submitter) = found.get_mut(submission).and_then(|it| it.team.last_mut())
         {
             match field {
                 "name" => submitter.name.clone_from(&value),
@@ -93,11 +99,17 @@ fn parse(text: &str) -> Result<Submitters, (usize, String)> {
                 _ => {}
             }
         }
+        if let [Map(Some(submission)), Map(Some(key))] = &path[..]
+            && key == "created_at"
+        {
+            times.insert(submission.clone(), value.clone());
+        }
         if let Some(Map(key)) = path.last_mut() {
             // Ruby writes a symbol as `:name`.
             *key = key.is_none().then(|| value.trim_start_matches(':').to_owned());
         }
     }
+    found.iter_mut().for_each(|(name, it)| it.created_at = times.remove(name).unwrap_or_default());
     Ok(found)
 }
 
@@ -132,7 +144,8 @@ mod tests {
                 list.collect::<String>()
             );
             let expected = people.into_iter().map(|(name, student_id)| Submitter { name, student_id, email: String::new() });
-            prop_assert_eq!(parse(&text), Ok([("submission_1".to_owned(), expected.collect())].into()));
+            let expected = Submission { team: expected.collect(), created_at: "2024-09-24 21:26:00 Z".to_owned() };
+            prop_assert_eq!(parse(&text), Ok([("submission_1".to_owned(), expected)].into()));
         }
 
         #[test]

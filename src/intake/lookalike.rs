@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::course;
-use super::dates::looks_like_date;
 use super::files::Download;
 use super::gradescope::METADATA;
 use super::item::Item;
 use super::layout::Layout;
-use super::names::{bracketed_copy, is_number};
+use super::names::bracketed_copy;
+use crate::dates::looks_like_date;
 use crate::model::{Code, Finding};
+use crate::text::is_number;
 
 /// `layout` is the one that was taken, if any.
 pub fn warning(download: &Download, layout: Option<Layout>) -> Option<Finding> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Wanted;
-use super::names::{is_number, joined, words};
+use crate::text::{is_number, joined, words};
 
 /// What people put before a problem's number.
 const NUMBERING_WORDS: [&str; 12] =

@@ -2,13 +2,14 @@
 //!
 //! `files` lists the download, `layout` tells its shape, `owners` and `sites` give each file to a
 //! person, `roster` names them, `attempts` orders their files, and `choose` makes those into
-//! entries and findings.
+//! entries and findings. `times` and `adjust` read what the teacher adds.
 
+mod adjust;
 mod attempts;
 mod choose;
 mod companions;
 mod course;
-mod dates;
+
 mod driver;
 mod files;
 mod gradescope;
@@ -21,9 +22,11 @@ mod names;
 mod owners;
 mod program;
 mod purpose;
+mod reply;
 mod roster;
 mod sites;
 mod stage;
+mod times;
 mod unjudged;
 mod unread;
 mod whole;
@@ -31,11 +34,13 @@ mod whole;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::dates::Clock;
 use crate::language::Catalog;
 use crate::model::{Code, Contestant, Entry, Finding, Include, Problem, Result, Stop};
 use crate::store::Scratch;
 pub use layout::Layout;
 pub use purpose::are_named_after;
+pub use roster::{Moodle, Roster, read as read_roster};
 
 /// A problem that submissions may be for.
 #[derive(Debug)]
@@ -80,11 +85,28 @@ impl Wanted {
     }
 }
 
+/// The teacher's sheets.
+#[derive(Debug, Default)]
+pub struct Sheets {
+    pub roster: Option<PathBuf>,
+    pub teams: Option<PathBuf>,
+    pub times: Option<PathBuf>,
+    pub adjust: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub path: &'a Path,
     pub problems: &'a [Wanted],
     pub layout: Option<Layout>,
-    pub roster: Option<&'a Path>,
+    pub sheets: &'a Sheets,
+    /// Each attempt is an entry, and not only the latest.
+    pub every_attempt: bool,
+    pub clock: &'a Clock,
+    /// A time that can't be read is worth a warning.
+    pub needs_times: bool,
+    /// Whether a name is that of a problem which is not graded now.
+    pub is_elsewhere: &'a dyn Fn(&str) -> bool,
     pub languages: &'a Catalog,
     /// It outlives the grading.
     pub scratch: &'a Scratch,
@@ -94,14 +116,17 @@ pub struct Request<'a> {
 pub struct Intake {
     /// In the gradebook's order.
     pub contestants: Vec<Contestant>,
-    /// In the contestants' order, and at most one for each contestant and problem.
+    /// In the contestants' order, and a contestant's attempts from the earliest.
     pub entries: Vec<Entry>,
     /// The layout, and each file that is not judged. None is an error.
     pub findings: Vec<Finding>,
 }
 
 pub fn find(request: &Request) -> Result<Intake> {
-    let roster = request.roster.map(roster::read).transpose()?;
+    let mut roster = request.sheets.roster.as_deref().map(roster::read).transpose()?;
+    if let (Some(roster), Some(teams)) = (&mut roster, &request.sheets.teams) {
+        roster.add_teams(roster::read(teams)?)?;
+    }
     let problems = names::Problems::new(request.problems);
     let mut download = files::list(request)?;
     let unread: Vec<_> =
@@ -122,16 +147,29 @@ pub fn find(request: &Request) -> Result<Intake> {
         let message = format!("no contestant's work is here; {}", findings[0].message);
         return Err(Finding::error(Code::NoSubmissions, message).at(request.path).into());
     }
+    let listed = roster::Listed::of(&people);
     owners::tell_apart(&mut people);
-    let mut intake = Intake { contestants: Vec::new(), entries: Vec::new(), findings };
-    for mut person in people {
-        attempts::number(&mut person, &problems, &mut intake.findings);
-        let before = (intake.entries.len(), intake.findings.len());
-        choose::entries(&person, &problems, request.scratch, &mut intake);
-        let (entries, findings) = (&intake.entries[before.0..], &mut intake.findings[before.1..]);
-        let unjudged = leftovers::weigh(&person, layout, &problems, entries, findings);
-        let (name, ids, team) = (person.name, person.ids, person.team);
-        intake.contestants.push(Contestant { name, ids, team, unjudged });
+    let directory = listed.directory(&people);
+    for person in &mut people {
+        attempts::number(person, layout, &problems, &mut findings);
     }
-    Ok(intake)
+    times::read_written(&mut people, request, &mut findings);
+    let times = times::Times::read(request, &directory, &problems, &mut findings)?;
+    adjust::apply(&mut people, request, &directory, &problems, &mut findings)?;
+    let has_teams = people.iter().any(|it| it.team.is_some());
+    let mut intake = Intake { contestants: Vec::new(), entries: Vec::new(), findings };
+    let mut faults = Vec::new();
+    for (index, mut person) in people.into_iter().enumerate() {
+        faults.extend(times.give_to_files(index, &mut person, &problems, &mut intake.findings));
+        let before = (intake.entries.len(), intake.findings.len());
+        choose::entries(&person, &problems, request, &mut intake);
+        let (entries, findings) =
+            (&mut intake.entries[before.0..], &mut intake.findings[before.1..]);
+        let unjudged = leftovers::weigh(&person, layout, &problems, entries, findings);
+        faults.extend(times.give_to_entries(index, &person, entries, &mut intake.findings));
+        let page = reply::page(&person, layout, has_teams);
+        let owners::Person { name, ids, team, adjustments, .. } = person;
+        intake.contestants.push(Contestant { name, ids, team, unjudged, adjustments, page });
+    }
+    if faults.is_empty() { Ok(intake) } else { Err(Stop(faults)) }
 }

@@ -2,46 +2,8 @@
 
 use std::collections::HashMap;
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::{Wanted, loose};
-use crate::text::nearest;
-
-/// The words of a name, in lower case and without accents.
-pub fn words(name: &str) -> Vec<String> {
-    let mut plain = String::new();
-    for letter in name.nfkd().flat_map(char::to_lowercase) {
-        match letter {
-            '\u{300}'..='\u{36f}' | '\'' | '’' => {}
-            'ß' => plain.push_str("ss"),
-            'æ' => plain.push_str("ae"),
-            'ø' => plain.push('o'),
-            'ł' => plain.push('l'),
-            'đ' => plain.push('d'),
-            'ı' => plain.push('i'),
-            other => plain.push(other),
-        }
-    }
-    let is_gap = |it: char| it.is_whitespace() || it.is_ascii_punctuation() || "–—".contains(it);
-    plain.split(is_gap).filter(|it| !it.is_empty()).map(str::to_owned).collect()
-}
-
-/// Words run together. Numbers stay apart, so that `p1-1` is not `p11`.
-pub fn joined<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
-    words.into_iter().fold(String::new(), |key, word| {
-        let parts_numbers = key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric);
-        key + if parts_numbers { "." } else { "" } + word
-    })
-}
-
-/// The same for names that differ only in case, accents and separators.
-pub fn key(name: &str) -> String {
-    joined(&words(name))
-}
-
-pub fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())
-}
+use super::{Request, Wanted, loose};
+use crate::text::{excerpt, is_number, joined, key, nearest, suggest, words};
 
 /// `sum (2)` as a browser numbers a second download.
 pub fn bracketed_copy(stem: &str) -> Option<(&str, u32)> {
@@ -119,6 +81,29 @@ impl<'a> Problems<'a> {
     /// The only problem that a name fits, though it is not called that.
     pub fn fitting(&self, name: &str) -> Option<usize> {
         loose::fitting(self.all, name)
+    }
+
+    /// What a sheet's cell names: one problem or, if it is empty, all. `None` if the row is for a
+    /// problem that is not graded now.
+    pub fn in_sheet(&self, cell: &str, request: &Request) -> Result<Option<Option<usize>>, String> {
+        match self.exactly(cell) {
+            None if cell.is_empty() => Ok(Some(None)),
+            None if (request.is_elsewhere)(cell) => Ok(None),
+            None => {
+                let names = || self.all.iter().map(|it| it.name.as_str());
+                // `lab1` is another week's, and no slip for `lab2`.
+                let is_sibling = |name: &&str| {
+                    key(name).trim_end_matches(char::is_numeric)
+                        == key(cell).trim_end_matches(char::is_numeric)
+                };
+                let advice = suggest(
+                    nearest(cell, names().filter(|it| !is_sibling(it))),
+                    format!("there are {}", Vec::from_iter(names()).join(", ")),
+                );
+                Err(format!("there is no problem `{}`; {advice}", excerpt(cell.as_bytes(), 60)))
+            }
+            found => Ok(Some(found)),
+        }
     }
 
     /// Why a name is no problem's, and what to do.

@@ -7,9 +7,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::files::Download;
 use super::item::{Item, Kind};
 use super::layout::{Layout, assignment};
-use super::names::{Problems, bracketed_copy, key};
-use crate::model::{Code, Finding, Result};
-use crate::text::natural_order;
+use super::names::{Problems, bracketed_copy};
+use super::reply::Reply;
+use crate::dates::Moment;
+use crate::model::{Adjustment, Code, Finding, Result};
+use crate::text::{key, natural_order};
 
 #[derive(Debug, Default)]
 pub struct Person {
@@ -18,6 +20,12 @@ pub struct Person {
     /// Its other members have the same files.
     pub team: Option<String>,
     pub files: Vec<Upload>,
+    /// As the roster writes them: when the work came, and a due time of their own.
+    pub handed_in: Option<String>,
+    pub extension: Option<String>,
+    /// Their number in Moodle's worksheet.
+    pub participant: Option<String>,
+    pub adjustments: Vec<Adjustment>,
 }
 
 /// A file, with its folders and name as its owner gave them.
@@ -29,6 +37,11 @@ pub struct Upload {
     /// Later ones are higher.
     pub attempt: u64,
     pub late: bool,
+    /// When it was handed in, as the download writes it.
+    pub written_time: Option<String>,
+    pub time: Option<Moment>,
+    /// How the course site takes a file back to whoever handed this in.
+    pub reply: Option<Reply>,
 }
 
 pub struct Class<'a> {
@@ -76,7 +89,7 @@ pub fn divide(
 
 impl Upload {
     pub fn new(item: Item, problem: Option<usize>) -> Self {
-        Self { item, problem, attempt: 0, late: false }
+        Self { item, problem, attempt: 0, late: false, written_time: None, time: None, reply: None }
     }
 }
 

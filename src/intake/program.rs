@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 
 use super::item::{Item, Kind};
-use super::names::{is_main, words};
+use super::names::is_main;
 use super::owners::Upload;
 use crate::code::{
     EntryPoint, Inclusion, Mentions, Outline, narrow_down, python_modules, shared_ending,
 };
 use crate::model::Syntax;
-use crate::text::{is_draft, read_text};
+use crate::text::{is_draft, read_text, words};
 use crate::units::MIB;
 
 /// A file of such a name is imported by its folder's.
@@ -95,7 +95,7 @@ impl<'a> Part<'a> {
         self.content.get_or_init(|| self.content_of(text()))
     }
 
-    fn is_script(&self) -> bool {
+    pub fn is_script(&self) -> bool {
         matches!(self.entry_point(), EntryPoint::Script(_))
     }
 

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use super::driver::Driver;
 use super::item::Item;
 use super::layout::SITES;
-use super::names::{Problems, key};
+use super::names::Problems;
 use super::program::Part;
 use super::{Request, files};
+use crate::text::key;
 
 pub struct Purposes {
     /// For each file, the problem that its name or folder is for.

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::course::{self, Label};
-use super::dates;
-use super::gradescope::{self, METADATA, Submitter};
+
+use super::gradescope::{self, METADATA, Submission, Submitter};
 use super::item::{Item, Kind};
 use super::layout::Layout;
 use super::names::{Problems, dashed_copy};
 use super::owners::{Class, Upload};
+use super::reply::Reply;
+use crate::dates::{self, Order, Written};
 use crate::model::{Code, Finding, Result};
 use crate::text::read_text;
 use crate::units::MIB;
@@ -32,7 +34,14 @@ impl Class<'_> {
         let labels: Vec<Label> = tops.iter().filter_map(|it| layout.label(it)).collect();
         let users = if layout == Layout::Blackboard { users(&labelled) } else { HashMap::new() };
         let dated = if layout == Layout::Brightspace { dated(&labels) } else { HashMap::new() };
+        let with_files = labels
+            .iter()
+            .zip(&labelled)
+            .filter(|it| !it.0.file.is_empty() || !it.1.folders.is_empty());
+        let with_files = BTreeSet::from_iter(with_files.map(|it| (it.0.who, it.0.stamp)));
         for (mut item, label) in labelled.into_iter().zip(&labels) {
+            let reply = Reply::of(layout, item.top(), label);
+            let written_time = Some(label.date.to_owned()).filter(|it| !it.is_empty());
             let mut attempt = Some(label.stamp);
             let (who, id) = match (users.get(label.who), dated.get(&label.owner())) {
                 (Some((user, full_name)), _) => (user.as_str(), (FULL_NAME, full_name.as_str())),
@@ -55,7 +64,14 @@ impl Class<'_> {
             match (item.folders.first_mut(), label.file) {
                 (Some(_), "") => drop(item.folders.remove(0)),
                 (Some(folder), file) => file.clone_into(folder),
-                (None, "") if layout == Layout::Blackboard => continue,
+                (None, "") if layout == Layout::Blackboard => {
+                    if with_files.contains(&(label.who, label.stamp)) {
+                        continue;
+                    }
+                    let why = "is the receipt of an attempt with no file; if a program was typed \
+                               into Blackboard, it stands in there, so save that as a source";
+                    item.kind = Kind::Unusable(why.to_owned());
+                }
                 (None, "") => {}
                 (None, file) => file.clone_into(&mut item.name),
             }
@@ -65,7 +81,13 @@ impl Class<'_> {
                 item.kind = Kind::Unusable(why.to_owned());
             }
             let attempt = attempt.unwrap_or(0);
-            person.files.push(Upload { attempt, late: label.late, ..Upload::new(item, None) });
+            person.files.push(Upload {
+                attempt,
+                late: label.late,
+                written_time,
+                reply,
+                ..Upload::new(item, None)
+            });
         }
         if layout == Layout::Canvas {
             self.people.values_mut().for_each(|it| number_uploads(&mut it.files, self.problems));
@@ -86,11 +108,16 @@ impl Class<'_> {
         for item in items {
             submissions.entry(item.top().to_owned()).or_default().push(item);
         }
-        for (submission, team) in &submitters {
+        for (submission, Submission { team, created_at }) in &submitters {
             let digits = submission.trim_matches(|it: char| !it.is_ascii_digit());
             let upload = |mut item: Item| {
                 item.folders.drain(..item.folders.len().min(1));
-                Upload { attempt: digits.parse().unwrap_or(0), ..Upload::new(item, None) }
+                let written_time = Some(created_at.clone()).filter(|it| !it.is_empty());
+                Upload {
+                    attempt: digits.parse().unwrap_or(0),
+                    written_time,
+                    ..Upload::new(item, None)
+                }
             };
             let files: Vec<Upload> =
                 submissions.remove(submission).into_iter().flatten().map(upload).collect();
@@ -141,9 +168,24 @@ fn dated<'a>(labels: &[Label<'a>]) -> HashMap<(&'a str, &'a str), Dated<'a>> {
     let orders = dates::likely_orders(&all);
     let each = owners.into_iter().map(|(owner, (names, dates))| {
         let name = names.first().filter(|_| names.len() == 1).copied().unwrap_or(owner.0);
-        (owner, Dated { name, dates: dates::sorted(&Vec::from_iter(dates), &orders) })
+        (owner, Dated { name, dates: sorted(&Vec::from_iter(dates), &orders) })
     });
     each.collect()
+}
+
+/// The dates from the earliest to the latest, unless that is in doubt.
+fn sorted<'a>(dates: &[&'a str], orders: &[Order]) -> Option<Vec<&'a str>> {
+    if dates.len() < 2 {
+        return Some(dates.to_vec());
+    }
+    let sort = |order: &Order| {
+        let read = dates.iter().map(|it| Some((Written::read(it, *order)?, *it)));
+        let read: BTreeSet<_> = read.collect::<Option<_>>()?;
+        Some(Vec::from_iter(read.into_iter().map(|it| it.1)))
+    };
+    let mut readings = orders.iter().map(sort);
+    let first = readings.next()?;
+    if readings.all(|it| it == first) { first } else { None }
 }
 
 /// For each `<assignment>_<user>` of Blackboard, the user and the full name, if that is known.

@@ -101,7 +101,15 @@ impl Judge {
             language: language.map(str::to_owned),
             result: Err(error),
         };
-        let source = match self.source(problem, program, purpose) {
+        let read = self.source(problem, program, purpose).and_then(|source| {
+            let is_taken = refusal(language_name(&source)).is_none();
+            // The reference may do what students must not.
+            if purpose == Purpose::Submission && is_taken {
+                source.check_forbidden(problem, &self.languages)?;
+            }
+            Ok(source)
+        });
+        let source = match read {
             Ok(source) => source,
             Err(SourceError::Unfit(why)) => return failed(None, BuildError::Compile(why)),
             Err(error @ SourceError::Undefined(name)) => {

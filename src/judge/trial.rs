@@ -10,13 +10,14 @@ use crate::model::{
 };
 use crate::sandbox::Ending;
 use crate::store::{Blob, Files};
-use crate::text::excerpt;
+use crate::text::{excerpt, shortened};
 use crate::units::{KIB, millis};
 
 /// A program is stopped this far past its time limit, so that a clear `TLE` shows as one.
 const OVERTIME: f64 = 1.2;
 /// How much of a failed test's standard error a result keeps.
 const STDERR_KEPT: usize = 2048;
+const OUTPUT_KEPT: usize = 1024;
 
 /// A test, ready to judge.
 #[derive(Debug, Clone)]
@@ -90,6 +91,10 @@ pub(super) fn both_ends(text: &str) -> String {
     format!("{start}\n…\n{end}")
 }
 
+fn start_of(output: &Blob) -> Option<String> {
+    Some(shortened(&output.head(OUTPUT_KEPT as u64 + 1).ok()?, OUTPUT_KEPT))
+}
+
 impl Judge {
     pub fn trial(&self, jury: &Jury, solver: &Executable, case: &Case) -> Result<Trial> {
         let problem = case.problem;
@@ -159,6 +164,12 @@ impl Judge {
         let last = runs.pop();
         if let Some(Run { stderr, .. }) = last.as_ref().filter(|_| result.verdict != Verdict::Ac) {
             result.stderr = both_ends(stderr);
+        }
+        // What an interaction leaves is the interactor's.
+        if let Some(run) =
+            last.as_ref().filter(|_| result.verdict != Verdict::Ac && jury.interactor.is_none())
+        {
+            result.output = run.output.as_ref().and_then(start_of);
         }
         let stderr = last.as_ref().map(|run| run.stderr.clone()).unwrap_or_default();
         let ending = last.as_ref().map(|run| run.ending);
@@ -244,6 +255,10 @@ impl Judge {
 
     /// The result of an output that no program printed just now.
     pub fn check_output(&self, jury: &Jury, case: &Case, output: &Blob) -> Result<TestResult> {
-        self.check(jury, case, output, Files::new())?.into_result(case.test)
+        let result = self.check(jury, case, output, Files::new())?.into_result(case.test)?;
+        Ok(TestResult {
+            output: start_of(output).filter(|_| result.verdict != Verdict::Ac),
+            ..result
+        })
     }
 }

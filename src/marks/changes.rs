@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::gradebook::{Cell, Gradebook, format_mark};
+use super::{Cell, Gradebook, format_mark};
 use crate::model::{Code, Finding, Results};
 
 /// A note for each mark or verdict that is not what it was, or one that says none is.
@@ -19,6 +19,12 @@ pub fn changes(old: &Results, new: &Results) -> Vec<Finding> {
             for (column, cell) in book.columns.iter().zip(&row.cells) {
                 cells.insert((&*row.contestant.name, &*column.problem.name), describe(cell));
             }
+            if let Some(total) = row.set_total.and_then(|it| it.mark) {
+                cells.insert(
+                    (&*row.contestant.name, ""),
+                    format!("a total of {}", format_mark(Some(total))),
+                );
+            }
         }
         cells
     }
@@ -28,7 +34,8 @@ pub fn changes(old: &Results, new: &Results) -> Vec<Finding> {
         let [was, is] =
             [&old, &new].map(|cells| cells.get(key).map_or("not listed", String::as_str));
         (was != is).then(|| {
-            Finding::note(Code::GradeChanged, format!("{}: {was} → {is}", key.0)).of(key.1)
+            let note = Finding::note(Code::GradeChanged, format!("{}: {was} → {is}", key.0));
+            if key.1.is_empty() { note } else { note.of(key.1) }
         })
     };
     let found: Vec<Finding> = keys.into_iter().filter_map(change).collect();

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::cell::{Cell, describe, format_mark, rounded};
 use crate::model::{
-    Code, Contestant, Finding, Level, ProblemSummary, Results, SubmissionResult, Verdict,
+    Adjustment, Code, Contestant, Finding, Level, ProblemSummary, Results, SubmissionResult,
 };
-use crate::units::format_decimal;
 
 pub struct Column<'a> {
     pub problem: &'a ProblemSummary,
@@ -13,22 +13,14 @@ pub struct Column<'a> {
     pub most: Option<f64>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Cell<'a> {
-    /// `None` if nothing judgeable was handed in.
-    pub result: Option<&'a SubmissionResult>,
-    /// Weighted and rounded. `None` if it could not be judged, which is never a zero.
-    pub mark: Option<f64>,
-    /// There is no result, though work was handed in.
-    pub is_unjudged: bool,
-}
-
 pub struct Row<'a> {
     pub contestant: &'a Contestant,
     /// One for each column.
     pub cells: Vec<Cell<'a>>,
-    /// `None` if any mark is.
+    /// `None` if any mark is, unless it is set by hand.
     pub total: Option<f64>,
+    /// What stands in place of the marks' sum.
+    pub set_total: Option<&'a Adjustment>,
     /// What was found about their files.
     pub findings: Vec<&'a Finding>,
 }
@@ -38,29 +30,34 @@ pub struct Gradebook<'a> {
     pub rows: Vec<Row<'a>>,
 }
 
-/// Marks are rounded before they are added, so that a row adds up as it is printed.
-fn rounded(mark: f64) -> f64 {
-    (mark * 100.0).round() / 100.0 + 0.0
-}
+impl Row<'_> {
+    pub fn sum(&self, of: impl Fn(&Cell) -> Option<f64>) -> Option<f64> {
+        self.cells.iter().map(of).sum::<Option<f64>>().map(rounded)
+    }
 
-pub fn format_mark(mark: Option<f64>) -> String {
-    mark.map(|mark| format_decimal(mark, 2)).unwrap_or_default()
-}
-
-fn weighted(result: &SubmissionResult, problem: &ProblemSummary) -> Option<f64> {
-    let score = result.score?;
-    Some(rounded(match (problem.points, result.max_score) {
-        (Some(points), Some(most)) if most > 0.0 => score * points / most,
-        _ => score,
-    }))
+    /// What was decided for all problems at once, in words.
+    pub fn overall_changes(&self) -> Vec<String> {
+        let overall = self.contestant.adjustments.iter().filter(|it| it.problem.is_none());
+        let line = |it: &Adjustment| match it.mark.and(self.sum(|it| it.mark)) {
+            Some(sum) => {
+                format!("total: the marks add up to {}, {}", format_mark(Some(sum)), describe(it))
+            }
+            None if it.mark.is_some() => format!("total: {}", describe(it)),
+            None => describe(it),
+        };
+        overall.map(line).collect()
+    }
 }
 
 impl<'a> Gradebook<'a> {
     pub fn of(results: &'a Results) -> Self {
-        let mut by_owner = HashMap::new();
+        let mut by_owner: HashMap<_, Vec<&SubmissionResult>> = HashMap::new();
         let mut most = HashMap::new();
         for result in &results.results {
-            by_owner.insert((result.contestant.as_deref(), result.problem.as_str()), result);
+            by_owner
+                .entry((result.contestant.as_deref(), result.problem.as_str()))
+                .or_default()
+                .push(result);
             most.extend(result.max_score.map(|it| (result.problem.as_str(), it)));
         }
         let mut findings: HashMap<_, Vec<_>> = HashMap::new();
@@ -73,15 +70,29 @@ impl<'a> Gradebook<'a> {
         let row = |contestant: &'a Contestant| {
             let name = Some(contestant.name.as_str());
             let cell = |problem: &'a ProblemSummary| {
-                let result = by_owner.get(&(name, problem.name.as_str())).copied();
-                let mark = result.map_or(absent, |it| weighted(it, problem));
-                let is_unjudged = result.is_none() && contestant.unjudged.contains(&problem.name);
-                Cell { result, mark, is_unjudged }
+                let attempts =
+                    by_owner.get(&(name, problem.name.as_str())).into_iter().flatten().copied();
+                let cell = |result| Cell::of_attempt(result, contestant, problem, absent);
+                let others =
+                    attempts.clone().filter(|it| it.superseded).map(|it| cell(Some(it))).collect();
+                Cell {
+                    others,
+                    ..cell(attempts.into_iter().rfind(|it| !it.superseded))
+                        .adjusted(contestant, problem)
+                }
             };
             let cells: Vec<Cell> = results.problems.iter().map(cell).collect();
-            let total: Option<f64> = cells.iter().map(|cell| cell.mark).sum();
-            let total = absent.and(total).map(rounded);
-            Row { contestant, cells, total, findings: findings.remove(&name).unwrap_or_default() }
+            let set_total =
+                contestant.adjustments.iter().find(|it| it.problem.is_none() && it.mark.is_some());
+            let sum = || cells.iter().map(|cell| cell.mark).sum::<Option<f64>>();
+            let total = absent.and(set_total.map_or_else(sum, |it| it.mark)).map(rounded);
+            Row {
+                contestant,
+                cells,
+                total,
+                set_total,
+                findings: findings.remove(&name).unwrap_or_default(),
+            }
         };
         let column = |problem: &'a ProblemSummary| Column {
             problem,
@@ -94,7 +105,7 @@ impl<'a> Gradebook<'a> {
     }
 
     pub fn most(&self) -> Option<f64> {
-        self.columns.iter().map(|column| column.most).sum()
+        self.columns.iter().map(|column| column.most).sum::<Option<f64>>().map(rounded)
     }
 
     /// The headings of the contestants' ids, in the order first met.
@@ -108,26 +119,39 @@ impl<'a> Gradebook<'a> {
         headings
     }
 
+    fn lines(
+        &self,
+        row: &Row,
+        words: impl Fn(&Cell, &ProblemSummary) -> Vec<String>,
+    ) -> Vec<String> {
+        let of_cell = |(Column { problem, .. }, cell): (&Column, &Cell)| {
+            let words = words(cell, problem);
+            (!words.is_empty()).then(|| format!("{}: {}", problem.name, words.join(", ")))
+        };
+        self.columns
+            .iter()
+            .zip(&row.cells)
+            .filter_map(of_cell)
+            .chain(row.overall_changes())
+            .collect()
+    }
+
+    /// What lateness, the choice of an attempt and the teacher did to a row's marks.
+    pub fn changes(&self, row: &Row) -> Vec<String> {
+        let has_rules =
+            |it: &Column| it.problem.deadline.is_some() || !it.problem.attempts.is_latest();
+        // That a course site calls work late changes nothing.
+        if !self.columns.iter().any(has_rules) && row.contestant.adjustments.is_empty() {
+            return Vec::new();
+        }
+        self.lines(row, |cell, problem| cell.changes(problem))
+    }
+
     /// Why a row is not simply what the tests gave.
     pub fn notes(&self, row: &Row) -> Vec<String> {
-        let of_cell = |(column, cell): (&Column, &Cell)| {
-            let words = match cell.result {
-                None if cell.is_unjudged => vec!["handed in but not judged"],
-                None if cell.mark.is_none() => vec!["not judged"],
-                None => vec!["nothing to judge"],
-                Some(result) => {
-                    let verdict = [Verdict::Ce, Verdict::Je]
-                        .contains(&result.verdict)
-                        .then(|| result.verdict.meaning());
-                    verdict.into_iter().chain(result.late.then_some("late")).collect()
-                }
-            };
-            (!words.is_empty()).then(|| format!("{}: {}", column.problem.name, words.join(", ")))
-        };
         let warnings = row.findings.iter().filter(|finding| finding.level != Level::Note);
-
-        let of_cells = self.columns.iter().zip(&row.cells).filter_map(of_cell);
         let team = row.contestant.team.iter().map(|it| format!("team: {it}"));
+        let of_cells = self.lines(row, |cell, problem| cell.remarks(problem));
         team.chain(of_cells).chain(warnings.map(|it| it.with_path())).collect()
     }
 }

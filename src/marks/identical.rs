@@ -10,8 +10,11 @@ use crate::model::{Code, Finding, Results, SubmissionResult};
 pub fn identical(results: &Results) -> Vec<Vec<&SubmissionResult>> {
     let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut first_seen = HashMap::new();
-    for (index, result) in
-        results.results.iter().enumerate().filter(|(_, it)| it.contestant.is_some())
+    for (index, result) in results
+        .results
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.contestant.is_some() && !it.superseded)
     {
         if let Some(digest) = result.digest {
             sets.entry(*first_seen.entry((&result.problem, digest)).or_insert(index))

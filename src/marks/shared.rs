@@ -49,7 +49,7 @@ fn most_share(results: &[&SubmissionResult], noun: &str) -> Option<Finding> {
 }
 
 /// What is the same for all who fail in this way, and what the teacher should check.
-fn failure(result: &SubmissionResult) -> Option<(String, &'static str)> {
+pub(super) fn failure(result: &SubmissionResult) -> Option<(String, &'static str)> {
     const SETUP: &str = "check that the libraries, files and flags that the course uses are here";
     if result.verdict == Verdict::Ce {
         return Some((format!("compile error: {}", complaint(&result.message)?), SETUP));

@@ -12,6 +12,8 @@ pub struct Assignment {
     pub memcheck: bool,
     /// An input is a call of a Python function, and its answer is the value.
     pub calls: bool,
+    /// Pieces of code that a hand-in must do without.
+    pub forbidden: Vec<String>,
     /// By language, in place of its own.
     pub flags: BTreeMap<String, Vec<String>>,
     pub project: Option<Project>,

@@ -42,6 +42,10 @@ codes! {
     LooseName ProjectFile LeftOut SplitProblem
     EarlierAttempt SeveralFiles SameContestant NothingHandedIn Identical GradeChanged NoChange
     UnknownNaming UnconfirmedId Team SharedFailure NoChosenTests
+    // Times, marks and the course site
+    Settings BadTimes BadAdjustment NoTime HighMark BadSheet SheetScale NotUploaded ReplacedMark NoPage
+    // Standings
+    BadRuns PendingRuns UncountedRuns
     // Assignments
     Prompts Optimisation NotMemchecked NeedsNetwork UnlistedTest DisabledTest BadTestFile
     // `stress` and `audit`

@@ -1,7 +1,8 @@
 use parking_lot::Mutex;
 
 use super::{
-    Contestant, Finding, ProblemSummary, Results, Shard, SubmissionResult, TaskKind, Worker,
+    Contestant, Finding, OpenTest, ProblemSummary, Rank, Results, Scoreboard, Shard,
+    SubmissionResult, TaskKind, Worker,
 };
 
 /// What a batch tells its reports. Problems, results and findings arrive in their final order,
@@ -27,6 +28,12 @@ pub enum Event {
     Step,
     Result(SubmissionResult),
     Finding(Finding),
+    /// Comes once for each test that some program failed, in no fixed order.
+    FailedTest {
+        problem: String,
+        test: OpenTest,
+    },
+    Standings(Scoreboard, Vec<Rank>),
 }
 
 /// Whoever follows a run as it goes.
@@ -62,6 +69,16 @@ impl<'a> Recorder<'a> {
             Event::Contestant(contestant) => results().contestants.push(contestant),
             Event::Result(result) => results().results.push(result),
             Event::Finding(finding) => results().findings.push(finding),
+            Event::FailedTest { problem, test } => {
+                if let Some(summary) = results().problems.iter_mut().rfind(|it| it.name == problem)
+                {
+                    summary.add_failed_test(test);
+                }
+            }
+            Event::Standings(scoreboard, standings) => {
+                let mut results = results();
+                (results.scoreboard, results.standings) = (Some(scoreboard), standings);
+            }
         }
     }
 }

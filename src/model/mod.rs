@@ -7,10 +7,12 @@ mod finding;
 mod kind;
 mod language;
 mod limits;
+mod marking;
 mod problem;
 mod program;
 mod results;
 mod scoring;
+mod standings;
 mod stop;
 mod verdict;
 
@@ -24,6 +26,7 @@ pub use finding::{Finding, Level};
 pub use kind::{Checking, CompareMode, Comparison, Io, Kind, Passes};
 pub use language::{Dialect, LanguageSpec, Syntax, Words};
 pub use limits::{Limits, TimeLimit, Timing};
+pub use marking::{Adjustment, Attempts, Deadline, Period, Rate};
 pub use problem::{
     Answers, Feedback, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Recipe, Test,
     TestSetup,
@@ -37,5 +40,6 @@ pub use results::{
     Shard, SubmissionResult, TaskKind, TestResult, Worker,
 };
 pub use scoring::{Acceptance, FULL_SCORE, Group, MaxScore, Scorer, Scoring, Worth};
+pub use standings::{Competitor, Contest, ContestRun, Effort, Rank, Rules, Ruling, Scoreboard};
 pub use stop::{Result, Stop};
 pub use verdict::Verdict;

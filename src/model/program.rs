@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::SubmissionResult;
 use super::{Dialect, Verdict};
+use crate::dates::Moment;
 
 /// A source file, a folder of sources, or an executable.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -79,8 +81,26 @@ pub struct Entry {
     /// No other contestant's file lies beside it, since what lies beside it can be built with it.
     pub program: Program,
     pub late: bool,
+    pub time: Option<Moment>,
+    /// Its place among the attempts at the problem, from 1, and how many those are.
+    pub attempt: usize,
+    pub attempts: usize,
     /// Why this machine could not get at the work. It is then `JE`, and `program` is only a name.
     pub fault: Option<String>,
+}
+
+impl Entry {
+    /// The result of its program, as its owner's.
+    pub fn claim(&self, result: SubmissionResult) -> SubmissionResult {
+        SubmissionResult {
+            contestant: Some(self.contestant.clone()),
+            late: self.late,
+            time: self.time,
+            attempt: Some(self.attempt),
+            attempts: Some(self.attempts),
+            ..result
+        }
+    }
 }
 
 /// A program that the jury wrote, and what it must earn.

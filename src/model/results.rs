@@ -5,7 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompareMode, Finding, Verdict};
+use super::{Adjustment, Attempts, CompareMode, Deadline, Finding, Rank, Scoreboard, Verdict};
+use crate::dates::Moment;
 use crate::digest::Digest;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -26,6 +27,10 @@ pub struct Results {
     /// Those that ran its jobs, under `--nats`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub workers: Vec<Worker>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoreboard: Option<Scoreboard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standings: Vec<Rank>,
 }
 
 /// What was asked for. Results that are merged are of the last kind among them.
@@ -43,6 +48,7 @@ pub enum TaskKind {
     /// Of `grade`: who handed in what.
     DryRun,
     Grade,
+    Standings,
 }
 
 /// Which share of a larger run this is, and the order of the whole.
@@ -83,6 +89,8 @@ impl Default for Results {
             findings: Vec::new(),
             shard: None,
             workers: Vec::new(),
+            scoreboard: None,
+            standings: Vec::new(),
         }
     }
 }
@@ -102,12 +110,27 @@ pub struct ProblemSummary {
     /// What full marks are worth in the gradebook.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Deadline>,
+    #[serde(default, skip_serializing_if = "Attempts::is_latest")]
+    pub attempts: Attempts,
     /// Its name's extension tells its markup.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub statement: Option<Document>,
     /// The samples, and the tests that were revealed. Contestants may see nothing of the others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub open_tests: Vec<OpenTest>,
+    /// The tests that some program failed, in the order of their names. For the jury alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_tests: Vec<OpenTest>,
+}
+
+impl ProblemSummary {
+    pub fn add_failed_test(&mut self, test: OpenTest) {
+        if let Err(place) = self.failed_tests.binary_search_by(|it| it.name.cmp(&test.name)) {
+            self.failed_tests.insert(place, test);
+        }
+    }
 }
 
 /// A file's name and its text, which ends in `…` if it was cut short.
@@ -140,6 +163,11 @@ pub struct Contestant {
     /// The problems with no result, though they handed in work that may be for them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unjudged: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
+    /// The path in a ZIP by which the course site gives a page to them. A team may share one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -165,9 +193,21 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupResult>,
     /// Every selected test, in test order. All are `SKIP` when the build failed.
     pub tests: Vec<TestResult>,
-    /// The course site calls it late.
+    /// It came after its due time and grace, or else the course site calls it late.
     #[serde(default)]
     pub late: bool,
+    /// When it was handed in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<Moment>,
+    /// Its place among its owner's attempts at the problem, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<usize>,
+    /// How many those are, judged or not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<usize>,
+    /// Another attempt counts in its place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub superseded: bool,
     /// The same for identical submissions, whatever their names and line ends.
     #[serde(default)]
     pub digest: Option<Digest>,
@@ -237,6 +277,9 @@ pub struct TestResult {
     /// The modes of comparison that allow prompts, and would accept this wrong answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub passes_under: Vec<CompareMode>,
+    /// The start of what the program printed, kept when the test failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     /// Both ends of the program's standard error, kept when the test failed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,

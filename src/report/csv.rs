@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::marks::{Gradebook, format_mark};
-use crate::model::Results;
+use crate::model::{Rank, Results, Rules, Scoreboard};
 use crate::text::printable;
 use crate::units::format_decimal;
 
@@ -80,10 +80,52 @@ fn programs(results: &Results, number: impl Fn(String) -> String) -> Vec<Vec<Str
     [headings.map(text).to_vec()].into_iter().chain(rows).collect()
 }
 
+fn scoreboard(
+    board: &Scoreboard,
+    ranks: &[Rank],
+    number: impl Fn(String) -> String,
+) -> Vec<Vec<String>> {
+    let is_icpc = board.rules == Rules::Icpc;
+    let of_problem = |name: &String| {
+        if is_icpc {
+            vec![format!("{name} tries"), format!("{name} minute")]
+        } else {
+            vec![name.clone()]
+        }
+    };
+    let headings =
+        ["rank", "contestant", "solved", "penalty", "score"].map(str::to_owned).into_iter();
+    let headings =
+        headings.chain(board.problems.iter().flat_map(of_problem)).map(|it| text(&it)).collect();
+    let score = |it: f64| number(format_decimal(it, 6));
+    let rows = ranks.iter().map(|rank| {
+        let cells = rank.problems.iter().flat_map(|it| match is_icpc {
+            true => {
+                vec![it.tries.to_string(), it.minute.map(|it| it.to_string()).unwrap_or_default()]
+            }
+            false => vec![score(it.score)],
+        });
+        let Rank { rank: place, contestant, solved, penalty, .. } = rank;
+        [
+            place.to_string(),
+            text(contestant),
+            solved.to_string(),
+            penalty.to_string(),
+            score(rank.score),
+        ]
+        .into_iter()
+        .chain(cells)
+        .collect()
+    });
+    [headings].into_iter().chain(rows).collect()
+}
+
 pub fn render(results: &Results, book: &Gradebook, dialect: Dialect) -> io::Result<String> {
     let (separator, point) = if dialect == Dialect::Comma { (b',', ".") } else { (b';', ",") };
     let number = |digits: String| digits.replace('.', point);
-    let table = if results.contestants.is_empty() {
+    let table = if let Some(board) = &results.scoreboard {
+        scoreboard(board, &results.standings, number)
+    } else if results.contestants.is_empty() {
         programs(results, number)
     } else {
         gradebook(book, number)

@@ -42,6 +42,7 @@ pub fn of_test(test: &TestResult, problem: &ProblemSummary) -> TestResult {
         transcript: test.transcript.clone(),
         diff: test.diff.clone(),
         stderr: test.stderr.clone(),
+        output: test.output.clone(),
         ..bare
     }
 }
@@ -57,6 +58,9 @@ pub fn of_result(result: &SubmissionResult, problem: &ProblemSummary) -> Submiss
         groups: result.groups.clone(),
         tests: result.tests.iter().map(|test| of_test(test, problem)).collect(),
         late: result.late,
+        time: result.time,
+        attempt: result.attempt,
+        attempts: result.attempts,
         sources: result.sources.clone(),
         ..SubmissionResult::new(&result.problem, &result.submission, result.verdict)
     }

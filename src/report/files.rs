@@ -5,17 +5,19 @@ use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use rustix::fs::Access;
 
 use super::console::send;
-use super::{Dialect, csv, gradescope, html, junit, markdown};
+use super::{Dialect, csv, gradescope, html, json, junit, markdown};
 use crate::marks::Gradebook;
-use crate::model::Results;
+use crate::model::{Code, Finding, Results};
 use crate::store::{replace, temporary_in};
 use crate::text::printable;
+use crate::upload::GradeSheet;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub enum Format {
     Json,
     Junit,
@@ -25,10 +27,12 @@ pub enum Format {
     Html,
     /// A folder of pages.
     Feedback,
+    FeedbackZip,
+    Upload(Arc<GradeSheet>),
 }
 
 impl Format {
-    fn name(self) -> &'static str {
+    fn name(&self) -> &'static str {
         match self {
             Self::Json => "JSON",
             Self::Junit => "JUnit",
@@ -36,22 +40,57 @@ impl Format {
             Self::Csv(_) => "CSV",
             Self::Gradescope => "Gradescope",
             Self::Html => "HTML",
-            Self::Feedback => "feedback",
+            Self::Feedback | Self::FeedbackZip => "feedback",
+            Self::Upload(_) => "upload",
         }
     }
 
-    fn destination(self, path: &Path) -> io::Result<Destination> {
-        if self == Self::Feedback { Destination::folder(path) } else { Destination::of(path) }
+    /// A file with no place for errors is left as it was by a run that has nothing to put in it, so
+    /// that a mistyped path can't cost last week's gradebook.
+    pub(super) fn is_due(&self, results: &Results) -> bool {
+        match self {
+            Self::Csv(_) => !results.problems.is_empty() || results.scoreboard.is_some(),
+            Self::FeedbackZip | Self::Upload(_) => {
+                !results.problems.is_empty()
+                    && !results.contestants.is_empty()
+                    && !results.findings.iter().any(|it| it.code == Code::Interrupted)
+            }
+            _ => true,
+        }
     }
 
-    pub(super) fn write(self, results: &Results, book: &Gradebook, path: &Path) -> io::Result<()> {
+    /// What the file will lack.
+    pub(super) fn remarks(&self, results: &Results) -> Vec<Finding> {
+        let book = || Gradebook::of(results);
+        match self {
+            Self::Upload(sheet) => sheet
+                .check_scale(book().most())
+                .into_iter()
+                .chain(sheet.fill(&book()).findings)
+                .collect(),
+            Self::FeedbackZip => html::returning::without_page(&book()),
+            _ => Vec::new(),
+        }
+    }
+
+    fn destination(&self, path: &Path) -> io::Result<Destination> {
+        if matches!(self, Self::Feedback) {
+            Destination::folder(path)
+        } else {
+            Destination::of(path)
+        }
+    }
+
+    pub(super) fn write(&self, results: &Results, book: &Gradebook, path: &Path) -> io::Result<()> {
         let text = match self {
-            Self::Json => serde_json::to_string_pretty(results)? + "\n",
+            Self::Json => json::render(results, book)?,
             Self::Junit => junit::render(results).map_err(io::Error::other)?,
             Self::Markdown => markdown::render(results, book),
-            Self::Csv(dialect) => csv::render(results, book, dialect)?,
+            Self::Csv(dialect) => csv::render(results, book, *dialect)?,
             Self::Gradescope => gradescope::render(book)?,
             Self::Html => html::render(results, book)?,
+            Self::Upload(sheet) => return Destination::of(path)?.write(&sheet.fill(book).bytes),
+            Self::FeedbackZip => return Destination::of(path)?.write(&html::returning::zip(book)?),
             Self::Feedback => {
                 let write = |name: &str, page: &str| {
                     replace(&path.join(name), |file| file.write_all(page.as_bytes()))
@@ -205,11 +244,11 @@ pub fn is_stdout(path: &Path) -> bool {
 pub fn check(files: &[(Format, PathBuf)]) -> Result<(), WriteError> {
     let mut taken: Vec<(Format, Destination)> = Vec::new();
     for (format, path) in files.iter().cloned() {
-        let failed = |cause| WriteError::File { format, path: path.clone(), cause };
+        let failed = |cause| WriteError::File { format: format.clone(), path: path.clone(), cause };
         let destination = format.destination(&path).map_err(failed)?;
         destination.probe().map_err(failed)?;
-        if let Some(&(first, _)) = taken.iter().find(|(_, it)| it.clashes_with(&destination)) {
-            return Err(WriteError::Clash { first, second: format, path });
+        if let Some((first, _)) = taken.iter().find(|(_, it)| it.clashes_with(&destination)) {
+            return Err(WriteError::Clash { first: first.clone(), second: format, path });
         }
         taken.push((format, destination));
     }

@@ -56,10 +56,7 @@ pub fn result(name: &str, marks: &str) -> SubmissionResult {
         reproduce: verdict.map(|_| format!("judge run sum {name}")),
         groups: Vec::new(),
         tests,
-        late: false,
-        warnings: String::new(),
-        digest: None,
-        sources: Vec::new(),
+        ..SubmissionResult::default()
     }
 }
 

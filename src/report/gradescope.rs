@@ -90,6 +90,7 @@ pub fn render(book: &Gradebook) -> io::Result<String> {
             "output_format": "text",
             "visibility": "visible",
         });
+        // Gradescope takes the total in place of their sum.
         for (key, value) in [("score", cell.mark), ("max_score", column.most)] {
             if let Some(value) = value.filter(|_| total.is_some()) {
                 entry[key] = json!(value);

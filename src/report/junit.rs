@@ -1,5 +1,6 @@
 //! JUnit XML: a suite per submission and a case per test, then a suite of the findings.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
@@ -7,21 +8,54 @@ use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStat
 use super::console::Page;
 use super::evidence::{Evidence, failed_outside_tests};
 use super::line::{Line, unstyled};
-use super::subtasks;
 use super::summary::{self, level_name, place};
+use crate::marks::Gradebook;
 use crate::model::{Code, Finding, Level, Results, SubmissionResult, TestResult, Verdict};
+use crate::score::subtasks;
 use crate::text::{excerpt, printable};
 
 const EVIDENCE: Evidence = Evidence { page: Page::LOG, in_full: true };
 const LONGEST_MESSAGE: usize = 500;
 
+/// For each result of a class, its earned and final marks and what lies between.
+fn marks(book: &Gradebook) -> HashMap<*const SubmissionResult, Vec<(String, String)>> {
+    let mut all = HashMap::new();
+    for (column, counted) in book.rows.iter().flat_map(|row| book.columns.iter().zip(&row.cells)) {
+        for cell in counted.others.iter().chain([counted]) {
+            let Some(result) = cell.result else { continue };
+            let [earned, mark] = [cell.earned, cell.mark]
+                .map(|it| it.map(|it| summary::out_of(it, column.most)).unwrap_or_default());
+            let changes = printable(&cell.changes(column.problem).join(", ")).into_owned();
+            let superseded = if result.superseded { "true" } else { "" }.to_owned();
+            let properties = [
+                ("earned", earned),
+                ("changes", changes),
+                ("mark", mark),
+                ("superseded", superseded),
+            ];
+            all.insert(
+                std::ptr::from_ref(result),
+                properties
+                    .into_iter()
+                    .filter(|it| !it.1.is_empty())
+                    .map(|it| (it.0.to_owned(), it.1))
+                    .collect(),
+            );
+        }
+    }
+    all
+}
+
 pub fn render(results: &Results) -> Result<String, SerializeError> {
+    let mut marks = marks(&Gradebook::of(results));
     let (failures, findings) = summary::failures(results);
     let mut failures = failures.into_iter();
     let mut suites = Vec::new();
     for result in &results.results {
         let failure = result.falls_short().then(|| failures.next()).flatten();
-        suites.push(submission_suite(result, &failure.map(|it| it.reasons).unwrap_or_default()));
+        let mut suite = submission_suite(result, &failure.map(|it| it.reasons).unwrap_or_default());
+        suite.add_properties(marks.remove(&std::ptr::from_ref(result)).unwrap_or_default());
+        suites.push(suite);
     }
     if !findings.is_empty() {
         let mut suite = TestSuite::new("findings");
@@ -65,7 +99,7 @@ fn submission_suite(result: &SubmissionResult, reasons: &[&Finding]) -> TestSuit
     if let Some(score) = summary::score(result) {
         suite.add_property(("score", score.as_str()));
     }
-    for group in subtasks::of(result) {
+    for group in subtasks(result) {
         let Some(score) = group.score.map(|it| summary::out_of(it, group.max_score)) else {
             continue;
         };

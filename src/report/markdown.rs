@@ -8,10 +8,10 @@ use std::collections::HashMap;
 use super::console::Page;
 use super::evidence::Evidence;
 use super::line::{Line, unstyled};
-use super::subtasks;
 use super::summary::{self, Failure, Standing, level_name, place};
+use super::{standings, subtasks};
 use crate::marks::{Gradebook, Row, format_mark};
-use crate::model::{Finding, ProblemSummary, Results, SubmissionResult, Verdict};
+use crate::model::{Finding, ProblemSummary, Rank, Results, Scoreboard, SubmissionResult, Verdict};
 use crate::text::excerpt;
 use crate::units::count;
 
@@ -31,8 +31,11 @@ pub fn render(results: &Results, book: &Gradebook) -> String {
     findings.sort_by_key(|finding| finding.level);
     page += &section("Failures", "failure", failures.iter().map(failure).collect());
     page += &section("Findings", "finding", findings.into_iter().map(finding).collect());
-    if !results.contestants.is_empty() {
+    if let Some(board) = &results.scoreboard {
+        page + &section("Standings", "contestant", scoreboard_rows(board, &results.standings))
+    } else if !results.contestants.is_empty() {
         page + &section("Gradebook", "contestant", gradebook_rows(book))
+            + &section("Changes to marks", "change", change_rows(book))
     } else if results.results.is_empty() {
         page + &section("Problems", "problem", problem_rows(&results.problems))
     } else {
@@ -76,6 +79,41 @@ fn gradebook_rows(book: &Gradebook) -> Vec<String> {
         format!("{}| {} |{marks}\n", std::mem::take(&mut head), cell(&row.contestant.name))
     };
     book.rows.iter().map(line).collect()
+}
+
+fn change_rows(book: &Gradebook) -> Vec<String> {
+    let of_row = |row: &Row| {
+        Vec::from_iter(
+            book.changes(row)
+                .iter()
+                .map(|it| format!("\n- {} {}", code(&row.contestant.name), code(it))),
+        )
+    };
+    let mut rows = Vec::from_iter(book.rows.iter().flat_map(of_row));
+    rows.last_mut().into_iter().for_each(|it| it.push('\n'));
+    rows
+}
+
+fn scoreboard_rows(board: &Scoreboard, ranks: &[Rank]) -> Vec<String> {
+    let totals = standings::total_headings(board.rules).iter().map(|it| it.to_string());
+    let headings = Vec::from_iter(totals.chain(board.problems.iter().map(|it| cell(it))));
+    let mut head = format!(
+        "\n| rank | contestant | {} |\n| ---: | --- |{}\n",
+        headings.join(" | "),
+        " ---: |".repeat(headings.len())
+    );
+    let line = |rank: &Rank| {
+        let mut cells = standings::totals(rank, board.rules);
+        cells.extend(rank.problems.iter().map(|it| standings::cell(it, board.rules)));
+        format!(
+            "{}| {} | {} | {} |\n",
+            std::mem::take(&mut head),
+            rank.rank,
+            cell(&rank.contestant),
+            cells.join(" | ")
+        )
+    };
+    ranks.iter().map(line).collect()
 }
 
 fn icon(standing: Standing) -> &'static str {

@@ -43,6 +43,14 @@ impl Reporter {
         Ok(Self { files, stream, progress, state: Mutex::new(state) })
     }
 
+    /// What is to be said of the files, beyond what the results already say.
+    pub fn remarks(&self, results: &Results) -> Vec<Finding> {
+        let due = self.files.iter().filter(|(format, _)| format.is_due(results));
+        due.flat_map(|(format, _)| format.remarks(results))
+            .filter(|it| !results.findings.contains(it))
+            .collect()
+    }
+
     /// Prints the closing part, and writes every file that can be written.
     pub fn finish(self, results: &Results, book: &Gradebook) -> Vec<WriteError> {
         self.progress.clear();
@@ -50,10 +58,7 @@ impl Reporter {
         let closing = terminal.closing(results, book);
         let printed = self.stream.print(&closing.report).and(Stream::Stderr.print(&closing.aside));
         let print_error = print_error.or(printed.err()).map(WriteError::Print);
-        // A mistyped path must not cost last week's gradebook. JSON and JUnit carry the error.
-        let has_news = !results.problems.is_empty();
-        let due =
-            self.files.iter().filter(|(format, _)| has_news || !matches!(format, Format::Csv(_)));
+        let due = self.files.iter().filter(|(format, _)| format.is_due(results));
         let unwritten = due.cloned().filter_map(|(format, path)| {
             let cause = format.write(results, book, &path).err()?;
             Some(WriteError::File { format, path, cause })
@@ -89,7 +94,12 @@ impl Sink for Reporter {
                     print_error.get_or_insert(error);
                 }
             }
-            Event::Contestant(_) | Event::Finding(_) | Event::Shard(_) | Event::Workers(_) => {}
+            Event::Contestant(_)
+            | Event::Finding(_)
+            | Event::Shard(_)
+            | Event::Workers(_)
+            | Event::FailedTest { .. }
+            | Event::Standings(..) => {}
         }
     }
 }

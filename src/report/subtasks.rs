@@ -8,36 +8,11 @@ use super::line::{BOLD, CYAN, DIM, GREEN, Line, PLAIN};
 use super::summary::{self, out_of};
 use super::table::{self, Align};
 use crate::model::{GroupResult, SubmissionResult, Verdict};
+use crate::score::subtasks;
 use crate::units::format_decimal;
 
 const WIDEST_NAME: usize = 30;
 const WIDEST_HEAD: usize = 14;
-
-/// The innermost subtasks that make up the score, none of them twice. Empty where they would
-/// say no more than the score does.
-pub fn of(result: &SubmissionResult) -> Vec<&GroupResult> {
-    let all: Vec<_> = result.groups.iter().filter(|group| group.subtask).collect();
-    let mut shown = innermost(&all);
-    if shown.len() == 1 && shown[0].barred_by.is_none() {
-        shown.clear();
-    }
-    shown
-}
-
-/// `groups` has each parent just before those inside it.
-fn innermost<'a>(mut groups: &[&'a GroupResult]) -> Vec<&'a GroupResult> {
-    let mut found = Vec::new();
-    while let [group, rest @ ..] = groups {
-        let prefix = format!("{}/", group.name);
-        let inside = rest.iter().take_while(|it| it.name.starts_with(&prefix)).count();
-        let parts = innermost(&rest[..inside]);
-        let sum = parts.iter().map(|it| it.max_score).sum::<Option<f64>>();
-        let add_up = sum.zip(group.max_score).is_none_or(|(sum, most)| (sum - most).abs() < 1e-6);
-        found.extend(if add_up && !parts.is_empty() { parts } else { vec![*group] });
-        groups = &rest[inside..];
-    }
-    found
-}
 
 /// For the results of one problem: a row per subtask for one program, else a row per program.
 pub fn table(results: &[SubmissionResult], page: Page) -> Vec<Line> {
@@ -49,7 +24,7 @@ pub fn table(results: &[SubmissionResult], page: Page) -> Vec<Line> {
 }
 
 fn list(result: &SubmissionResult, page: Page) -> Vec<Line> {
-    let groups = of(result);
+    let groups = subtasks(result);
     if groups.is_empty() {
         return Vec::new();
     }
@@ -89,7 +64,7 @@ fn cell(group: &GroupResult) -> Line {
 }
 
 fn grid(results: &[SubmissionResult], page: Page) -> Vec<Line> {
-    let groups = results.iter().map(of).find(|it| !it.is_empty()).unwrap_or_default();
+    let groups = results.iter().map(subtasks).find(|it| !it.is_empty()).unwrap_or_default();
     let Some(first) = groups.first() else { return Vec::new() };
     let folder = first.name.rfind('/').map_or("", |end| &first.name[..=end]);
     let folder = if groups.iter().all(|it| it.name.starts_with(folder)) { folder } else { "" };
@@ -156,7 +131,10 @@ mod tests {
     fn no_points_are_shown_twice_or_left_out() {
         let names = [("a", 3.0), ("a/x", 1.0), ("a/y", 2.0), ("b", 5.0), ("b/x", 1.0)];
         let result = scored(&names.map(|(name, most)| (name.to_owned(), Some(most))));
-        assert_eq!(Vec::from_iter(of(&result).iter().map(|it| &it.name)), ["a/x", "a/y", "b"]);
+        assert_eq!(
+            Vec::from_iter(subtasks(&result).iter().map(|it| &it.name)),
+            ["a/x", "a/y", "b"]
+        );
     }
 
     #[test]

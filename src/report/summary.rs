@@ -82,6 +82,9 @@ pub fn summarise(results: &Results) -> Summary {
             written => Some(format!("{} written", count(written, "file"))),
         },
         TaskKind::List => Some(problems),
+        TaskKind::Standings => {
+            Some(format!("{} ranked", count(results.standings.len(), "contestant")))
+        }
         TaskKind::Stress if coded(Code::Counterexample) > 0 => {
             Some("a failing input was found".to_owned())
         }

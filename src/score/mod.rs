@@ -4,10 +4,12 @@ mod decider;
 mod expectation;
 #[cfg(test)]
 mod properties;
+mod subtasks;
 mod tally;
 
 pub use decider::Decider;
 pub use expectation::{Shortfall, shortfalls};
+pub use subtasks::subtasks;
 pub use tally::{Outcome, Tally, tally};
 
 use std::collections::HashSet;

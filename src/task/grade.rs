@@ -1,18 +1,23 @@
 //! Grading a class: who handed in what, their results, and their marks.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::context::{Context, catalog};
 use super::judging::Needs;
 use super::saved::read_results;
 use super::selection::Selection;
 use crate::batch::{self, Share};
+use crate::dates::Clock;
 use crate::format::Located;
-use crate::intake::{self, Intake, Layout, Wanted};
+use crate::intake::{self, Intake, Layout, Sheets, Wanted};
 use crate::marks::{self, Scheme};
-use crate::model::{Code, Event, Finding, Problem, ProblemSummary, Result, Results, Stop, Verdict};
+use crate::model::{
+    Code, Event, Finding, Level, Problem, ProblemSummary, Result, Results, Stop, Verdict,
+};
 use crate::store::Cache;
 use crate::text::{nearest, suggest};
+use crate::upload::GradeSheet;
 
 const MANY_ENTRIES: usize = 10;
 
@@ -21,7 +26,12 @@ pub struct Grade {
     pub submissions: PathBuf,
     pub problems: Vec<String>,
     pub layout: Option<Layout>,
-    pub roster: Option<PathBuf>,
+    pub sheets: Sheets,
+    /// The sheet that is to take the marks.
+    pub upload: Option<Arc<GradeSheet>>,
+    pub time_zone: Option<String>,
+    /// What is said of the settings that were not typed.
+    pub settings: Option<Finding>,
     /// With none, everyone.
     pub contestants: Vec<String>,
     pub scheme: Scheme,
@@ -35,8 +45,28 @@ pub struct Grade {
 impl Grade {
     pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let events = context.events;
+        self.settings.iter().for_each(|it| context.say(it.clone()));
         let old = self.since.as_deref().map(read_grades).transpose()?;
-        let (mut problems, mut columns) = context.load_columns(self.find_problems(context)?);
+        let clock = Clock::new(self.time_zone.as_deref()).map_err(Stop::usage)?;
+        let scratch = Cache::open().and_then(|cache| cache.scratch()).map_err(Stop::judge)?;
+        let is_elsewhere = |name: &str| {
+            let found = context.set.find(&[name.to_owned()]);
+            matches!(&found[..], [Ok(only)] if only.name.eq_ignore_ascii_case(name))
+        };
+        let request = intake::Request {
+            path: &self.submissions,
+            problems: &[],
+            layout: self.layout,
+            sheets: &self.sheets,
+            every_attempt: !self.scheme.attempts.is_latest(),
+            clock: &clock,
+            needs_times: false,
+            is_elsewhere: &is_elsewhere,
+            languages: &catalog(&context.set)?,
+            scratch: &scratch,
+        };
+        let (mut problems, mut columns) =
+            context.load_columns(self.find_problems(context, request));
         if problems.is_empty() {
             return Ok(());
         }
@@ -44,20 +74,27 @@ impl Grade {
         let is_revealed = self.reveal.matcher();
         let tests = problems.iter_mut().flat_map(|it| &mut it.tests);
         tests.for_each(|it| it.revealed = is_revealed(it));
-        let record_scheme = self.scheme.fit(&columns, &problems).map_err(Stop::usage)?;
+        // They decide what each problem is out of.
+        problems.iter_mut().for_each(|it| context.terms.overrides.apply(it));
+        let mut scheme =
+            self.scheme.fit(&columns, &problems, &clock, &is_elsewhere).map_err(Stop::usage)?;
 
-        let scratch = Cache::open().and_then(|cache| cache.scratch()).map_err(Stop::judge)?;
         let loaded = |name: &str| problems.iter().find(|problem| problem.name == name);
         let wanted: Vec<_> = columns.iter().map(|name| Wanted::new(name, loaded(name))).collect();
-        let request = intake::Request {
-            path: &self.submissions,
-            problems: &wanted,
-            layout: self.layout,
-            roster: self.roster.as_deref(),
-            languages: &catalog(&context.set)?,
-            scratch: &scratch,
+        let needs_times = scheme.has_deadline();
+        let mut found =
+            intake::find(&intake::Request { problems: &wanted, needs_times, ..request })?;
+        if let Some(sheet) = &self.upload {
+            found.findings.extend(sheet.lend_scale(&mut scheme, &found.contestants)?);
+            match sheet.check_scale(scheme.most()) {
+                Some(misfit) if misfit.level == Level::Error => return Err(misfit.into()),
+                remark => found.findings.extend(remark),
+            }
+        }
+        let record_scheme = || {
+            let findings = scheme.record(&mut events.results.lock());
+            findings.into_iter().for_each(|finding| context.say(finding));
         };
-        let mut found = intake::find(&request)?;
         self.keep_chosen(&mut found)?;
         if let Some(share) = self.shard {
             let (shard, own) =
@@ -90,6 +127,7 @@ impl Grade {
                 let verdict = if entry.fault.is_some() { Verdict::Je } else { Verdict::Skip };
                 events.emit(batch::unjudged(entry, verdict, entry.fault.as_deref().unwrap_or("")));
             }
+            record_scheme();
             return Ok(());
         }
         let needs =
@@ -102,8 +140,8 @@ impl Grade {
             Ok(())
         })?;
 
-        let mut results = events.results.lock();
-        record_scheme(&mut results);
+        record_scheme();
+        let results = events.results.lock();
         let mut findings = marks::identical_findings(&results);
         findings.extend(marks::shared_failures(&results));
         findings.extend(marks::prompts(&results));
@@ -116,28 +154,20 @@ impl Grade {
     }
 
     /// The subfolders of a tests folder are problems, not groups, if the hand-ins are named after them.
-    fn find_problems(&self, context: &Context) -> Result<Vec<Result<Located>>> {
+    fn find_problems(&self, context: &Context, request: intake::Request) -> Vec<Result<Located>> {
         let found = context.search(&self.problems);
-        let [Ok(whole)] = &found[..] else { return Ok(found) };
+        let [Ok(whole)] = &found[..] else { return found };
         let parts = context.set.parts_of(whole);
-        if parts.is_empty() {
-            return Ok(found);
-        }
-        let request = intake::Request {
-            path: &self.submissions,
-            problems: &Vec::from_iter(parts.iter().map(|it| Wanted::new(&it.name, None))),
-            layout: self.layout,
-            roster: self.roster.as_deref(),
-            languages: &catalog(&context.set)?,
-            scratch: &Cache::open().and_then(|cache| cache.scratch()).map_err(Stop::judge)?,
-        };
-        if !intake::are_named_after(&request) {
-            return Ok(found);
+        let wanted = Vec::from_iter(parts.iter().map(|it| Wanted::new(&it.name, None)));
+        if parts.is_empty()
+            || !intake::are_named_after(&intake::Request { problems: &wanted, ..request })
+        {
+            return found;
         }
         let message = "each folder of tests is a problem, since the hand-ins are named after them; \
                        to make them the groups of one, put a problem.toml here";
         context.say(Finding::note(Code::SplitProblem, message).at(whole.source()));
-        Ok(parts.into_iter().map(Ok).collect())
+        parts.into_iter().map(Ok).collect()
     }
 
     fn keep_chosen(&self, found: &mut Intake) -> Result<()> {

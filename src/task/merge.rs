@@ -52,7 +52,15 @@ fn check_limits(problems: &[ProblemSummary]) -> Vec<Finding> {
     let differing =
         problems.iter().filter(|it| *first_seen.entry(&it.name).or_insert(terms(it)) != terms(it));
     let message = "the files differ in this problem's limits or tests; if its time limit is derived, give --time-limit";
-    differing.map(|it| Finding::error(Code::MixedLimits, message).of(&it.name)).collect()
+    let mut errors =
+        Vec::from_iter(differing.map(|it| Finding::error(Code::MixedLimits, message).of(&it.name)));
+    let mut first_seen = HashMap::new();
+    let rules = |it: &ProblemSummary| (it.deadline, it.attempts);
+    let differing =
+        problems.iter().filter(|it| *first_seen.entry(&it.name).or_insert(rules(it)) != rules(it));
+    let message = "the files differ in this problem's due time, penalty or attempts; grade all with the same flags";
+    errors.extend(differing.map(|it| Finding::error(Code::MixedLimits, message).of(&it.name)));
+    errors
 }
 
 /// Each file comes with its name. Also gives the errors that make the whole unfit.
@@ -63,7 +71,22 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
     let sandbox =
         weakest_sandbox(ran.map(|(_, it)| &*it.sandbox)).or(files.first().map(|it| &*it.1.sandbox));
     let mut all = Results { sandbox: sandbox.unwrap_or("none").to_owned(), ..Results::default() };
-    for (_, file) in files {
+    let author = |it: &SubmissionResult| {
+        it.contestant.clone().unwrap_or_else(|| Shard::part(&it.problem, &it.submission))
+    };
+    // A contestant's attempts are replaced together.
+    let mut last_files = HashMap::new();
+    for (index, (_, file)) in files.iter().enumerate() {
+        last_files.extend(file.results.iter().map(|it| ((it.problem.clone(), author(it)), index)));
+    }
+    let count: usize = files.iter().map(|it| it.1.results.len()).sum();
+    for (index, (_, mut file)) in files.into_iter().enumerate() {
+        file.results.retain(|it| {
+            it.contestant.is_none() || last_files[&(it.problem.clone(), author(it))] == index
+        });
+        if file.scoreboard.is_some() {
+            (all.scoreboard, all.standings) = (file.scoreboard, file.standings);
+        }
         all.task = all.task.max(file.task);
         all.problems.extend(file.problems);
         all.contestants.extend(file.contestants);
@@ -73,14 +96,18 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
     }
     errors.extend(check_limits(&all.problems));
     errors.dedup();
+    let mut failed_tests: HashMap<String, Vec<_>> = HashMap::new();
+    for problem in &mut all.problems {
+        failed_tests.entry(problem.name.clone()).or_default().append(&mut problem.failed_tests);
+    }
     all.problems = last_of_each(all.problems, |it| it.name.clone());
+    for problem in &mut all.problems {
+        let latest_first = failed_tests.remove(&problem.name).into_iter().flatten().rev();
+        latest_first.for_each(|it| problem.add_failed_test(it));
+    }
     all.contestants = last_of_each(all.contestants, |it| it.name.clone());
     all.workers = last_of_each(all.workers, |it| it.name.clone());
-    let count = all.results.len();
-    let author = |it: &SubmissionResult| {
-        it.contestant.clone().unwrap_or_else(|| Shard::part(&it.problem, &it.submission))
-    };
-    all.results = last_of_each(all.results, |it| (it.problem.clone(), author(it)));
+    all.results = last_of_each(all.results, |it| (it.problem.clone(), author(it), it.attempt));
     if let repeated @ 1.. = count - all.results.len() {
         let message =
             format!("{repeated} results are in more than one file; of each, the last is used");

@@ -15,6 +15,7 @@ mod runtime;
 mod saved;
 mod saving;
 mod selection;
+mod standings;
 mod status;
 mod stress;
 mod verify;
@@ -31,6 +32,7 @@ pub use overrides::Overrides;
 pub use run::Run;
 pub use runtime::{Runtime, Workers};
 pub use selection::Selection;
+pub use standings::Standings;
 pub use status::Status;
 pub use stress::Stress;
 pub use verify::Verify;
@@ -53,7 +55,7 @@ pub enum Action {
     List(Vec<String>),
     Run(Run),
     Check(Check),
-    Grade(Grade),
+    Grade(Box<Grade>),
     Regen {
         problems: Vec<String>,
         only_check: bool,
@@ -61,6 +63,7 @@ pub enum Action {
     Verify(Verify),
     Stress(Stress),
     Audit(Audit),
+    Standings(Standings),
     /// Saved results.
     Merge(Vec<PathBuf>),
 }
@@ -72,12 +75,13 @@ impl Action {
             Self::List(_) => TaskKind::List,
             Self::Run(_) => TaskKind::Run,
             Self::Check(_) => TaskKind::Check,
-            Self::Grade(Grade { dry_run: true, .. }) => TaskKind::DryRun,
+            Self::Grade(grade) if grade.dry_run => TaskKind::DryRun,
             Self::Grade(_) => TaskKind::Grade,
             Self::Regen { .. } => TaskKind::Regen,
             Self::Verify(_) => TaskKind::Verify,
             Self::Stress(_) => TaskKind::Stress,
             Self::Audit(_) => TaskKind::Audit,
+            Self::Standings(_) => TaskKind::Standings,
             Self::Merge(_) => return None,
         })
     }
@@ -103,6 +107,7 @@ impl Action {
             Self::Verify(verify) => verify.perform(context),
             Self::Stress(stress) => stress.perform(context),
             Self::Audit(audit) => audit.perform(context),
+            Self::Standings(standings) => standings.perform(context),
             Self::Merge(files) => saved::replay(files, context),
         }
     }

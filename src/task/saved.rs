@@ -54,8 +54,21 @@ pub fn replay(paths: &[PathBuf], context: &Context) -> Result<()> {
         }
     }
     let has_any = !files.is_empty();
-    let (Results { task, sandbox, problems, contestants, results, findings, workers, .. }, misfits) =
-        merge(files);
+    let (
+        Results {
+            task,
+            sandbox,
+            problems,
+            contestants,
+            results,
+            findings,
+            workers,
+            scoreboard,
+            standings,
+            ..
+        },
+        misfits,
+    ) = merge(files);
     errors.extend(misfits);
     let events = [Event::Task(task), Event::Workers(workers)]
         .into_iter()
@@ -63,6 +76,7 @@ pub fn replay(paths: &[PathBuf], context: &Context) -> Result<()> {
         .chain(problems.into_iter().map(Event::Problem))
         .chain(contestants.into_iter().map(Event::Contestant))
         .chain(results.into_iter().map(Event::Result))
+        .chain(scoreboard.map(|it| Event::Standings(it, standings)))
         .chain(findings.into_iter().map(Event::Finding));
     events.for_each(|event| context.events.emit(event));
     if errors.is_empty() { Ok(()) } else { Err(Stop(errors)) }

@@ -13,8 +13,12 @@ pub enum Status {
 }
 
 impl Status {
+    pub fn of_findings(findings: &[Finding]) -> Self {
+        findings.iter().map(of_finding).fold(Self::Fine, Self::max)
+    }
+
     pub fn of(stop: &Stop) -> Self {
-        stop.0.iter().map(of_finding).fold(Self::Unusable, Self::max)
+        Self::of_findings(&stop.0).max(Self::Unusable)
     }
 }
 
@@ -32,6 +36,5 @@ pub fn of_results(results: &Results) -> Status {
         _ if result.falls_short() => Status::FallsShort,
         _ => Status::Fine,
     });
-    let of_findings = results.findings.iter().map(of_finding);
-    of_submissions.chain(of_findings).fold(Status::Fine, Status::max)
+    of_submissions.fold(Status::of_findings(&results.findings), Status::max)
 }

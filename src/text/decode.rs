@@ -31,7 +31,7 @@ pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> Decoded {
 /// How a file differs from plain UTF-8 with LF. Displays as what the file "has".
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Quirks {
-    utf16: Option<&'static Encoding>,
+    pub utf16: Option<&'static Encoding>,
     bom: bool,
     crlf: bool,
 }

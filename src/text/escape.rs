@@ -82,6 +82,15 @@ pub fn path_argument(path: &std::path::Path) -> String {
     }
 }
 
+/// At most `most` bytes as text, and `…` if there were more.
+pub fn shortened(bytes: &[u8], most: usize) -> String {
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(most + 4)]);
+    match text.len() > most {
+        true => format!("{}…", &text[..text.floor_char_boundary(most)]),
+        false => text.into_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

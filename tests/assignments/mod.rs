@@ -5,6 +5,7 @@ mod calls;
 mod classroom;
 mod commands;
 mod extras;
+mod forbidden;
 mod junit;
 mod memcheck;
 mod prompts;

@@ -2,4 +2,5 @@
 
 mod browser;
 mod feedback;
+mod pages;
 mod report;

@@ -1,6 +1,4 @@
-use serde_json::json;
-
-use super::browser::Browser;
+use super::browser;
 use crate::support::scripts::ADD;
 use crate::support::{Scratch, have};
 
@@ -20,7 +18,7 @@ fn a_gradebook_is_sorted_filtered_and_opened() {
     scratch
         .sh(&format!("class/{MARKUP}.sh"), &format!("echo '</script><img>'; echo '{MARKUP}' >&2"));
     scratch.judge("grade class --problem sum --scoring sum --html out/report.html").exits(0);
-    let mut page = Browser::open(&scratch.path("out/report.html"));
+    let mut page = browser::open("chromium", &scratch.path("out/report.html"));
 
     page.click("#listing thead th:nth-child(3)");
     assert_eq!(page.texts(NAMES), ["student-2", "student-10", "student-1", MARKUP]);
@@ -40,6 +38,7 @@ fn a_gradebook_is_sorted_filtered_and_opened() {
     assert_eq!(page.evaluate("document.querySelectorAll('img, script').length"), 2);
     page.press("Escape");
     assert!(page.texts("dialog").is_empty());
+    page.wait_until("!location.hash.includes('result')");
 
     for key in ["/", "T", "-", "1"] {
         page.press(key);
@@ -59,9 +58,8 @@ fn a_gradebook_is_sorted_filtered_and_opened() {
     assert_eq!(page.texts(".statement mfrac").len(), 1);
     assert!(page.texts(".statement")[0].contains("<img src=x onerror=alert(1)>"));
 
-    let phone = json!({"width": 360, "height": 720, "deviceScaleFactor": 1, "mobile": true});
-    page.call("Emulation.setDeviceMetricsOverride", phone);
-    assert_eq!(page.evaluate("document.documentElement.scrollWidth"), 360);
+    page.resize(360);
+    assert_eq!(page.evaluate("document.documentElement.scrollWidth <= 360"), true);
     page.is_quiet();
 }
 
@@ -73,10 +71,13 @@ fn verify_lists_its_programs() {
     let scratch = Scratch::with_sum();
     scratch.sh("sum/solutions/reference.sh", ADD).sh("sum/solutions/accepted/three.sh", "echo 3");
     scratch.judge("verify sum --html report.html").exits(1);
-    let mut page = Browser::open(&scratch.path("report.html"));
+    let mut page = browser::open("chromium", &scratch.path("report.html"));
     assert_eq!(
         page.texts("#listing tbody td:nth-child(2)"),
-        ["AC as expected", "WA not as expected"]
+        [
+            "AC as expected",
+            "WA not as expected gets WA on secret/1, but `accepted` permits only AC"
+        ]
     );
     page.click("#listing button.WA");
     assert_eq!(page.texts("dialog .diff td"), ["42", "3"]);

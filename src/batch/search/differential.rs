@@ -1,12 +1,12 @@
 //! A program against the reference solver, on an input that is no test.
 
 use super::model_tests;
-use crate::batch::documents::shortened;
 use crate::batch::prepared::{Prepared, Role};
 use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury, Result, Trial};
 use crate::model::{Document, Test, TestResult, Verdict};
 use crate::sandbox::Ending;
 use crate::store::Blob;
+use crate::text::shortened;
 use crate::units::{KIB, millis};
 
 const LONGEST_EXHIBIT: usize = 16 * KIB as usize;

@@ -12,6 +12,7 @@ const REPORTS: [(&str, ReportKind); 2] = [("junit", ReportKind::Junit), ("tap", 
 pub struct AssignmentKeys {
     pub takes_any_status: Option<bool>,
     pub memcheck: Option<bool>,
+    pub forbid: Option<Vec<String>>,
     pub call: Option<Placed<bool>>,
     pub build: Option<Placed<String>>,
     pub run: Option<Placed<String>>,
@@ -40,6 +41,17 @@ impl AssignmentKeys {
                 self.takes_any_status = reader.choice(item, &[("any", true), ("zero", false)])
             }
             "memcheck" => self.memcheck = reader.boolean(item),
+            "forbid" => {
+                let phrases = texts(reader, item);
+                let is_code = |it: &String| !it.trim().is_empty() && !it.contains(['"', '\'']);
+                self.forbid = match phrases.iter().all(is_code) {
+                    true => Some(phrases),
+                    false => reader.bad_value(
+                        item,
+                        "write pieces of code with no string in them, such as [\"sorted(\"]",
+                    ),
+                };
+            }
             "call" => self.call = reader.boolean(item).map(|it| reader.placed(item, it)),
             "build" => self.build = command(reader, item).map(|it| reader.placed(item, it)),
             "run" => self.run = command(reader, item).map(|it| reader.placed(item, it)),

@@ -26,6 +26,7 @@ const PROBLEM: [(&str, &[&str]); 9] = [
             "expect",
             "exit_status",
             "memcheck",
+            "forbid",
             "call",
             "build",
             "run",
@@ -45,7 +46,7 @@ const PROBLEM: [(&str, &[&str]); 9] = [
     ("group", &["name", "points", "scoring", "requires", "validator_args"]),
     ("expect", &["solutions", "tests", "group", "permitted", "required", "score", "message"]),
 ];
-const SET: [&str; 3] = ["problems", "defaults", "languages"];
+const SET: [&str; 4] = ["problems", "defaults", "languages", "grade"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
@@ -92,6 +93,9 @@ pub fn home_of(file: FileKind, key: &str) -> Option<String> {
 pub fn advice(file: FileKind, table: &str, key: &str) -> String {
     let in_group = table.ends_with("group");
     match key {
+        "due" | "late" | "grace" | "roster" | "attempts" => {
+            return "it belongs under [grade] in judge.toml".to_owned();
+        }
         "name" if table.is_empty() => return "did you mean `title`?".to_owned(),
         "score" | "max_score" | "weight" if in_group => return "did you mean `points`?".to_owned(),
         "required" | "depends" if in_group => return "did you mean `requires`?".to_owned(),

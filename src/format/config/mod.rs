@@ -14,6 +14,6 @@ mod source;
 pub use assignment::UnitKeys;
 pub use lists::{ExpectEntry, GroupEntry, Placed};
 pub use resolve::Resolved;
-pub use set_file::SetFile;
+pub use set_file::{GradeSetting, SetFile};
 pub use settings::{Generated, Settings};
 pub use source::Place;

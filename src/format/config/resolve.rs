@@ -59,6 +59,7 @@ impl<'a> Resolved<'a> {
             assignment: AssignmentKeys {
                 takes_any_status: given!(assignment.takes_any_status).copied(),
                 memcheck: given!(assignment.memcheck).copied(),
+                forbid: given!(assignment.forbid).cloned(),
                 call: given!(assignment.call).filter(|it| it.0).cloned(),
                 build: given!(assignment.build).cloned(),
                 run: given!(assignment.run).cloned(),

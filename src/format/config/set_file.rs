@@ -10,7 +10,7 @@ use toml::de::{DeValue, ValueDeserializer};
 use super::keys::FileKind;
 use super::reader::{Item, Reader, brief};
 use super::settings::Settings;
-use super::source::Source;
+use super::source::{Place, Source};
 use crate::diagnostic::Diagnostic;
 use crate::format::package::entries;
 use crate::model::LanguageSpec;
@@ -25,7 +25,45 @@ pub struct SetFile {
     pub problems: Option<Vec<PathBuf>>,
     pub defaults: Settings,
     pub languages: BTreeMap<String, LanguageSpec>,
+    pub grade: Vec<GradeSetting>,
     pub faults: Vec<Diagnostic>,
+}
+
+/// A key under `[grade]`. It stands for a flag, so the command line checks it.
+#[derive(Debug, Clone)]
+pub struct GradeSetting {
+    pub key: String,
+    /// As they would be typed. A table's are `name=value`.
+    pub values: Vec<String>,
+    pub place: Place,
+}
+
+fn typed(value: &DeValue) -> Option<String> {
+    Some(match value {
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(number) => number.as_str().to_owned(),
+        DeValue::Float(number) => number.as_str().to_owned(),
+        DeValue::Boolean(truth) => truth.to_string(),
+        DeValue::Datetime(time) => time.to_string(),
+        DeValue::Array(_) | DeValue::Table(_) => return None,
+    })
+}
+
+fn grade_setting(reader: &mut Reader, item: &Item) -> Option<GradeSetting> {
+    let values: Option<_> = match item.value.get_ref() {
+        DeValue::Table(_) => {
+            let pair = |it: &Item| Some(format!("{}={}", it.key, typed(it.value.get_ref())?));
+            reader.table(item, "").iter().map(pair).collect()
+        }
+        _ => item.elements().iter().map(|it| typed(it.value.get_ref())).collect(),
+    };
+    let values =
+        values.or_else(|| reader.bad_value(item, "write what would follow the flag, in quotes"))?;
+    Some(GradeSetting {
+        key: item.key.to_owned(),
+        values,
+        place: reader.place(item.key_span.clone()),
+    })
 }
 
 impl SetFile {
@@ -53,6 +91,10 @@ impl SetFile {
                     let named = |it: &Item| Some((it.key.to_owned(), language(reader, it)?));
                     self.languages = tables.iter().filter_map(named).collect();
                     self.defaults.languages = self.languages.keys().cloned().collect();
+                }
+                "grade" => {
+                    let items = reader.table(item, "late = \"10%/day\"");
+                    self.grade = items.iter().filter_map(|it| grade_setting(reader, it)).collect();
                 }
                 _ => reader.unknown(item),
             }

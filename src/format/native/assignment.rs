@@ -19,6 +19,7 @@ pub fn assignment(
         takes_any_status: keys.takes_any_status.unwrap_or_default(),
         memcheck: keys.memcheck.unwrap_or_default(),
         calls: keys.call.is_some(),
+        forbidden: keys.forbid.clone().unwrap_or_default(),
         ..Assignment::default()
     };
     let is_project = is_suite || keys.build.is_some() || keys.run.is_some();

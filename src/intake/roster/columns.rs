@@ -1,6 +1,6 @@
 //! What each column of a roster holds.
 
-use crate::intake::names::{is_number, key, words};
+use crate::text::{among, is_number, key, words};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Column {
@@ -21,16 +21,12 @@ const FIRST: &str =
 const LAST: &str = "last lastname surname familyname nachname familienname nom nomdefamille \
     apellido apellidos cognome sobrenome achternaam";
 const IDS: &str = "id ids identifier login username user email mail github netid uid sid \
-    identifiant identificador orgdefinedid userid studentid loginid matrikelnummer matricula kennung benutzername courriel correo 学号";
+    identifiant identificador orgdefinedid userid studentid loginid matrikelnummer matricula kennung benutzername usuario gebruikersnaam courriel correo 学号";
 const NUMBERS: &str =
-    "studentnumber studentno idnumber number matriculationnumber rollnumber rollno";
+    "nomdutilisateur studentnumber studentno idnumber number matriculationnumber rollnumber rollno";
 
 const TEAMS: &str = "team teams teamname group groups groupname gruppe gruppen groupe groupes \
     grupo grupos gruppo groep grupp equipe equipo";
-
-fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
-}
 
 pub fn by_heading(heading: &str) -> Column {
     let (whole, words) = (key(heading), words(heading));

@@ -1,16 +1,21 @@
 //! Giving each piece of work to its row of the roster, or to the rows of its team.
 
+use std::path::PathBuf;
+
 use super::index::{Index, Match, Rows, TIERS};
 use super::teams::{Team, Teams};
 use super::{Roster, Row};
-use crate::intake::item::Kind;
-use crate::intake::owners::Person;
+use crate::dates::looks_like_date;
+use crate::intake::item::{Item, Kind};
+use crate::intake::owners::{Person, Upload};
 use crate::intake::sites::{BRIGHTSPACE_ID, CANVAS_ID, FULL_NAME, MOODLE_ID};
 use crate::model::{Code, Finding};
-use crate::text::nearest;
+use crate::text::{key, nearest};
 
 /// Beyond this many pairs, no nearest name is looked for.
 const MOST_COMPARISONS: usize = 100_000;
+/// The account with which a teacher tries an assignment in Canvas.
+pub(super) const TEST_STUDENT: [&str; 2] = ["studenttest", "teststudent"];
 const TEAM_ADVICE: &str = "if it is a team, name its members in a `Group` column of the roster";
 
 struct Work {
@@ -38,12 +43,18 @@ struct Enrolment<'a> {
 /// Everyone on the roster, in its order and under its names, then those who are not on it. The
 /// findings name other people, so they are for the teacher alone.
 pub fn enrol(people: Vec<Person>, roster: Roster, findings: &mut Vec<Finding>) -> Vec<Person> {
-    let Roster { path, rows } = roster;
+    let Roster { sheet, rows } = roster;
     let (index, teams) = (Index::new(&rows), Teams::new(&rows));
     let look_up =
         |person| Work { found: index.find(&person), teams: teams.find(&person, &index), person };
-    let listed =
-        |row: &Row| Person { name: row.name.clone(), ids: row.ids.clone(), ..Person::default() };
+    let listed = |row: &Row| Person {
+        name: row.name.clone(),
+        ids: row.ids.clone(),
+        handed_in: row.handed_in.clone(),
+        extension: row.extension.clone(),
+        participant: row.participant.clone(),
+        ..Person::default()
+    };
     let mut enrolment = Enrolment {
         rows: &rows,
         teams: &teams.all,
@@ -55,8 +66,27 @@ pub fn enrol(people: Vec<Person>, roster: Roster, findings: &mut Vec<Finding>) -
     let of_people = enrolment.weigh_lone_ids(of_people, !of_teams.is_empty());
     enrolment.seat_people(of_people);
     enrolment.seat_teams(of_teams);
-    findings.extend(enrolment.findings.into_iter().map(|it| it.at(&path)));
+    enrolment.class.iter_mut().for_each(miss_work);
+    findings.extend(enrolment.findings.into_iter().map(|it| it.at(&sheet.path)));
     enrolment.class
+}
+
+/// Work that the site says it has, and that the download lacks, must not pass for none.
+fn miss_work(person: &mut Person) {
+    let time = person.handed_in.as_ref().filter(|it| looks_like_date(it));
+    let Some(time) = time.filter(|_| person.files.is_empty()) else { return };
+    let why = format!(
+        "has work from {time} by the roster, and none in the download; download the work again, \
+         or set the mark in --adjust"
+    );
+    let item = Item {
+        folders: vec![person.name.clone()],
+        name: String::new(),
+        shown: person.name.clone(),
+        real: PathBuf::new(),
+        kind: Kind::Unread { why, may_be_code: true },
+    };
+    person.files.push(Upload::new(item, None));
 }
 
 fn shown(person: &Person) -> String {
@@ -167,6 +197,11 @@ impl Enrolment<'_> {
                 own.ids.extend(new);
                 (own.files, own.team) = (person.files, person.team);
                 self.taken.insert(row);
+                continue;
+            }
+            if found.rows.is_empty() && TEST_STUDENT.contains(&&*key(&person.name)) {
+                let message = format!("not judged: {} is the site's test student", shown(&person));
+                self.findings.push(Finding::note(Code::NotOnRoster, message));
                 continue;
             }
             let lines = self.lines(&found.rows);

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Row;
-use crate::intake::names::{is_number, joined, key, words};
 use crate::intake::owners::Person;
 use crate::intake::sites::FULL_NAME;
+use crate::text::{is_number, joined, key, words};
 
 /// What Moodle writes before a student's number, and for their name when marking is blind.
 const PARTICIPANT: &str = "participant participante partecipante teilnehmer teilnehmerin \
@@ -38,7 +38,7 @@ fn is_participant(word: &str) -> bool {
 }
 
 /// A spreadsheet drops leading zeros, Moodle writes `Participant 12`, and Brightspace `#12`.
-fn id_key(id: &str) -> String {
+pub fn id_key(id: &str) -> String {
     let id = id.trim_start_matches('#').to_lowercase();
     let (word, rest) = id.split_at(id.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
     let number = if is_participant(word) { rest } else { &id }.trim_end_matches(".0");
@@ -87,6 +87,16 @@ impl<'a> Index<'a> {
 
     pub fn with_id(&self, id: &str) -> Option<&Rows> {
         self.ids.get(&id_key(id))
+    }
+
+    /// By the strictest spelling that fits any.
+    pub fn named(&self, name: &str) -> Option<&Rows> {
+        let words = words(name);
+        let turned = |turn| self.names[1].get(&joined(words[turn..].iter().chain(&words[..turn])));
+        let mut tiers = self.names.iter().zip(spellings(name));
+        tiers
+            .find_map(|(names, spelling)| names.get(&spelling))
+            .or_else(|| (1..words.len().min(8)).find_map(turned))
     }
 
     /// The rows that a person may be.

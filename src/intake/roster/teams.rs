@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Row;
 use super::index::{Index, Rows};
-use crate::intake::names::words;
 use crate::intake::owners::Person;
 use crate::intake::sites::CANVAS_ID;
+use crate::text::words;
 
 pub struct Team {
     pub name: String,

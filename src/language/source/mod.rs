@@ -8,6 +8,7 @@ mod encoding;
 mod entry;
 mod fallbacks;
 mod folder;
+mod forbidden;
 mod headers;
 mod includes;
 mod project;

@@ -5,9 +5,8 @@ use std::io;
 
 use askama::Template;
 
-use super::detail::{Submission, open_test, out_of};
-use super::sheet::{Part, Sheet};
-use super::{STYLE, line};
+use super::STYLE;
+use super::sheet::Sheet;
 use crate::digest::Digest;
 use crate::marks::Gradebook;
 use crate::model::Verdict;
@@ -15,18 +14,11 @@ use crate::model::Verdict;
 #[derive(Template)]
 #[template(path = "feedback.html", config = "src/report/html/askama.toml")]
 struct Page {
-    name: String,
-    total: String,
-    notes: Vec<String>,
-    sections: Vec<Section>,
+    sheet: Sheet,
 }
 
-struct Section {
-    title: String,
-    terms: String,
-    mark: String,
-    absence: &'static str,
-    work: Option<Submission>,
+pub(super) fn render(sheet: Sheet) -> io::Result<String> {
+    Page { sheet }.render().map_err(io::Error::other)
 }
 
 /// Hands each page to `write`, with its file's name.
@@ -37,49 +29,11 @@ pub fn pages(
     let names =
         file_names(&book.rows.iter().map(|row| row.contestant.name.as_str()).collect::<Vec<_>>());
     let each = book.rows.iter().zip(names).map(|(row, name)| {
-        let page = Page::of(Sheet::of(book, row)).render().map_err(io::Error::other)?;
+        let page = render(Sheet::of(book, row))?;
         write(&name, &page).map_err(|error| io::Error::other(format!("{name}: {error}")))
     });
     // One page that can't be written does not cost the others.
     each.collect::<Vec<_>>().into_iter().collect()
-}
-
-impl Page {
-    fn of(sheet: Sheet) -> Self {
-        Self {
-            name: line(&sheet.name),
-            total: out_of(sheet.total, sheet.most),
-            notes: sheet.notes.iter().map(|it| line(it)).collect(),
-            sections: sheet.parts.into_iter().map(Section::of).collect(),
-        }
-    }
-}
-
-impl Section {
-    fn of(part: Part) -> Self {
-        let mut work = part.result.as_ref().map(Submission::of);
-        if let Some(work) = &mut work {
-            // Taken over the open tests alone, these would mislead.
-            work.facts.retain(|(name, _)| !["Slowest", "Memory"].contains(name));
-            for open in part.open_tests.iter().map(open_test) {
-                let Some(test) = work.tests.iter_mut().find(|it| it.name == open.name) else {
-                    continue;
-                };
-                let files = [("Input", open.input), ("Answer", open.answer)];
-                test.texts.extend(files.into_iter().filter(|(_, text)| !text.is_empty()));
-            }
-        }
-        Self {
-            title: part.title,
-            terms: part.terms,
-            mark: out_of(part.mark, part.most),
-            absence: match part.mark {
-                Some(_) => "Nothing was handed in that could be judged.",
-                None => "This was not judged.",
-            },
-            work,
-        }
-    }
 }
 
 /// In bytes, well within what a file system allows.

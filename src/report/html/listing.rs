@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::detail::{out_of, passed};
-use super::line;
+use super::detail::{out_of, passed, unmet_expectations};
+use super::{line, timing};
 use crate::marks::{self, Gradebook, format_mark};
 use crate::model::{Results, SubmissionResult, Verdict};
 use crate::report::summary;
@@ -39,6 +39,10 @@ impl Index {
         }
     }
 
+    pub fn place(&self, result: &SubmissionResult) -> usize {
+        self.places[&std::ptr::from_ref(result)]
+    }
+
     pub fn twins(&self, result: &SubmissionResult) -> Option<usize> {
         self.twins.get(&std::ptr::from_ref(result)).copied()
     }
@@ -65,6 +69,9 @@ pub struct Row {
 pub struct Cell {
     pub mark: String,
     pub work: Option<Work>,
+    pub is_set_by_hand: bool,
+    /// The attempts that do not count.
+    pub others: Vec<(Work, String)>,
 }
 
 pub struct Work {
@@ -72,6 +79,8 @@ pub struct Work {
     pub verdict: Verdict,
     pub late: bool,
     pub identical: bool,
+    pub is_near_limit: bool,
+    pub attempt: usize,
 }
 
 /// Only the whole is 100.
@@ -106,18 +115,29 @@ impl Class {
 
 const FULL_MARKS: &str = "full marks";
 const NO_TOTAL: &str = "no total";
+const NEAR_LIMIT: &str = "near the time limit";
 
 impl Row {
     fn of(book: &Gradebook, row: &marks::Row, index: &Index) -> Self {
-        let work = |result: &SubmissionResult| Work {
-            place: index.places[&std::ptr::from_ref(result)],
-            verdict: result.verdict,
-            late: result.late,
-            identical: index.twins(result).is_some(),
+        let cell = |(column, cell): (&marks::Column, &marks::Cell)| {
+            let work = |result: &SubmissionResult| Work {
+                place: index.place(result),
+                verdict: result.verdict,
+                late: result.late,
+                identical: index.twins(result).is_some(),
+                is_near_limit: timing::nearest(result, column.problem).is_some(),
+                attempt: result.attempt.unwrap_or(1),
+            };
+            let others =
+                cell.others.iter().filter_map(|it| Some((work(it.result?), format_mark(it.mark))));
+            Cell {
+                mark: format_mark(cell.mark),
+                work: cell.result.map(work),
+                is_set_by_hand: cell.is_set_by_hand(),
+                others: others.collect(),
+            }
         };
-        let cell =
-            |it: &marks::Cell| Cell { mark: format_mark(it.mark), work: it.result.map(work) };
-        let cells: Vec<Cell> = row.cells.iter().map(cell).collect();
+        let cells: Vec<Cell> = book.columns.iter().zip(&row.cells).map(cell).collect();
         let notes: Vec<String> = book.notes(row).iter().map(|it| line(it)).collect();
         let percent = row.total.zip(book.most()).map_or(0, |(total, most)| percent(total, most));
         let mut tags = Tags::new();
@@ -129,7 +149,9 @@ impl Row {
             tags.extend(work.verdict.is_failure().then(|| work.verdict.meaning()));
             tags.extend(work.late.then_some("late"));
             tags.extend(work.identical.then_some("identical"));
+            tags.extend(work.is_near_limit.then_some(NEAR_LIMIT));
         }
+        tags.extend((!row.contestant.adjustments.is_empty()).then_some("adjusted"));
         tags.extend((percent == 100).then_some(FULL_MARKS));
         tags.extend(row.total.is_none().then_some(NO_TOTAL));
         tags.extend((!notes.is_empty()).then_some("with notes"));
@@ -152,14 +174,20 @@ pub struct Program {
     pub problem: String,
     pub verdict: Verdict,
     pub as_expected: Option<bool>,
+    /// Why it is not as expected.
+    pub reasons: Vec<String>,
     pub percent: u8,
-    /// Tests passed, score, time and memory: the figure to sort by, and its text.
-    pub figures: [(String, String); 4],
+    /// Tests passed, score, time, its share of the limit, and memory: the figure to sort by, and its text.
+    pub figures: [(String, String); 5],
     pub tags: Tags,
 }
 
 pub fn programs(results: &Results) -> Vec<Program> {
+    let unmet = unmet_expectations(results);
     let program = |result: &SubmissionResult| {
+        let problem = results.problems.iter().find(|it| it.name == result.problem);
+        let share = problem.and_then(|it| timing::share_of_limit(result, it));
+        let near = problem.and_then(|it| timing::nearest(result, it)).map(|_| NEAR_LIMIT);
         let key = |figure: Option<f64>| figure.map(|it| it.to_string()).unwrap_or_default();
         let (passed, tests) = (passed(result), &result.tests);
         let slowest = tests.iter().filter_map(|it| it.cpu_ms).max_by(f64::total_cmp);
@@ -170,14 +198,19 @@ pub fn programs(results: &Results) -> Vec<Program> {
             problem: line(&result.problem),
             verdict: result.verdict,
             as_expected: result.as_expected,
+            reasons: unmet
+                .get(&(&*result.submission, &*result.problem))
+                .cloned()
+                .unwrap_or_default(),
             percent: percent(passed as f64, tests.len() as f64),
             figures: [
                 (passed.to_string(), format!("{passed}/{}", tests.len())),
                 (key(result.score), summary::score(result).unwrap_or_default()),
                 (key(slowest), summary::time(slowest)),
+                (key(share), share.map(timing::percent).unwrap_or_default()),
                 (key(memory.map(|it| it as f64)), summary::memory(memory)),
             ],
-            tags: [result.verdict.meaning()].into_iter().chain(unexpected).collect(),
+            tags: [result.verdict.meaning()].into_iter().chain(unexpected).chain(near).collect(),
         }
     };
     results.results.iter().map(program).collect()

@@ -6,10 +6,16 @@
 mod detail;
 pub mod feedback;
 mod formula;
+mod grid;
+mod highlight;
 mod listing;
 mod markdown;
+mod mistakes;
 mod problem;
+pub mod returning;
+mod scoreboard;
 mod sheet;
+mod timing;
 
 use std::io;
 
@@ -18,6 +24,7 @@ use askama::Template;
 use super::console::Page;
 use super::evidence::Evidence;
 use super::line::unstyled;
+use super::standings;
 use super::summary::{self, Standing};
 use crate::digest::Digest;
 use crate::marks::{Gradebook, identical};
@@ -26,6 +33,9 @@ use crate::text::{printable, printable_lines};
 
 const STYLE: &str = include_str!("page/style.css");
 const SCRIPT: &str = include_str!("page/report.js");
+
+/// The rest are folded away, so that the gradebook stays in sight.
+const MISTAKES_SHOWN: usize = 3;
 
 /// A browser, like a terminal, obeys the characters that hide or reorder text.
 fn line(text: &str) -> String {
@@ -72,6 +82,10 @@ struct Report {
     standing: &'static str,
     sandbox: String,
     class: Option<listing::Class>,
+    mistakes: Vec<mistakes::Mistake>,
+    board: Option<scoreboard::Board>,
+    /// That of the table at the top. Empty if there is none.
+    listing: &'static str,
     programs: Vec<listing::Program>,
     filters: Vec<listing::Filter>,
     problems: Vec<problem::Section>,
@@ -92,21 +106,34 @@ pub fn render(results: &Results, book: &Gradebook) -> io::Result<String> {
     let mut findings: Vec<&Finding> = results.findings.iter().collect();
     findings.sort_by_key(|finding| finding.level);
     // Without a `<`, nothing can end the element that holds the data.
-    let data =
-        serde_json::to_string(&detail::Data::of(results, &twins, &index))?.replace('<', "\\u003c");
+    let data = serde_json::to_string(&detail::Data::of(results, book, &twins, &index))?
+        .replace('<', "\\u003c");
     let kind = match results.task {
         TaskKind::Grade | TaskKind::DryRun => "Grades",
         TaskKind::Verify => "Verification",
         TaskKind::Audit => "Audit",
+        TaskKind::Standings => "Standings",
         TaskKind::Run | TaskKind::Check => "Results",
         _ => "Report",
     };
     let report = Report {
-        title: match &results.problems[..] {
-            [only] => format!("{kind}: {}", problem::title(only)),
+        title: match (&results.problems[..], &results.scoreboard) {
+            (_, Some(board)) if !board.title.is_empty() => line(&board.title),
+            ([only], _) => format!("{kind}: {}", problem::title(only)),
             _ => kind.to_owned(),
         },
-        summary: summary.text,
+        summary: Vec::from_iter(
+            [summary.text].into_iter().chain(results.scoreboard.iter().map(standings::terms)),
+        )
+        .join(" · "),
+        listing: match () {
+            () if results.scoreboard.is_some() => "Standings",
+            () if class.is_some() => "Gradebook",
+            () if programs.is_empty() => "",
+            () => "Programs",
+        },
+        mistakes: mistakes::of(results, &index),
+        board: results.scoreboard.as_ref().map(|it| scoreboard::Board::of(it, &results.standings)),
         standing: match summary.standing {
             Standing::Good => "good",
             Standing::Warned => "warning",
@@ -116,7 +143,11 @@ pub fn render(results: &Results, book: &Gradebook) -> io::Result<String> {
         class,
         programs,
         filters,
-        problems: results.problems.iter().map(|it| problem::Section::of(it, results)).collect(),
+        problems: results
+            .problems
+            .iter()
+            .map(|it| problem::Section::of(it, results, &index))
+            .collect(),
         findings: findings.into_iter().map(Remark::of).collect(),
         // No text in the page can hold the digest of itself.
         nonce: Digest::of_value(results).map_err(io::Error::other)?.to_string(),

@@ -1,5 +1,6 @@
 //! A problem as its contestants read it.
 
+mod brackets;
 mod latex;
 pub mod mathml;
 mod prose;
@@ -8,6 +9,7 @@ mod tex;
 mod tex_layout;
 mod unicode;
 
+pub use brackets::with_dollars;
 pub use latex::readable;
 pub use prose::parse;
 pub use samples::Sample;
@@ -42,7 +44,7 @@ pub fn show(
     lines.extend(Line::new(DIM, terms).wrap(width));
     let render = |it: &str| prose::render(it, &problem.title, width, Stream::Stdout.has_colour());
     let statement = match statement {
-        Some(Statement::Markdown(text)) => render(&text),
+        Some(Statement::Markdown(text)) => render(&with_dollars(&text)),
         Some(Statement::Latex(text)) => render(&tex::to_markdown(&text)),
         Some(Statement::Elsewhere(path)) => {
             vec![Line::plain(format!("The statement is in {path}"))]

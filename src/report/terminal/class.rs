@@ -4,7 +4,7 @@ use crate::marks::{Cell, Column, Gradebook, format_mark};
 use crate::model::Verdict;
 use crate::report::console::Page;
 use crate::report::evidence::verdict_style;
-use crate::report::line::{BOLD, DIM, Line, PLAIN, YELLOW};
+use crate::report::line::{BOLD, CYAN, DIM, Line, PLAIN, YELLOW};
 use crate::report::table::{Align, align, bands};
 
 const WIDEST_NAME: usize = 32;
@@ -14,6 +14,7 @@ fn cell(cell: &Cell, has_late: bool) -> Line {
     let verdict = cell.result.map(|result| result.verdict);
     let line = Line::new(if verdict.is_some() { PLAIN } else { DIM }, format_mark(cell.mark))
         .with(PLAIN, " ");
+    let line = if cell.is_set_by_hand() { Line::new(CYAN, "*").then(line) } else { line };
     let (style, sign) = if cell.is_unjudged { (YELLOW, "?") } else { (DIM, "-") };
     let code = format!("{:3}", verdict.map_or(sign, Verdict::code));
     let line = line.with(verdict.map_or(style, verdict_style), code);
@@ -45,13 +46,35 @@ pub fn gradebook(book: &Gradebook, page: Page) -> Vec<Line> {
     bands(&names, columns.collect(), page.width)
 }
 
+/// A line for each mark that is not simply the last attempt's score.
+pub fn changes(book: &Gradebook, page: Page) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for row in &book.rows {
+        for change in book.changes(row) {
+            lines.extend(page.paragraph(
+                &Line::new(BOLD, &row.contestant.name).with(DIM, " · ").with(PLAIN, change),
+                0,
+                2,
+            ));
+        }
+    }
+    lines
+}
+
 pub fn found(book: &Gradebook) -> Vec<Line> {
     let mut rows = vec![["contestant", "problem", "file"].map(|it| Line::new(BOLD, it)).to_vec()];
     for row in &book.rows {
         let name = Line::plain(&row.contestant.name).cut_end(WIDEST_NAME);
         let before = rows.len();
-        for result in row.cells.iter().filter_map(|cell| cell.result) {
+        let attempts = row.cells.iter().flat_map(|cell| {
+            let mut own =
+                Vec::from_iter(cell.others.iter().chain([cell]).filter_map(|it| it.result));
+            own.sort_by_key(|it| it.attempt);
+            own
+        });
+        for result in attempts {
             let file = Line::plain(&result.submission)
+                .with(DIM, result.time.map(|it| format!("  {it}")).unwrap_or_default())
                 .with(YELLOW, if result.late { " (late)" } else { "" });
             rows.push(vec![name.clone(), Line::plain(&result.problem), file]);
         }

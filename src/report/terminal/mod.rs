@@ -5,6 +5,7 @@ mod findings;
 mod marks;
 mod plot;
 mod rows;
+mod standings;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +18,7 @@ use super::evidence::{Evidence, verdict_style};
 use super::line::{BOLD, DIM, GREEN, Line, PLAIN, RED, YELLOW};
 use super::summary::{self, Failure, Standing};
 use super::{Verbosity, subtasks};
-use crate::marks::Gradebook;
+use crate::marks::{Gradebook, on_scale};
 use crate::model::{Code, Finding, ProblemSummary, Results, SubmissionResult, TaskKind, Verdict};
 
 pub struct Terminal {
@@ -53,6 +54,7 @@ impl Terminal {
             TaskKind::List
             | TaskKind::Regen
             | TaskKind::DryRun
+            | TaskKind::Standings
             | TaskKind::Stress
             | TaskKind::Audit => false,
         }
@@ -94,7 +96,8 @@ impl Terminal {
     }
 
     pub fn closing(&self, results: &Results, book: &Gradebook) -> Closing {
-        let never_began = self.sandbox.is_none() && results.problems.is_empty();
+        let never_began =
+            self.sandbox.is_none() && results.problems.is_empty() && results.scoreboard.is_none();
         let report = match self.task {
             TaskKind::List => rows::problems(&results.problems, self.page),
             _ if never_began => Vec::new(),
@@ -123,7 +126,10 @@ impl Terminal {
         }
         if self.shows_rows() {
             blocks.extend(
-                results.results.chunk_by(|a, b| a.problem == b.problem).map(|it| self.subtasks(it)),
+                results
+                    .results
+                    .chunk_by(|a, b| a.problem == b.problem)
+                    .map(|it| self.subtasks(it, &results.problems)),
             );
         }
         if self.task == TaskKind::Audit && !quiet {
@@ -135,7 +141,12 @@ impl Terminal {
         match self.task {
             _ if quiet || results.contestants.is_empty() => {}
             TaskKind::DryRun => blocks.push(class::found(book)),
-            _ => blocks.push(class::gradebook(book, self.page)),
+            _ => {
+                blocks.extend([class::gradebook(book, self.page), class::changes(book, self.page)])
+            }
+        }
+        if let Some(board) = results.scoreboard.as_ref().filter(|_| !quiet) {
+            blocks.push(standings::scoreboard(board, &results.standings, self.page));
         }
         let name_problems = quiet || results.problems.len() > 1;
         blocks.extend(failures.iter().map(|failure| self.failure(failure, name_problems)));
@@ -170,8 +181,16 @@ impl Terminal {
     }
 
     /// For the results of one problem.
-    fn subtasks(&self, results: &[SubmissionResult]) -> Vec<Line> {
-        let table = subtasks::table(results, Page { width: self.page.width - 2, ..self.page });
+    fn subtasks(&self, results: &[SubmissionResult], problems: &[ProblemSummary]) -> Vec<Line> {
+        let problem =
+            problems.iter().find(|it| it.name == results[0].problem && it.points.is_some());
+        let scaled = problem.map(|problem| {
+            Vec::from_iter(results.iter().map(|it| on_scale(it, problem).into_owned()))
+        });
+        let table = subtasks::table(
+            scaled.as_deref().unwrap_or(results),
+            Page { width: self.page.width - 2, ..self.page },
+        );
         let title = Line::new(BOLD, &results[0].problem).with(DIM, "  subtasks");
         let title = (!table.is_empty()).then_some(title);
         title.into_iter().chain(table.into_iter().map(|it| it.indented(2).trimmed_end())).collect()

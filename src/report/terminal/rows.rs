@@ -71,7 +71,10 @@ fn remarks(result: &SubmissionResult) -> Line {
         Some(most) => score < most && (score != 0.0 || result.verdict == Verdict::Ac),
         None => !nothing_ran(result),
     });
-    if let Some(score) = summary::score(result).filter(|_| is_telling) {
+    // A contestant's is in the gradebook, on the gradebook's scale.
+    if let Some(score) =
+        summary::score(result).filter(|_| is_telling && result.contestant.is_none())
+    {
         let label = if result.max_score.is_none() { "score " } else { "" };
         line.push(BOLD, format!("  {label}{score}"));
     }

@@ -2,21 +2,19 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, geteuid, kill_process_group};
 use serde_json::{Value, json};
 
+use super::{Driver, PATIENCE};
+
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --disable-dev-shm-usage \
     --remote-debugging-pipe --window-size=1280,900";
-/// Only so that a browser that hangs can't hang the tests.
-const PATIENCE: Duration = Duration::from_secs(300);
 
-pub struct Browser {
+pub struct Chromium {
     process: Child,
     messages: Receiver<Value>,
     session: Option<Value>,
@@ -25,8 +23,8 @@ pub struct Browser {
     _profile: tempfile::TempDir,
 }
 
-impl Browser {
-    pub fn open(page: &Path) -> Self {
+impl Chromium {
+    pub fn start() -> Self {
         let profile = tempfile::tempdir().unwrap();
         let mut process = Command::new("sh")
             .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"])
@@ -54,13 +52,12 @@ impl Browser {
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.visit(page);
         browser
     }
 
-    pub fn visit(&mut self, page: &Path) {
+    fn load(&mut self, address: &str) {
         self.events.clear();
-        self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        self.call("Page.navigate", json!({"url": address}));
         while self.events_of("Page.loadEventFired").is_empty() {
             let event = self.receive();
             self.events.push(event);
@@ -71,7 +68,7 @@ impl Browser {
         self.messages.recv_timeout(PATIENCE).expect("Chromium should answer")
     }
 
-    pub fn call(&mut self, method: &str, params: Value) -> Value {
+    fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": params});
         if let Some(session) = &self.session {
@@ -91,42 +88,43 @@ impl Browser {
     fn events_of(&self, method: &str) -> Vec<&Value> {
         self.events.iter().filter(|it| it["method"] == method).map(|it| &it["params"]).collect()
     }
+}
 
-    pub fn evaluate(&mut self, expression: &str) -> Value {
-        let params = json!({"expression": expression, "returnByValue": true});
+impl Driver for Chromium {
+    fn visit(&mut self, address: &str) {
+        // Or an address that differs only after its `#` would not load the page again.
+        if self.evaluate("location.protocol") == "file:" {
+            self.load("about:blank");
+        }
+        self.load(address);
+    }
+
+    fn resize(&mut self, width: u32) {
+        let screen =
+            json!({"width": width, "height": 720, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    fn scroll_at(&mut self, x: i64, y: i64) {
+        let event = json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": 300});
+        self.call("Input.dispatchMouseEvent", event);
+    }
+
+    fn evaluate(&mut self, expression: &str) -> Value {
+        let params = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
         let mut answer = self.call("Runtime.evaluate", params);
         assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
         answer["result"]["value"].take()
     }
 
-    /// The text of each visible element that matches, with single spaces.
-    pub fn texts(&mut self, selector: &str) -> Vec<String> {
-        let found = self.evaluate(&format!(
-            "[...document.querySelectorAll({})].filter(it => it.checkVisibility())
-                .map(it => (it.innerText ?? it.textContent).replace(/\\s+/g, ' ').trim())",
-            json!(selector)
-        ));
-        serde_json::from_value(found).unwrap()
-    }
-
-    /// With the mouse, so that it fails on an element that something covers.
-    pub fn click(&mut self, selector: &str) {
-        let middle = self.evaluate(&format!(
-            "(it => {{
-                it.scrollIntoView({{block: 'center'}});
-                const box = it.getBoundingClientRect();
-                return [box.x + box.width / 2, box.y + box.height / 2];
-            }})(document.querySelector({}))",
-            json!(selector)
-        ));
+    fn click_at(&mut self, x: i64, y: i64) {
         for kind in ["mousePressed", "mouseReleased"] {
-            let (x, y) = (&middle[0], &middle[1]);
             let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1});
             self.call("Input.dispatchMouseEvent", event);
         }
     }
 
-    pub fn press(&mut self, key: &str) {
+    fn press(&mut self, key: &str) {
         let (code, text) = match key {
             "Tab" => (9, ""),
             "Enter" => (13, "\r"),
@@ -141,9 +139,7 @@ impl Browser {
         }
     }
 
-    /// Asserts that the page asked for nothing but itself, and that nothing in it failed.
-    #[track_caller]
-    pub fn is_quiet(&self) {
+    fn is_quiet(&self) {
         let requests = self.events_of("Network.requestWillBeSent");
         assert_eq!(requests.len(), 1, "{requests:?}");
         for trouble in ["Runtime.exceptionThrown", "Log.entryAdded"] {
@@ -152,7 +148,7 @@ impl Browser {
     }
 }
 
-impl Drop for Browser {
+impl Drop for Chromium {
     fn drop(&mut self) {
         let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
         let _ = self.process.wait();
