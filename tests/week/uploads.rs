@@ -128,7 +128,7 @@ fn typed_work_and_another_assignments_column_are_pointed_out() {
     let name = |user: &str| format!("class/Lab 1_{user}_attempt_2025-03-07-10-00-00");
     scratch.sh(&format!("{}_sum.sh", name("a")), ADD);
     for user in ["a", "b"] {
-        scratch.write(&format!("{}.txt", name(user)), format!("Name: Student {user} ({user})\n"));
+        scratch.write(format!("{}.txt", name(user)), format!("Name: Student {user} ({user})\n"));
     }
     for (title, is_other) in [("Lab 1", false), ("Lab 2", true)] {
         scratch.write("sheet.csv", format!("Username,{title} [Total Pts: 100 Score] |7\na,\nb,\n"));
