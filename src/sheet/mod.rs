@@ -93,7 +93,7 @@ impl Sheet {
         let text = read_lines(path, MOST_BYTES)
             .map_err(|error| refuse(format!("can't read the {what}: {error}")))?;
         if text.contains('\0') {
-            return Err(refuse(format!("this file is not text; save the {what} as CSV")));
+            return Err(refuse("this is not text; save the spreadsheet as CSV".to_owned()));
         }
         // Of equals the last wins: names hold commas more often than tabs.
         let tables = b",|;\t".map(|delimiter| (delimiter, records(&text, delimiter)));

@@ -24,6 +24,13 @@ fn push_byte(text: &mut String, byte: u8) {
     let _ = write!(text, "\\x{byte:02x}");
 }
 
+/// The characters, and the bytes that are part of none.
+fn units(bytes: &[u8]) -> impl Iterator<Item = Result<char, u8>> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        chunk.valid().chars().map(Ok).chain(chunk.invalid().iter().copied().map(Err))
+    })
+}
+
 /// One line, with everything unprintable escaped, line ends too.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if text.chars().any(is_unprintable) {
@@ -40,11 +47,8 @@ pub fn printable_lines(text: &str) -> impl Iterator<Item = String> {
 
 /// One printable line of the first `most` characters, with `…` where more follows.
 pub fn excerpt(bytes: &[u8], most: usize) -> String {
-    let units = bytes.utf8_chunks().flat_map(|chunk| {
-        chunk.valid().chars().map(Ok).chain(chunk.invalid().iter().copied().map(Err))
-    });
     let mut text = String::new();
-    for (index, unit) in units.enumerate() {
+    for (index, unit) in units(bytes).enumerate() {
         match unit {
             _ if index == most => return text + "…",
             Ok(character) => push_escaped(&mut text, character),
@@ -82,13 +86,21 @@ pub fn path_argument(path: &std::path::Path) -> String {
     }
 }
 
-/// At most `most` bytes as text, and `…` if there were more.
+/// At most `most` bytes of text, and `…` if there were more. A byte that is no text is escaped.
 pub fn shortened(bytes: &[u8], most: usize) -> String {
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(most + 4)]);
-    match text.len() > most {
-        true => format!("{}…", &text[..text.floor_char_boundary(most)]),
-        false => text.into_owned(),
+    let mut text = String::new();
+    for unit in units(&bytes[..bytes.len().min(most + 4)]) {
+        let before = text.len();
+        match unit {
+            Ok(character) => text.push(character),
+            Err(byte) => push_byte(&mut text, byte),
+        }
+        if text.len() > most {
+            text.truncate(before);
+            return text + "…";
+        }
     }
+    text
 }
 
 #[cfg(test)]
