@@ -60,7 +60,8 @@ fn garbage_is_shown_short_and_escaped() {
     for output in [b"\xff\xc3(x", &b"4\x002"[..], b"\x1b[2J\x1b]0;title\x07", huge.as_bytes()] {
         let run = printing("", output, "42\n");
         run.exits(1).verdicts(&["WA"]).says(r#"expected "42""#).never_says("\u{fffd}");
-        assert!(run.text().len() < 5000, "{}", run.text());
+        // The JSON also keeps 4 KiB of the input and 1 KiB of the output.
+        assert!(run.text().len() < 5000 + 5 * 1024, "{}", run.text());
         assert!(!run.stderr.contains(|it: char| it.is_control() && it != '\n'), "{}", run.stderr);
     }
     printing("", huge, "42\n").says("李李").never_says("\\x");
