@@ -11,6 +11,7 @@ mod cli;
 mod code;
 mod compare;
 mod contest;
+mod ctd;
 mod dates;
 mod diagnostic;
 mod digest;

@@ -4,7 +4,7 @@ use super::prepared::Prepared;
 use crate::compare::compare;
 use crate::judge::{Result, Trial};
 use crate::model::{
-    Code, Comparison, Expectation, Finding, Level, SubmissionResult, Test, Verdict,
+    Answers, Code, Comparison, Expectation, Finding, Level, SubmissionResult, Test, Verdict,
 };
 use crate::score::{Shortfall, Tally, shortfalls};
 use crate::store::Blob;
@@ -16,9 +16,18 @@ pub fn stale_answer(
     answer: &Blob,
     trial: &Trial,
 ) -> Result<Option<Finding>> {
-    let Some(output) = trial.output.clone().filter(|_| !test.sample) else {
+    let Some(output) = trial
+        .output
+        .clone()
+        .filter(|_| !test.sample || prepared.problem.answers == Answers::Derived)
+    else {
         return Ok(None);
     };
+    if test.recipe.as_ref().is_some_and(|it| it.yields.may_answer())
+        && prepared.made(test)?.is_ok_and(|it| it.answer.is_some())
+    {
+        return Ok(None);
+    }
     let output = prepared.as_test_file(output)?.content;
     if output.same_content(answer)? {
         return Ok(None);

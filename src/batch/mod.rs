@@ -8,6 +8,8 @@ mod engine;
 mod expectations;
 mod generated;
 mod grade;
+mod inspection;
+mod making;
 mod opening;
 mod outputs;
 mod prepared;
@@ -22,6 +24,7 @@ mod summary;
 mod test_data;
 mod timing;
 mod transcripts;
+mod validation;
 mod verify;
 
 pub use assignment::reported_tests;

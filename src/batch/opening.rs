@@ -18,7 +18,11 @@ impl<'a> Prepared<'a> {
     /// The problem's announcement, then a head start on building the programs that are `wanted`.
     pub fn opening(self: &Arc<Self>, wanted: impl Fn(Role) -> bool) -> Pieces<'a> {
         let mut pieces: Pieces = vec![Box::new(Announcement(Arc::clone(self)))];
-        let is_made = |it: &&Test| self.problem.answers == Answers::Exact || !it.input.exists();
+        let is_made = |it: &&Test| {
+            self.problem.owns(it)
+                || self.problem.answers == Answers::Unwritten
+                || !it.input.exists()
+        };
         let recipes = || self.problem.tests.iter().filter(is_made).flat_map(|it| &it.recipe);
         let makes = |index| recipes().any(|it| it.generator == index);
         let is_used = |role| if let Role::Generator(index) = role { makes(index) } else { true };
@@ -83,7 +87,7 @@ fn open_tests(prepared: &Prepared) -> Vec<OpenTest> {
         .map(|(shown, (index, test))| {
             // An interaction's input is the interactor's secret, even in a sample.
             let is_shown = shown < MOST_OPEN_TEXTS
-                && (prepared.problem.kind.interactor().is_none() || test.revealed);
+                && (prepared.problem.kind.peer().is_none() || test.revealed);
             let files = is_shown.then(|| prepared.files(index).ok()).flatten();
             let (input, answer) =
                 files.map(|it| (start(&it.input), start(&it.answer))).unwrap_or_default();

@@ -57,7 +57,12 @@ impl Outputs {
             // As CMS names them.
             let numbered =
                 stem.rsplit_once("output").map(|(_, rest)| rest.trim_start_matches(['_', '-']));
-            let found_by = endings(stem).chain(numbered).find_map(|it| owners.get(it));
+            let padded =
+                numbered.and_then(|it| it.parse::<usize>().ok()).map(|it| format!("{it:03}"));
+            let found_by = endings(stem)
+                .chain(numbered)
+                .chain(padded.as_deref())
+                .find_map(|it| owners.get(it));
             let mut tests = found_by.cloned().unwrap_or_default();
             // Beside `large/1`, the test `1` has no longer name to go by.
             let is_whole = |&test: &usize| {

@@ -3,7 +3,11 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::session::Session;
+use crate::digest::Digest;
 
 use super::reading::{KnownDigests, TestFiles};
 
@@ -38,6 +42,10 @@ pub enum Role {
     Interactor,
     Grader,
     Reference,
+    FurtherChecker(usize),
+    StaticValidator,
+    Answerer(usize),
+    AnswerValidator(usize),
     Validator(usize),
     Generator(usize),
 }
@@ -45,7 +53,14 @@ pub enum Role {
 impl Role {
     /// Whether judging any submission needs it.
     pub fn decides(self) -> bool {
-        matches!(self, Self::Checker | Self::Interactor | Self::Grader)
+        matches!(
+            self,
+            Self::Checker
+                | Self::Interactor
+                | Self::Grader
+                | Self::FurtherChecker(_)
+                | Self::StaticValidator
+        )
     }
 }
 
@@ -66,13 +81,21 @@ pub struct Prepared<'a> {
 
 impl<'a> Prepared<'a> {
     pub fn new(session: &'a Session<'a>, problem: &'a Problem) -> Arc<Self> {
-        let validators = problem.validators.iter().enumerate();
+        let each = |role: fn(usize) -> Role, all: &'a [JuryProgram]| {
+            all.iter().enumerate().map(move |(index, it)| (role(index), &it.program))
+        };
         let generators = problem.generators.iter().enumerate();
         let programs = (problem.kind.checker().into_iter().map(|it| (Role::Checker, &it.program)))
-            .chain(problem.kind.interactor().into_iter().map(|it| (Role::Interactor, &it.program)))
+            .chain(problem.kind.peer().into_iter().map(|it| (Role::Interactor, &it.program)))
             .chain(problem.grader().into_iter().map(|it| (Role::Grader, it)))
             .chain(problem.reference.iter().map(|it| (Role::Reference, it)))
-            .chain(validators.map(|(index, it)| (Role::Validator(index), &it.program)))
+            .chain(
+                problem.answerers.iter().enumerate().map(|(index, it)| (Role::Answerer(index), it)),
+            )
+            .chain(problem.static_validator.iter().map(|it| (Role::StaticValidator, &it.program)))
+            .chain(each(Role::FurtherChecker, &problem.further_checkers))
+            .chain(each(Role::Validator, &problem.validators))
+            .chain(each(Role::AnswerValidator, &problem.answer_validators.programs))
             .chain(generators.map(|(index, it)| (Role::Generator(index), it)));
         let programs = programs.map(|(role, program)| (role, program, OnceLock::new())).collect();
         let files = problem.tests.iter().map(|_| OnceLock::new()).collect();
@@ -102,7 +125,11 @@ impl<'a> Prepared<'a> {
     /// `None` if the problem has no such program.
     pub fn built(&self, role: Role) -> Option<Result<&Executable, &BuildError>> {
         let (_, program, cell) = self.programs.iter().find(|it| it.0 == role)?;
-        let purpose = if role == Role::Reference { Purpose::Solution } else { Purpose::Jury };
+        let purpose = if matches!(role, Role::Reference | Role::Answerer(_)) {
+            Purpose::Solution
+        } else {
+            Purpose::Jury
+        };
         let build = || self.session.judge.build(self.problem, program, purpose).result;
         Some(cell.get_or_init(build).as_ref())
     }
@@ -131,7 +158,17 @@ impl<'a> Prepared<'a> {
 
     /// One for each program that was needed and did not build.
     pub fn build_findings(&self) -> impl Iterator<Item = Finding> {
-        self.programs.iter().filter_map(|(_, program, cell)| {
+        let grammars = self.problem.grammars.iter().chain(&self.problem.answer_validators.grammars);
+        let unread = grammars.filter_map(|grammar| {
+            let fault = grammar.script.as_ref().err()?;
+            let finding = Finding {
+                line: fault.line,
+                detail: fault.snippet.clone(),
+                ..Finding::error(Code::BuildFailed, fault.summary())
+            };
+            Some(self.problem.place(finding, &grammar.path))
+        });
+        unread.chain(self.programs.iter().filter_map(|(_, program, cell)| {
             Some(match cell.get()?.as_ref().err()? {
                 BuildError::Judge(error) => self.judge_error(error.clone(), &program.path),
                 BuildError::Compile(words) => {
@@ -139,7 +176,7 @@ impl<'a> Prepared<'a> {
                     self.problem.place(finding.with_detail(words), &program.path)
                 }
             })
-        })
+        }))
     }
 
     pub fn judge_error(&self, error: JudgeError, path: &Path) -> Finding {
@@ -160,18 +197,45 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    pub fn jury(&self) -> Result<Jury> {
-        let referee = |role, program: Option<&JuryProgram>| {
-            let Some(&JuryProgram { protocol, scores, .. }) = program else { return Ok(None) };
-            Ok::<_, JudgeError>(Some(Referee {
-                executable: self.needed(role)?.clone(),
-                protocol,
-                scores,
-            }))
-        };
-        Ok(Jury {
-            checker: referee(Role::Checker, self.problem.kind.checker())?,
-            interactor: referee(Role::Interactor, self.problem.kind.interactor())?,
+    pub fn referee(&self, role: Role, program: &JuryProgram) -> Result<Referee> {
+        let JuryProgram { protocol, scores, .. } = *program;
+        Ok(Referee {
+            executable: self.needed(role)?.clone(),
+            protocol,
+            scores,
+            args: program.args.clone(),
         })
+    }
+
+    pub fn jury(&self) -> Result<Jury> {
+        let further = self.problem.further_checkers.iter().enumerate();
+        Ok(Jury {
+            checker: self
+                .problem
+                .kind
+                .checker()
+                .map(|it| self.referee(Role::Checker, it))
+                .transpose()?,
+            further_checkers: further
+                .map(|(index, it)| self.referee(Role::FurtherChecker(index), it))
+                .collect::<Result<_>>()?,
+            interactor: self
+                .problem
+                .kind
+                .peer()
+                .map(|it| self.referee(Role::Interactor, it))
+                .transpose()?,
+        })
+    }
+
+    /// Works a fact about a file out once, for as long as the cache lasts.
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl Serialize,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Some(log) = self.digests.log(self.session, self.problem) else { return work() };
+        let key = Digest::of_value(key)?;
+        log.get(key).map_or_else(|| work().inspect(|found| drop(log.put(key, found))), Ok)
     }
 }

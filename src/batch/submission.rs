@@ -9,6 +9,7 @@ use super::assignment::memory_finding;
 use super::documents::sources;
 use super::engine::Piece;
 use super::expectations::{hold_to, stale_answer};
+use super::inspection::inspect;
 use super::outputs::Outputs;
 use super::prepared::Prepared;
 use super::session::{Rerun, Session};
@@ -142,14 +143,24 @@ impl<'a> Submission<'a> {
     fn run_test(&self, solver: &Executable, index: usize) -> Result<TestResult> {
         let Prepared { session, problem, .. } = &*self.prepared;
         let test = &problem.tests[index];
+        if test.setup.is_static {
+            return inspect(
+                &self.prepared,
+                test,
+                self.program,
+                self.built().0.as_deref().unwrap_or_default(),
+            );
+        }
         let Some(case) = self.prepared.case(index)? else {
             let why = "its input or answer is missing";
             return Ok(TestResult::new(&test.name, Verdict::Skip, why));
         };
-        let is_reference = problem.reference.as_ref() == Some(self.program);
+        let is_reference = problem.answerer(test) == Some(self.program);
+        let is_solvers = test.stated().answer.is_none() && problem.has_answers();
         let answer = case.answer.clone().filter(|_| {
             is_reference
-                && problem.answers == Answers::Exact
+                && (problem.answers == Answers::Exact
+                    || (problem.owns(test) && is_solvers && test.was_whole))
                 && !test.setup.ignores_output
                 && self.expectations().is_some()
         });
@@ -200,7 +211,7 @@ impl<'a> Submission<'a> {
     fn add_transcript(&self, solver: &Executable, tests: &mut [TestResult]) -> Option<()> {
         self.prepared.problem.kind.interactor()?;
         let decider =
-            deciding(tests).filter(|it| it.verdict.is_failure() && it.transcript.is_empty())?;
+            deciding(&*tests).filter(|it| it.verdict.is_failure() && it.transcript.is_empty())?;
         let index = tests.iter().position(|test| test.name == decider.name)?;
         let again =
             self.trial(solver, Case { records: true, ..self.prepared.case(index).ok()?? }).ok()?;
@@ -248,7 +259,9 @@ impl<'a> Submission<'a> {
         let settle = |(index, result): (usize, Option<TestResult>)| {
             let name = &problem.tests[index].name;
             let needed = self.built().1.as_ref().ok().filter(|_| {
-                !self.is_lazy() || !awaited.is_empty() || decider.needs(problem, index)
+                !self.is_lazy()
+                    || awaited.iter().any(|it| it.covers(name))
+                    || decider.needs(problem, index)
             });
             let Some(solver) = needed else { return TestResult::new(name, Verdict::Skip, "") };
             // It may have been passed over because of a test that turns out not to count.
@@ -257,7 +270,7 @@ impl<'a> Submission<'a> {
             result.hint = problem.tests[index].hint.clone().filter(|_| result.verdict.is_failure());
             had_files &= result.verdict != Verdict::Skip;
             decider.record(problem, index, &result);
-            awaited.retain(|it| it.awaits_more(result.verdict));
+            awaited.retain(|it| !it.covers(name) || it.awaits_more(result.verdict));
             result
         };
         (results.into_iter().enumerate().map(settle).collect(), had_files)

@@ -2,15 +2,16 @@
 
 use super::prepared::{Prepared, Role};
 use crate::model::{
-    CompareMode, Comparison, Problem, ProblemSummary, Protocol, SubmissionResult, Test, TestResult,
-    Verdict,
+    CompareMode, Comparison, Kind, LineBreaks, Problem, ProblemSummary, Protocol, Scorer,
+    SubmissionResult, Test, TestResult, Verdict,
 };
-use crate::score::{Tally, deciding, tally};
+use crate::score::{Outcome, Tally, deciding, tally};
 use crate::units::KIB;
 
 fn describe(comparison: &Comparison) -> String {
     let mode = match comparison.mode {
         CompareMode::Tokens if comparison.space_sensitive => "tokens and spaces",
+        CompareMode::Tokens if comparison.line_breaks != LineBreaks::Free => "tokens by line",
         other => other.name(),
     };
     let tolerance = comparison.absolute_tolerance.or(comparison.relative_tolerance);
@@ -24,14 +25,16 @@ pub fn summary(problem: &Problem) -> ProblemSummary {
     let mut comparison = match problem.kind.checker().map(|checker| checker.protocol) {
         _ if problem.kind.suite().is_some_and(|it| !it.steps.is_empty()) => "commands".to_owned(),
         _ if problem.kind.suite().is_some() => "unit tests".to_owned(),
-        _ if problem.kind.interactor().is_some() => "interactive".to_owned(),
-        Some(Protocol::Testlib) => "checker".to_owned(),
+        _ if problem.kind.peer().is_some() => "interactive".to_owned(),
+
         Some(Protocol::Kattis) => "checker (Kattis)".to_owned(),
         Some(Protocol::Cms) => "checker (CMS)".to_owned(),
+        Some(_) => "checker".to_owned(),
         None if comparisons.all(|other| other == first) => describe(&first),
         None => "tokens, by group".to_owned(),
     };
     comparison.extend((problem.kind.most_passes() > 1).then_some(", multi-pass"));
+    comparison.extend(matches!(problem.kind, Kind::TwoSteps { .. }).then_some(", two steps"));
     comparison.extend(problem.kind.is_output_only().then_some(", output only"));
     comparison.extend(problem.assignment.memcheck.then_some(", memcheck"));
     ProblemSummary {
@@ -55,14 +58,17 @@ pub fn submission_result(
 ) -> (SubmissionResult, Tally) {
     let problem = prepared.problem;
     let tally = tally(problem, &tests, |args, members| {
-        let graded = prepared
-            .needed(Role::Grader)
-            .and_then(|it| prepared.session.judge.grade(problem, it, args, members));
+        let graded = prepared.needed(Role::Grader).and_then(|it| match problem.groups[0].scorer {
+            Scorer::Grader { protocol: Protocol::Testlib, .. } => {
+                let verdict = deciding(&tests).map_or(Verdict::Ac, |it| it.verdict);
+                Ok(Outcome { verdict, score: prepared.session.judge.score(problem, it, &tests)? })
+            }
+            _ => prepared.session.judge.grade(problem, it, args, members),
+        });
         graded.map_err(|error| error.in_full())
     });
     let whole = &tally.groups[0];
-    let groups =
-        problem.groups.iter().zip(&tally.groups).skip(1).filter(|(it, _)| !it.tests.is_empty());
+    let groups = problem.groups.iter().zip(&tally.groups).skip(1).filter(|(it, _)| !it.is_empty());
     let decider = deciding(&tests);
     let message = decider.filter(|it| it.verdict == Verdict::Je || tally.fault.is_none());
     let message = message.map(|test| format!("{}: {}", test.name, test.message));

@@ -1,19 +1,30 @@
-//! A problem's inputs and answers: read, made where they are missing, and validated.
+//! A problem's inputs and answers: read, or made where they are missing.
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::prepared::{Prepared, Role, Setback};
+use super::prepared::{Prepared, Role};
 use super::reading::{TestFile, TestFiles};
-use crate::judge::{Case, Fault, Judge, JudgeError, Result};
-use crate::model::{Answers, Code, Finding, Problem, Recipe, Test, Timing, Verdict};
+use crate::digest::Digest;
+use crate::judge::{Case, Fault, JudgeError, Result};
+use crate::model::{Answerer, Answers, Code, Finding, Problem, Test};
 use crate::store::{Blob, Files};
 use crate::units::{KIB, format_size};
 
 impl<'a> Prepared<'a> {
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
-        TestFile::new(self.problem, content, &self.session.scratch)
+        let log = self.digests.log(self.session, self.problem).filter(|_| content.has_digest());
+        let place = log
+            .map(|log| {
+                io::Result::Ok((log, Digest::of_value(&("plain", &content, self.problem.raw))?))
+            })
+            .transpose()?;
+        if place.as_ref().is_some_and(|(log, key)| log.get(*key) == Some(true)) {
+            return Ok(TestFile::as_it_is(content));
+        }
+        let file = TestFile::new(self.problem, content, &self.session.scratch)?;
+        place.inspect(|(log, key)| drop(log.put(*key, &file.quirks.is_clean())));
+        Ok(file)
     }
 
     pub fn read(&self, path: &Path) -> Result<Option<TestFile>> {
@@ -51,55 +62,45 @@ impl<'a> Prepared<'a> {
     }
 
     fn resolve(&self, test: &Test) -> Result<TestFiles> {
-        let (mut input, mut answer) = (self.read_input(test)?, self.read_answer(test)?);
+        let (mut input, mut answer) = match self.problem.answers {
+            Answers::Unwritten => (None, None),
+            _ => (self.read_input(test)?, self.read_answer(test)?),
+        };
         if test.was_whole && (input.is_none() || answer.is_none()) {
             let message = "a file of this test vanished while being judged; run again";
             return Err(JudgeError::new(message));
         }
-        if self.problem.answers != Answers::OnDemand {
+        if !self.problem.answers.are_on_demand() {
             return Ok(TestFiles { input, answer });
         }
-        let made = TestFile::as_it_is;
-        if let (None, Some(recipe)) = (&input, &test.recipe) {
-            let generated =
-                self.generated(&self.session.judge, recipe, self.problem.limits.jury_time)?;
-            input = Some(made(generated.map_err(|Fault { message, detail, .. }| {
-                JudgeError::new(format!("its input can't be made: {message}")).with_detail(detail)
-            })?));
+        // An answer that was left behind may be another input's.
+        if input.is_none() && self.problem.owns(test) && test.stated().answerer != Answerer::Nobody
+        {
+            answer = None;
         }
-        let can_answer = self.problem.has_answers() && self.problem.reference.is_some();
+        let may_bring_answer = test.stated().answer.is_some()
+            || test.recipe.as_ref().is_some_and(|it| it.yields.may_answer());
+        if test.is_made() && (input.is_none() || (answer.is_none() && may_bring_answer)) {
+            let made = self.made(test)?.map_err(|Fault { message, detail, .. }| {
+                JudgeError::new(format!("its input can't be made: {message}")).with_detail(detail)
+            })?;
+            input.get_or_insert(TestFile::as_it_is(made.input));
+            answer = answer.or(made.answer.map(TestFile::as_it_is));
+        }
+        if test.stated().answerer == Answerer::Blank {
+            answer.get_or_insert(TestFile::as_it_is(Blob::empty()));
+        }
+        let can_answer = self.problem.has_answers() && self.problem.answerer(test).is_some();
         if let (Some(input), None, true) = (&input, &answer, can_answer) {
-            answer = Some(made(self.make_answer(test, &input.content)?));
+            answer = Some(TestFile::as_it_is(self.make_answer(test, &input.content)?));
         }
         Ok(TestFiles { input, answer })
-    }
-
-    /// Under a generous limit: the package's own was set for another machine.
-    fn make_answer(&self, test: &Test, input: &Blob) -> Result<Blob> {
-        let time_limit = self.problem.time_limit().max(Timing::CEILING);
-        let case = Case { time_limit, ..self.case_of(test, input.clone(), None)? };
-        let (name, solver) = match self.stand_in() {
-            Some((name, solver)) => (name.as_str(), solver),
-            None => ("the reference solver", self.needed(Role::Reference)?),
-        };
-        let trial = self.session.judge.trial(&self.jury()?, solver, &case)?;
-        match trial
-            .output
-            .filter(|_| trial.result.verdict == Verdict::Ac || trial.result.share > Some(0.0))
-        {
-            Some(output) => Ok(self.as_test_file(output)?.content),
-            None => {
-                let (verdict, why) = (trial.result.verdict, trial.result.message);
-                let message = format!("its answer can't be made: {name} gets {verdict}: {why}");
-                Err(JudgeError::new(message).with_detail(trial.result.stderr))
-            }
-        }
     }
 
     /// A warning if the missing answers are not the reference solver's.
     pub fn borrowed_answers(&self) -> Option<Finding> {
         let problem = self.problem;
-        let makes_answers = problem.answers == Answers::OnDemand
+        let makes_answers = problem.answers.are_on_demand()
             && problem.has_answers()
             && problem.tests.iter().any(|test| !test.answer.exists());
         let reference = problem.reference.as_ref().filter(|_| makes_answers)?;
@@ -156,88 +157,45 @@ impl<'a> Prepared<'a> {
 
     /// `None` if the test lacks a file that it needs.
     pub fn case(&self, index: usize) -> Result<Option<Case<'a>>> {
+        if self.problem.tests[index].setup.is_static {
+            return Ok(None);
+        }
         let TestFiles { input, answer } = self.files(index)?.clone();
+        if answer.is_none()
+            && self.problem.has_answers()
+            && missing_file(self.problem, &self.problem.tests[index]).is_none()
+            && self.problem.answers == Answers::Derived
+        {
+            return Err(JudgeError::new(
+                "this test has no answer, and no solution makes one; add either",
+            ));
+        }
         let Some(input) = input.filter(|_| answer.is_some() || !self.problem.has_answers()) else {
             return Ok(None);
         };
         let (test, answer) = (&self.problem.tests[index], answer.map(|it| it.content));
         Ok(Some(self.case_of(test, input.content, answer)?))
     }
-
-    pub fn generated(
-        &self,
-        judge: &Judge,
-        recipe: &Recipe,
-        time: Duration,
-    ) -> Result<Result<Blob, Fault>> {
-        let name = &self.problem.generators[recipe.generator].name;
-        Ok(match judge.generate(self.needed(Role::Generator(recipe.generator))?, recipe, time)? {
-            Ok(made) => Ok(self.as_test_file(made)?.content),
-            Err(fault) => Err(Fault { message: format!("{name} {}", fault.message), ..fault }),
-        })
-    }
-
-    pub fn generate(&self, test: &Test, recipe: &Recipe) -> Result<Blob, Setback> {
-        self.executable(Role::Generator(recipe.generator))?;
-        let made = self
-            .generated(&self.session.judge, recipe, self.problem.limits.jury_time)
-            .map_err(|error| self.judge_error(error, &test.input))?;
-        made.map_err(|Fault { message, detail, .. }| {
-            let finding = Finding::error(Code::GeneratorFailed, message).with_detail(detail);
-            self.problem.place(finding, &test.input).into()
-        })
-    }
-
-    /// What the first validator to reject the input says. One that didn't build is reported once
-    /// for all tests, and stops none of the others.
-    pub fn rejection(&self, test: &Test, input: &Blob) -> Result<Option<Fault>, Setback> {
-        let failed = |error| Setback::from(self.judge_error(error, &test.input));
-        let case = self.case_of(test, input.clone(), None).map_err(|error| failed(error.into()))?;
-        let is_unbuilt = |index| self.executable(Role::Validator(index)).is_err();
-        match self.rejection_by(&self.session.judge, &case).map_err(failed)? {
-            None if (0..self.problem.validators.len()).any(is_unbuilt) => Err(Setback::Unbuilt),
-            fault => Ok(fault),
-        }
-    }
-
-    /// Passes over validators that didn't build.
-    pub fn rejection_by(&self, judge: &Judge, case: &Case) -> Result<Option<Fault>> {
-        for (index, validator) in self.problem.validators.iter().enumerate() {
-            if let Ok(executable) = self.executable(Role::Validator(index))
-                && let Err(fault) = judge.validate((index, executable), case)?
-            {
-                let message =
-                    format!("{} rejects this input: {}", validator.program.name, fault.message);
-                return Ok(Some(Fault { message, ..fault }));
-            }
-        }
-        Ok(None)
-    }
-
-    pub fn validate(&self, test: &Test, input: &Blob) -> Result<(), Setback> {
-        let Some(Fault { message, detail, .. }) = self.rejection(test, input)? else {
-            return Ok(());
-        };
-        let finding = Finding::error(Code::InvalidInput, message).with_detail(detail);
-        Err(self.problem.place(finding, &test.input).into())
-    }
 }
 
 /// An error for a test whose input or answer is not on disk, and will not be made.
 pub fn missing_file(problem: &Problem, test: &Test) -> Option<Finding> {
-    let can_make = |maker_exists: bool| problem.answers == Answers::OnDemand && maker_exists;
+    let can_make = |maker_exists: bool| problem.answers.are_on_demand() && maker_exists;
+    let has_answerer = problem.answerer(test).is_some();
+    let is_answered = test.stated().answer.is_some()
+        || test.stated().answerer == Answerer::Blank
+        || test.recipe.as_ref().is_some_and(|it| it.yields.may_answer());
     let finding = if test.was_whole {
         return None;
-    } else if !can_make(test.recipe.is_some()) && !test.setup.reads_nothing && !test.input.exists()
-    {
+    } else if !can_make(test.is_made()) && !test.setup.reads_nothing && !test.input.exists() {
         Finding::error(Code::MissingInput, "this input is not generated yet; run `judge regen`")
     } else if problem.has_answers()
         && !test.setup.ignores_output
-        && !can_make(problem.reference.is_some())
+        && !can_make(has_answerer || is_answered)
         && !test.answer.exists()
     {
         let answer = problem.relative(&test.answer).display();
-        let remedy = if problem.reference.is_some() { "run `judge regen`, or add" } else { "add" };
+        let remedy = if has_answerer { "run `judge regen`, or add" } else { "add" };
         Finding::error(Code::MissingAnswer, format!("this input has no answer; {remedy} {answer}"))
     } else {
         return None;

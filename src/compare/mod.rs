@@ -4,6 +4,7 @@
 //! afterwards by seeking back, so an accepted output never pays for them.
 
 mod align;
+mod breaks;
 mod cursor;
 mod decimal;
 mod diff;
@@ -24,7 +25,7 @@ use serde::{Deserialize, Serialize};
 
 use self::cursor::Cursor;
 pub use self::prompts::{both_ends, pattern_fault};
-use crate::model::{CompareMode, Comparison, DiffLine};
+use crate::model::{CompareMode, Comparison, DiffLine, LineBreaks};
 
 const BLOCK: usize = 64 * 1024;
 
@@ -38,10 +39,15 @@ pub struct Mismatch {
 /// `None` when the output is accepted. Both are read from their start, wherever they stand.
 pub fn compare(
     comparison: &Comparison,
-    output: impl Read + Seek,
-    answer: impl Read + Seek,
+    mut output: impl Read + Seek,
+    mut answer: impl Read + Seek,
 ) -> io::Result<Option<Mismatch>> {
-    compare_in_blocks(comparison, output, answer, BLOCK)
+    match compare_in_blocks(comparison, &mut output, &mut answer, BLOCK)? {
+        None if comparison.line_breaks != LineBreaks::Free => {
+            breaks::first_difference(comparison.line_breaks, output, answer)
+        }
+        found => Ok(found),
+    }
 }
 
 /// The same for the modes that need both whole. The error says why the answer is unfit for its mode.

@@ -13,7 +13,7 @@ use crate::store::Blob;
 
 /// After a program has failed, its peer gets this long to finish with what it was sent, before
 /// it sees the end of its input. A rejection in that time was not caused by the failure.
-const GRACE: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
+pub(super) const GRACE: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
 /// Of a longer transcript, the start and the end are kept.
 const LONGEST_TRANSCRIPT: usize = 64 << 20;
 
@@ -60,7 +60,10 @@ fn through<'scope>(
     Ok(mouth)
 }
 
-fn ready<const N: usize>(fds: [&dyn AsFd; N], within: Option<&Timespec>) -> io::Result<[bool; N]> {
+pub(super) fn ready<const N: usize>(
+    fds: [&dyn AsFd; N],
+    within: Option<&Timespec>,
+) -> io::Result<[bool; N]> {
     let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd.as_fd(), PollFlags::IN));
     rustix::io::retry_on_intr(|| poll(&mut fds, within))?;
     Ok(fds.map(|fd| !fd.revents().is_empty()))
@@ -86,10 +89,10 @@ impl Local {
             let (halt, halter) = io::pipe()?;
             let streams =
                 Streams { stdin: peer_hears.as_fd(), stdout: peer_says.as_fd(), halt: None };
-            let peer_box = self.begin(peer, streams)?;
+            let peer_box = self.begin(peer, streams, None)?;
             let (stdin, stdout) = (program_hears.as_fd(), program_says.as_fd());
             let program_box =
-                self.begin(job, Streams { stdin, stdout, halt: Some(halt.as_fd()) })?;
+                self.begin(job, Streams { stdin, stdout, halt: Some(halt.as_fd()) }, None)?;
             drop((peer_says, program_says));
 
             let [mut ended_first, _] = ready([&peer_box.sandbox, &program_box.sandbox], None)?;

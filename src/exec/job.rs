@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Precompiled;
 use crate::digest::Digest;
-use crate::model::Worker;
+use crate::model::{Link, Worker};
 use crate::sandbox::{Caps, Report};
 use crate::store::{Blob, Bundle, Files};
 
@@ -16,6 +16,7 @@ use crate::store::{Blob, Bundle, Files};
 /// argument can hold a NUL, so nobody's text is taken for one.
 pub const PROGRAM_FOLDER: &str = "\0program";
 pub const WORK_FOLDER: &str = "\0work";
+pub const FIFO_FOLDER: &str = "\0fifos";
 
 /// Whose program it is. The two sides never share a sandbox.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,13 +98,20 @@ pub struct Job {
     pub env: BTreeMap<String, String>,
     /// Put in the working folder, which is otherwise empty.
     pub files: Files,
+    /// Symbolic links there, each with its target.
+    pub links: BTreeMap<String, String>,
     pub stdin: Option<Blob>,
+    /// A file in the working folder that takes all its standard error.
+    pub stderr_file: Option<String>,
     pub collect: Collect,
     pub caps: Caps,
     /// The CPU time that the verdict turns on, if it does.
     pub time_limit: Option<Duration>,
     /// Runs at the same time, and each reads what the other writes.
     pub peer: Option<Box<Job>>,
+    /// The peer manages copies of this job instead. The outcome is of them all, but for its
+    /// standard output, which is the peer's.
+    pub link: Option<Link>,
     /// It is stopped as soon as its peer ends with one of these statuses.
     pub halted_by: Vec<i32>,
     /// Keep what it prints even if it is stopped, and what passes between it and its peer.

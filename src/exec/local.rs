@@ -11,9 +11,12 @@ use rustix::fs::{MemfdFlags, SealFlags};
 
 use super::pool::{Pool, Warm};
 use super::{
-    Collect, ExecError, Executor, Job, JobOutcome, PROGRAM_FOLDER, Result, Side, WORK_FOLDER,
+    Collect, ExecError, Executor, FIFO_FOLDER, Job, JobOutcome, PROGRAM_FOLDER, Result, Side,
+    WORK_FOLDER,
 };
-use crate::sandbox::{Cancel, Exceeded, Features, Report, Request, SandboxError, Streams, Tier};
+use crate::sandbox::{
+    Cancel, Exceeded, Features, Fifos, Report, Request, SandboxError, Streams, Tier,
+};
 use crate::store::{Blob, Files, Scratch, write_files};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -44,7 +47,11 @@ impl Local {
         self.features
     }
 
-    pub(super) fn begin(&self, job: &Job, streams: Streams) -> Result<Warm> {
+    pub(super) fn scratch(&self) -> &Scratch {
+        &self.pool.scratch
+    }
+
+    pub(super) fn begin(&self, job: &Job, streams: Streams, fifos: Option<Fifos>) -> Result<Warm> {
         if !self.runs_binaries && job.argv.first().is_some_and(|it| it.starts_with(PROGRAM_FOLDER))
         {
             return Err(ExecError::NoExec);
@@ -53,17 +60,27 @@ impl Local {
         let mut warm = self.pool.take(job.side, program.as_deref())?;
         let sandbox = &mut warm.sandbox;
         write_files(&job.files, &sandbox.work_folder())?;
+        for (name, target) in job.links.iter().filter(|it| !job.files.contains_key(it.0)) {
+            std::os::unix::fs::symlink(target, sandbox.work_folder().join(name))?;
+        }
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let work = text(&sandbox.work_path_inside());
         let own = program.as_ref().map(|folder| text(sandbox.program_path_inside(folder)));
+        let shared = fifos.as_ref().map(|it| text(sandbox.fifos_path_inside(&it.folder)));
         let fill = |word: &String| {
-            word.replace(WORK_FOLDER, &work).replace(PROGRAM_FOLDER, own.as_ref().unwrap_or(&work))
+            let word = word
+                .replace(WORK_FOLDER, &work)
+                .replace(PROGRAM_FOLDER, own.as_ref().unwrap_or(&work));
+            if let Some(shared) = &shared { word.replace(FIFO_FOLDER, shared) } else { word }
         };
 
         let tools = job.toolchain.iter().flat_map(|toolchain| &toolchain.tools);
         let mut argv: Vec<String> = job.argv.iter().map(fill).collect();
         if let Some((_, path)) = tools.clone().find(|(name, _)| Some(*name) == argv.first()) {
             argv[0] = text(path);
+        }
+        if let Some(name) = &job.stderr_file {
+            argv.splice(..0, ["/bin/sh", "-c", "exec \"$@\" 2>\"$0\"", name].map(String::from));
         }
         let search: Vec<String> = tools.filter_map(|(_, path)| path.parent()).map(text).collect();
         let search = [&search[..], &[SYSTEM_PATH.to_owned()]].concat().join(":");
@@ -92,9 +109,22 @@ impl Local {
             toolchain: job.toolchain.as_ref().map(|it| it.roots.clone()).unwrap_or_default(),
             caps: job.caps,
             given_bytes: job.files.values().map(|file| file.len().next_multiple_of(4096)).sum(),
+            fifos,
         };
         sandbox.begin(&request, streams)?;
         Ok(warm)
+    }
+
+    /// With its own standard streams.
+    pub(super) fn run_alone(&self, job: &Job, fifos: Option<Fifos>) -> Result<JobOutcome> {
+        let stdin = sealed_copy(job.stdin.as_ref())?;
+        let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
+        // Processes that write at once must not share an offset that nothing locks.
+        rustix::fs::fcntl_setfl(&stdout, rustix::fs::OFlags::APPEND).map_err(io::Error::from)?;
+        let streams = Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), halt: None };
+        let sandbox = self.begin(job, streams, fifos)?;
+        let (report, files) = self.finish(job, sandbox)?;
+        Ok(JobOutcome::new(report, Blob::from_file(stdout)?, files))
     }
 
     pub(super) fn finish(&self, job: &Job, mut warm: Warm) -> Result<(Report, Files)> {
@@ -136,16 +166,11 @@ impl Local {
 impl Executor for Local {
     fn execute(&self, job: &Job) -> Result<JobOutcome> {
         if let Some(peer) = &job.peer {
-            return self.interact(job, peer);
+            return job
+                .link
+                .map_or_else(|| self.interact(job, peer), |link| self.manage(job, peer, link));
         }
-        let stdin = sealed_copy(job.stdin.as_ref())?;
-        let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
-        // Processes that write at once must not share an offset that nothing locks.
-        rustix::fs::fcntl_setfl(&stdout, rustix::fs::OFlags::APPEND).map_err(io::Error::from)?;
-        let streams = Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), halt: None };
-        let sandbox = self.begin(job, streams)?;
-        let (report, files) = self.finish(job, sandbox)?;
-        Ok(JobOutcome::new(report, Blob::from_file(stdout)?, files))
+        self.run_alone(job, None)
     }
 }
 

@@ -5,6 +5,7 @@ mod cached;
 mod interact;
 mod job;
 mod local;
+mod managed;
 mod pool;
 mod precompiled;
 mod steady;
@@ -14,10 +15,11 @@ use std::io;
 
 pub use cached::{Attendance, Cached};
 pub use job::{
-    Collect, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain, WORK_FOLDER,
-    map_files,
+    Collect, FIFO_FOLDER, Job, JobOutcome, PROGRAM_FOLDER, PeerOutcome, Reuse, Side, Toolchain,
+    WORK_FOLDER, map_files,
 };
 pub use local::Local;
+pub use managed::fifo_arguments;
 pub use precompiled::Precompiled;
 pub use steady::Steady;
 pub use traced::Traced;

@@ -6,28 +6,43 @@
 //! one are what the formats share.
 
 mod bare;
+mod cms;
 mod config;
 mod discover;
+mod dmoj;
 mod error;
+mod foreign;
+mod grammars;
 mod groups;
+mod hydro;
 mod kattis;
+mod languages;
+mod library_checker;
 mod loose;
+mod manifests;
 mod native;
 mod package;
 mod packed;
 mod parts;
 mod polygon;
 mod programs;
+#[cfg(test)]
+mod properties;
 mod search;
 mod select;
 mod set;
 mod solutions;
+mod subtasks;
 mod suite;
+mod tps;
+mod trees;
+mod values;
 mod walk;
 mod yaml;
 
 pub use bare::bare_problem;
 pub use config::GradeSetting;
+pub use grammars::grammar_of;
 pub use groups::rescore;
 pub use select::Located;
 pub use set::ProblemSet;
@@ -44,16 +59,39 @@ struct Format {
 }
 
 /// The first that recognizes a folder loads it.
-static FORMATS: [Format; 4] = [
+static FORMATS: [Format; 10] = [
+    Format { recognizes: foreign::recognizes, load: foreign::load },
+    Format { recognizes: cms::recognizes, load: cms::load },
+    Format { recognizes: tps::recognizes, load: tps::load },
+    Format { recognizes: library_checker::recognizes, load: library_checker::load },
+    Format { recognizes: dmoj::recognizes, load: dmoj::load },
+    Format { recognizes: hydro::recognizes, load: hydro::load },
     Format { recognizes: polygon::recognizes, load: polygon::load },
     Format { recognizes: kattis::recognizes, load: kattis::load },
     Format { recognizes: native::recognizes, load: native::load },
     Format { recognizes: loose::recognizes, load: native::load },
 ];
+/// Files that mark a problem wherever they lie.
+const CONFIGS: [&str; 10] = [
+    "problem.toml",
+    "problem.yaml",
+    "problem.xml",
+    "domjudge-problem.ini",
+    "task.yaml.orig",
+    "task.yaml",
+    "subtasks.json",
+    "init.yml",
+    "info.toml",
+    "problem.conf",
+];
+
 /// Only for what is asked for by its path: any repository has unit tests.
 static SUITE: Format = Format { recognizes: |_| false, load: suite::load };
 static LOOSE: &Format = &FORMATS[FORMATS.len() - 1];
 
 fn format_of(inside: &[package::Entry]) -> Option<&'static Format> {
-    FORMATS.iter().find(|format| (format.recognizes)(inside))
+    // A problem.toml says how to judge, whatever else lies there.
+    let first =
+        if inside.iter().any(|it| it.is_named("problem.toml")) { FORMATS.len() - 2 } else { 0 };
+    FORMATS[first..].iter().find(|format| (format.recognizes)(inside))
 }

@@ -5,8 +5,13 @@ use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
 use super::config::Place;
 use super::error::{finding_from, listing};
+use super::packed::Unpacked;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Code, Finding, LanguageSpec, Level, Problem, Result, Stop};
 use crate::text::{is_litter, natural_order};
@@ -84,6 +89,8 @@ pub struct Package {
     pub file: Option<PathBuf>,
     /// The set's own.
     pub languages: BTreeMap<String, LanguageSpec>,
+    /// Where its archives are unpacked.
+    pub unpacked: Arc<Mutex<Unpacked>>,
     findings: Vec<Finding>,
     counts: BTreeMap<(Level, Code), usize>,
     /// The files that each message was given for.
@@ -196,6 +203,44 @@ impl Package {
             self.error(Code::BadFile, &entry.path, message);
             None
         }
+    }
+
+    /// Whether a path that a manifest names is safe to open, or to write if it is missing. If not,
+    /// that is an error.
+    pub fn holds(&mut self, path: &Path) -> bool {
+        let real = path.ancestors().find_map(|it| fs::canonicalize(it).ok());
+        let fault = match fs::metadata(path) {
+            _ if real.is_some_and(|it| !it.starts_with(&self.boundary)) => {
+                (Code::BadLink, "this leads out of the set; copy it in")
+            }
+            Ok(found) if !found.is_file() && !found.is_dir() => (
+                Code::BadFile,
+                "this is a pipe, socket or device; replace it with an ordinary file",
+            ),
+            _ => return true,
+        };
+        self.error(fault.0, path, fault.1);
+        false
+    }
+
+    /// The entries of the first of these folders that is there.
+    pub fn inside(&mut self, entries: &[Entry], names: &[&str]) -> Vec<Entry> {
+        let folder = names.iter().find_map(|name| self.named(entries, name, Kind::Folder));
+        folder.map(|folder| self.list(&folder)).unwrap_or_default()
+    }
+
+    /// What `read` gives, unless it reports an error. With `may_fail`, its errors become warnings.
+    pub fn attempt<T>(&mut self, may_fail: bool, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let (before, counts) = (self.findings.len(), self.counts.clone());
+        let (read, mut is_sound) = (read(self), true);
+        for finding in self.findings[before..].iter_mut().filter(|it| it.level == Level::Error) {
+            is_sound = false;
+            finding.level = if may_fail { Level::Warning } else { Level::Error };
+        }
+        if may_fail && !is_sound {
+            self.counts = counts;
+        }
+        is_sound.then_some(read)
     }
 
     /// The entry of this name, in any letter case.

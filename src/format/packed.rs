@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::CONFIGS;
 use super::loose::{is_input_folder, names_pair};
 use super::set::ProblemSet;
 use crate::archive::{self, ArchiveError, Budget, PassedOver, Policy, archive_stem};
@@ -13,7 +14,6 @@ use crate::text::{file_name, is_litter};
 
 /// How many archives may lie one inside another.
 const DEEPEST: usize = 3;
-const CONFIGS: [&str; 4] = ["problem.toml", "problem.yaml", "problem.xml", "domjudge-problem.ini"];
 
 #[derive(Debug, Default)]
 pub struct Unpacked {
@@ -30,7 +30,7 @@ pub struct Mount {
 }
 
 impl Unpacked {
-    fn unpack(
+    pub fn unpack(
         &mut self,
         path: &Path,
         policy: Policy,

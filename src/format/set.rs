@@ -24,7 +24,7 @@ pub struct ProblemSet {
     pub(super) cwd: PathBuf,
     /// What each folder asked about holds, so that many problems cost one read.
     set_files: Mutex<HashMap<PathBuf, Option<Arc<SetFile>>>>,
-    pub(super) unpacked: Mutex<Unpacked>,
+    pub(super) unpacked: Arc<Mutex<Unpacked>>,
 }
 
 impl ProblemSet {
@@ -96,6 +96,7 @@ impl ProblemSet {
         let mut package = Package::new(&located.name, &located.path, boundary);
         package.file = located.found.file.as_ref().map(|it| self.shown(it));
         package.languages.clone_from(&self.languages);
+        package.unpacked = Arc::clone(&self.unpacked);
         if let Some(file) = &file {
             for fault in &file.faults {
                 package.report(Level::Error, Code::BadConfig, fault.clone());

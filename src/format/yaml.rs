@@ -10,7 +10,7 @@ use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span};
 
 use crate::diagnostic::Diagnostic;
 
-const DEEPEST: usize = 32;
+pub const DEEPEST: usize = 32;
 /// Counted with every alias expanded.
 const MOST_NODES: usize = 200_000;
 
@@ -34,6 +34,44 @@ impl Node {
     pub fn scalar(path: &Path, text: &str, span: Range<usize>) -> Self {
         let value = Value::Text(text[span.clone()].into());
         Self { value, source: Rc::new((path.to_owned(), text.to_owned())), span }
+    }
+
+    /// A scalar for each line of a file of another syntax.
+    pub fn lines(path: &Path, text: &str) -> Vec<Self> {
+        let (source, mut start) = (Rc::new((path.to_owned(), text.to_owned())), 0);
+        let node = |line: &str| {
+            start += line.len();
+            Self {
+                value: Value::Text(line.into()),
+                source: Rc::clone(&source),
+                span: start - line.len()..start,
+            }
+        };
+        text.split_inclusive('\n').map(node).collect()
+    }
+
+    /// Another value, at a place in the same file.
+    pub fn sibling(&self, value: Value, span: Range<usize>) -> Self {
+        Self { value, source: Rc::clone(&self.source), span }
+    }
+
+    pub fn with_value(&self, value: Value) -> Self {
+        self.sibling(value, self.span.clone())
+    }
+
+    /// The file from where it starts.
+    pub fn written(&self) -> &str {
+        self.source.1.get(self.span.start..).unwrap_or_default()
+    }
+
+    /// Empty unless it is a list.
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// A list's items, or else itself.
+    pub fn each(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
     pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::classify::describe_ending;
+use super::dialect::own_include;
 use super::executable::{language_job, with_given_name};
 use super::precompile::precompiled_header;
 use super::{Executable, Judge, JudgeError, Result};
@@ -84,7 +85,12 @@ impl Judge {
             home: (purpose != Purpose::Submission).then_some(problem.root.as_path()),
             takes_scripts: is_jury,
             is_called: problem.assignment.calls && !is_jury,
-            includes: if is_jury { &[] } else { &problem.includes },
+            includes: match own_include(problem, program) {
+                Some(own) => std::slice::from_ref(own),
+                None if is_jury => &[],
+                None => &problem.includes,
+            },
+            headers: &problem.headers,
             constants: &problem.constants,
             catalog: &self.languages,
         };

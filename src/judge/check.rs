@@ -17,6 +17,8 @@ pub struct Referee {
     pub executable: Executable,
     pub protocol: Protocol,
     pub scores: ScoreReading,
+    /// As [`crate::model::JuryProgram::args`].
+    pub args: Option<Vec<String>>,
 }
 
 /// A checker's score for one test.
@@ -101,9 +103,9 @@ impl Check {
 }
 
 impl Referee {
-    pub(super) fn read(&self, job: &Job, reply: &Reply) -> Result<Check> {
+    pub(super) fn read(&self, job: &Job, reply: &Reply, test: &Test) -> Result<Check> {
         let status = self.executable.verdict_status(reply.role, job, reply.report)?;
-        let read = protocol::read_check(self.protocol, self.scores, status, reply);
+        let read = protocol::read_check(self.protocol, self.scores, status, reply, test.worth.most);
         read.map_err(|error| error.with_detail(self.executable.tidy(&reply.report.stderr)))
     }
 }
@@ -118,8 +120,11 @@ impl Judge {
         feedback: Files,
     ) -> Job {
         let problem = case.problem;
-        let args = [protocol::checker_args(referee.protocol), case.test.setup.checker_args.clone()]
-            .concat();
+        let args = [
+            protocol::checker_args(referee, case.test.worth.most),
+            case.test.setup.checker_args.clone(),
+        ]
+        .concat();
         let job = referee.executable.jury_job(&args, problem.limits.jury_time);
         let mut job = self.reusing(protocol::verdict_statuses(referee.protocol), job);
         let reserved = [protocol::INPUT, protocol::OUTPUT, protocol::ANSWER, protocol::FEEDBACK];
@@ -129,6 +134,8 @@ impl Judge {
         if referee.protocol == Protocol::Kattis {
             job.files.insert(format!("{}/", protocol::FEEDBACK), Blob::empty());
             job.collect = Collect::Only(protocol::FEEDBACK.to_owned());
+        } else if referee.protocol == Protocol::Lemon {
+            job.collect = Collect::Each(protocol::LEMON_FILES.map(String::from).to_vec());
         }
         job
     }
@@ -157,15 +164,37 @@ impl Judge {
                 },
             });
         };
-        let mut job = self.referee_job(checker, case, answer, feedback);
-        job.argv.extend_from_slice(&case.test.setup.checker_options);
-        match checker.protocol {
-            Protocol::Kattis => job.stdin = Some(output.clone()),
-            Protocol::Testlib | Protocol::Cms => {
-                job.files.extend([(protocol::OUTPUT.to_owned(), output.clone())])
+        let mut check = self.ask(checker, case, output, answer.clone(), feedback)?;
+        for further in &jury.further_checkers {
+            if check.verdict == Verdict::Ac {
+                let next = self.ask(further, case, output, answer.clone(), Files::new())?;
+                check =
+                    if next.verdict == Verdict::Ac && next.mark.is_none() { check } else { next };
             }
         }
+        Ok(check)
+    }
+
+    fn ask(
+        &self,
+        checker: &Referee,
+        case: &Case,
+        output: &Blob,
+        answer: Blob,
+        feedback: Files,
+    ) -> Result<Check> {
+        let mut job = self.referee_job(checker, case, answer.clone(), feedback);
+        job.argv.extend_from_slice(&case.test.setup.checker_options);
+        let mut put =
+            |name: &str, file: &Blob| drop(job.files.insert(name.to_owned(), file.clone()));
+        match checker.protocol {
+            Protocol::Kattis => job.stdin = Some(output.clone()),
+            Protocol::Syzoj => [("input", &case.input), ("user_out", output), ("answer", &answer)]
+                .into_iter()
+                .for_each(|(name, file)| put(name, file)),
+            _ => put(protocol::OUTPUT, output),
+        }
         let JobOutcome { report, stdout, files, .. } = &self.executor.execute(&job)?;
-        checker.read(&job, &Reply { role: "checker", report, stdout, files })
+        checker.read(&job, &Reply { role: "checker", report, stdout, files }, case.test)
     }
 }

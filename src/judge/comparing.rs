@@ -39,6 +39,14 @@ impl Judge {
         output: &Blob,
         answer: &Blob,
     ) -> Result<Option<Mismatch>> {
+        if comparison.ends_lines {
+            let comparison = Comparison { ends_lines: false, ..*comparison };
+            return self.mismatch(
+                &comparison,
+                &output.with_lines_ended()?,
+                &answer.with_lines_ended()?,
+            );
+        }
         if comparison.mode.is_partial() || comparison.mode == CompareMode::Values {
             let found =
                 compare_whole(comparison, &output.head(output.len())?, &answer.head(answer.len())?);

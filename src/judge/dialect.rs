@@ -7,12 +7,15 @@ use super::classify::describe_ending;
 use super::{Judge, JudgeError, Result, older_gcc};
 use crate::exec::{Collect, Job, Reuse, Side};
 use crate::language::{Form, Language, Source};
-use crate::model::{Dialect, LanguageSpec, Problem, Program, Words};
+use crate::model::{Dialect, Include, LanguageSpec, Problem, Program, Syntax, Words};
+use crate::store::Blob;
 
 /// The one name for Python that a package's dialect leaves alone.
 const CPYTHON: &str = "cpython";
 const FITS_PYPY: &str = include_str!("fits_pypy.py");
 const UNFIT: i32 = 3;
+const UNBUFFERED: &str = "#include <stdio.h>\n\
+    __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, NULL, _IONBF, 0); }\n";
 
 impl Judge {
     pub(super) fn apply_dialect(
@@ -29,6 +32,16 @@ impl Judge {
         }
         if let Some(flags) = problem.assignment.flags.get(&language.name).filter(|_| !is_jury) {
             source.form = Form::Language(Arc::new(language.with_flags(flags.clone())));
+        }
+        let defines = dialect.defines.iter().map(|name| format!("-D{name}"));
+        let added = Vec::from_iter(defines.chain(program.flags.iter().cloned()));
+        if let Some(own) =
+            source.language().filter(|it| it.spec.syntax == Some(Syntax::C) && !added.is_empty())
+        {
+            source.form = Form::Language(Arc::new(own.with_added_flags(&added)));
+        }
+        if dialect.unbuffered {
+            unbuffer(source);
         }
         if language.name == "cpp" {
             older_gcc::keep_working(source, dialect)?;
@@ -72,12 +85,35 @@ impl Judge {
     }
 }
 
+fn unbuffer(source: &mut Source) {
+    let Some(language) = source.language().cloned() else { return };
+    if language.spec.syntax == Some(Syntax::C) {
+        let name = format!(
+            "judge_unbuffered.{}",
+            language.extensions().first().map_or("c", String::as_str)
+        );
+        source.files.insert(name.clone(), Blob::from_bytes(UNBUFFERED));
+        source.sources.push(name);
+    } else if language.spec.syntax == Some(Syntax::Python) {
+        let mut spec = language.spec.clone();
+        spec.env.get_or_insert_default().insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
+        source.form = Form::Language(Arc::new(language.variant(spec)));
+    }
+}
+
 /// A solution keeps what it declares when a user names it by its path.
-fn dialect_of(problem: &Problem, program: &Program) -> Dialect {
+fn as_declared<'a>(problem: &'a Problem, program: &Program) -> Option<&'a Program> {
     let is_it = |it: &&Program| {
         it.path.file_name() == program.path.file_name()
             && it.path.canonicalize().ok() == program.path.canonicalize().ok()
     };
-    let as_solution = || problem.solutions.iter().map(|it| &it.program).find(is_it)?.dialect;
-    program.dialect.or_else(as_solution).unwrap_or(problem.dialect)
+    problem.solutions.iter().map(|it| &it.program).find(is_it)
+}
+
+fn dialect_of(problem: &Problem, program: &Program) -> Dialect {
+    program.dialect.or_else(|| as_declared(problem, program)?.dialect).unwrap_or(problem.dialect)
+}
+
+pub(super) fn own_include<'a>(problem: &'a Problem, program: &'a Program) -> Option<&'a Include> {
+    program.include.as_ref().or_else(|| as_declared(problem, program)?.include.as_ref())
 }

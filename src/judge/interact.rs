@@ -12,7 +12,7 @@ use crate::sandbox::Exceeded;
 use crate::store::{Blob, Files};
 
 /// An interactor that was busy for this share of the wall limit may be why it was reached.
-const SLOW: f64 = 0.2;
+pub(super) const SLOW: f64 = 0.2;
 
 impl Judge {
     pub(super) fn interact(
@@ -38,7 +38,7 @@ impl Judge {
                 outcome.peer.take().ok_or_else(|| JudgeError::new("the interactor did not run"))?;
             let (report, stdout, files) = (&peer.report, &Blob::empty(), &peer.files);
             let reply = Reply { role: "interactor", report, stdout, files };
-            let said = interactor.read(&peer_job, &reply);
+            let said = interactor.read(&peer_job, &reply, case.test);
             // testlib gives 1% of the marks with the status of a rejection.
             let accepts = said.as_ref().is_ok_and(|said| said.verdict != Verdict::Wa);
             if accepts && outcome.report.exceeded == Some(Exceeded::Halted) {

@@ -1,16 +1,16 @@
-//! Running the jury's validators, generators and graders, and what its checkers share with them.
+//! Running the jury's validators and graders, and what its checkers share with them.
 
 use std::time::Duration;
 
 use super::classify::describe_ending;
-use super::protocol::{KATTIS_YES, brief};
-use super::{Case, Executable, Judge, JudgeError, Result};
-use crate::exec::{Collect, Job, Reuse, Side};
+use super::protocol::{FEEDBACK, INPUT, KATTIS_YES, Reply, brief, verdict_statuses};
+use super::{Case, Executable, Judge, JudgeError, Referee, Result};
+use crate::exec::{Collect, Job, Reuse, Side, WORK_FOLDER};
 use crate::language::Form;
-use crate::model::{Problem, Protocol, Recipe, Verdict};
+use crate::model::{Problem, Protocol, Test, TestResult, VALIDATED_FILE, Validation, Verdict};
 use crate::sandbox::{Caps, Ending, Report};
 use crate::score::Outcome;
-use crate::store::Blob;
+use crate::store::{Blob, Files};
 use crate::units::GIB;
 
 /// What is wrong with a problem's own input or program. Unlike a `JE`, it is a result.
@@ -22,7 +22,10 @@ pub struct Fault {
     pub is_crash: bool,
 }
 
-fn is_crash(report: &Report) -> bool {
+/// Hidden, so that no file of a submission's can stand in for the validator's score.
+const STATIC_FEEDBACK: &str = ".feedback";
+
+pub(super) fn is_crash(report: &Report) -> bool {
     report.status().is_none()
         && (report.exceeded.is_some() || report.ending != Ending::Signal(libc::SIGABRT))
 }
@@ -84,24 +87,31 @@ impl Executable {
 
 impl Judge {
     /// Many validators reject by a failed assertion, so any ending but success is a rejection.
+    /// Given an `answer`, that is what is read, and the input's path is the first argument.
     pub fn validate(
         &self,
-        (index, validator): (usize, &Executable),
+        (validator, protocol): (&Executable, Protocol),
+        call: &Validation,
         case: &Case,
+        answer: Option<&Blob>,
     ) -> Result<Result<(), Fault>> {
-        let problem = case.problem;
-        let valid = if problem.validators[index].protocol == Protocol::Kattis {
-            &[KATTIS_YES]
-        } else {
-            &[0]
+        let valid = if protocol == Protocol::Kattis { &[KATTIS_YES] } else { &[0] };
+        let (mut files, mut args) = (case.files.clone(), call.args.clone());
+        if answer.is_some() {
+            files.insert(INPUT.to_owned(), case.input.clone());
+            args.insert(0, format!("{WORK_FOLDER}/{INPUT}"));
+        } else if protocol == Protocol::Cms && args.iter().any(|it| it == VALIDATED_FILE) {
+            files.insert(VALIDATED_FILE.to_owned(), case.input.clone());
+        }
+        let mut job = Job {
+            stdin: Some(answer.unwrap_or(&case.input).clone()),
+            files: validator.beside_data(files, &[]),
+            ..self.reusing(
+                Reuse::Statuses(valid),
+                validator.jury_job(&args, case.problem.limits.jury_time),
+            )
         };
-        let args = case.test.setup.validator_args.get(index).map_or(&[][..], Vec::as_slice);
-        let job = Job {
-            stdin: Some(case.input.clone()),
-            files: validator.beside_data(case.files.clone(), &[]),
-            ..self
-                .reusing(Reuse::Statuses(valid), validator.jury_job(args, problem.limits.jury_time))
-        };
+        job.env.extend(call.env.clone());
         let outcome = self.executor.execute(&job)?;
         if outcome.report.status() == Some(valid[0]) {
             return Ok(Ok(()));
@@ -119,30 +129,40 @@ impl Judge {
         Ok(Err(Fault { message, detail, is_crash }))
     }
 
-    pub fn generate(
+    /// Asks a Kattis static validator about a submission's files.
+    pub fn inspect(
         &self,
-        generator: &Executable,
-        recipe: &Recipe,
-        time: Duration,
-    ) -> Result<Result<Blob, Fault>> {
-        let mut job = self.reusing(Reuse::SUCCESS, generator.jury_job(&recipe.args, time));
-        // The same job for each of the files that one run writes, so that it is run once.
-        job.collect = if recipe.file.is_some() { Collect::Everything } else { Collect::Nothing };
-        let outcome = self.executor.execute(&job)?;
-        let fault = |message| Fault {
-            message,
-            detail: generator.tidy(&outcome.report.stderr),
-            is_crash: is_crash(&outcome.report),
+        validator: &Referee,
+        problem: &Problem,
+        test: &Test,
+        [language, entry]: [&str; 2],
+        files: Files,
+    ) -> Result<TestResult> {
+        let args =
+            [language, entry, &format!("{WORK_FOLDER}/{STATIC_FEEDBACK}/")].map(String::from);
+        let job = validator
+            .executable
+            .jury_job(&[&args[..], &test.setup.checker_args].concat(), problem.limits.jury_time);
+        let mut job = Job {
+            files,
+            collect: Collect::Only(STATIC_FEEDBACK.to_owned()),
+            ..self.reusing(verdict_statuses(Protocol::Kattis), job)
         };
-        Ok(match (outcome.report.status(), &recipe.file) {
-            (Some(0), None) => Ok(outcome.stdout.clone()),
-            (Some(0), Some(name)) => ["", "0", "00"]
+        job.files.insert(format!("{STATIC_FEEDBACK}/"), Blob::empty());
+        let outcome = self.executor.execute(&job)?;
+        let files = Files::from_iter(
+            outcome
+                .files
                 .into_iter()
-                .find_map(|zeros| outcome.files.get(&format!("{zeros}{name}")))
-                .cloned()
-                .ok_or_else(|| fault(format!("did not write {name}"))),
-            _ => Err(fault(describe_ending(&outcome.report, &job.caps))),
-        })
+                .map(|(name, file)| (name.replacen(STATIC_FEEDBACK, FEEDBACK, 1), file)),
+        );
+        let reply = Reply {
+            role: "static validator",
+            report: &outcome.report,
+            stdout: &outcome.stdout,
+            files: &files,
+        };
+        validator.read(&job, &reply, test)?.into_result(test)
     }
 
     /// Asks a Kattis grader: a line of verdict and score for each member goes in, and one comes out.

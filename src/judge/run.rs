@@ -6,7 +6,7 @@ use super::classify::classify;
 use super::project::missing_tool;
 use super::{Case, Executable, Judge, JudgeError, Result};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
-use crate::model::{Limits, TimeLimit, Verdict};
+use crate::model::{Kind, Limits, TimeLimit, Verdict};
 use crate::sandbox::{Caps, Ending, Exceeded, Usage};
 use crate::store::{Blob, Files};
 use crate::units::MIB;
@@ -46,12 +46,13 @@ impl Judge {
     /// With no input yet.
     pub(super) fn solver_job(&self, solver: &Executable, case: &Case) -> Job {
         let time_limit = case.time_limit.mul_f64(solver.time_factor());
+        let memory = case.test.setup.memory_limit.unwrap_or(case.problem.limits.memory);
         let (cpu, wall) =
             (time_limit.mul_f64(case.overtime), time_limit * 2 + Duration::from_secs(1));
         let caps = Caps {
             cpu,
             wall: wall.max(cpu + Duration::from_secs(1)),
-            ..solver_caps(&case.problem.limits)
+            ..solver_caps(&Limits { memory, ..case.problem.limits })
         };
         let job = solver.job(Side::Contestant, &case.test.setup.solver_args, caps);
         let io = case.problem.kind.io();
@@ -65,11 +66,46 @@ impl Judge {
         } else {
             Reuse::AnyEnding
         };
-        self.reusing(kept, Job { time_limit: Some(time_limit), files, ..job })
+        self.reusing(
+            kept,
+            Job {
+                time_limit: Some(time_limit),
+                files,
+                links: case.test.setup.links.clone(),
+                ..job
+            },
+        )
+    }
+
+    fn run_in_two_steps(&self, solver: &Executable, case: &Case) -> Result<Run> {
+        const PASSED_ON: &str = "intermediate.data";
+        let step = |number: &str, job: Job| {
+            let job = Job {
+                argv: [job.argv, vec![number.to_owned(), PASSED_ON.to_owned()]].concat(),
+                ..job
+            };
+            let outcome = self.executor.execute(&job)?;
+            let run = solver.classified(case, &job, &outcome);
+            Ok::<_, JudgeError>(Run { output: Some(outcome.stdout), files: outcome.files, ..run })
+        };
+        let mut job = self.solver_job(solver, case);
+        let collect = Collect::Only(PASSED_ON.to_owned());
+        let first = step("0", Job { stdin: Some(case.input.clone()), collect, ..job.clone() })?;
+        if first.failure.is_some() {
+            return Ok(first);
+        }
+        job.files.extend(first.files);
+        let mut second = step("1", job)?;
+        second.usage.cpu = second.usage.cpu.max(first.usage.cpu);
+        second.usage.memory = second.usage.memory.max(first.usage.memory);
+        Ok(Run { cached: first.cached && second.cached, ..second })
     }
 
     pub fn run(&self, solver: &Executable, case: &Case) -> Result<Run> {
         let problem = case.problem;
+        if matches!(problem.kind, Kind::TwoSteps { .. }) {
+            return self.run_in_two_steps(solver, case);
+        }
         let mut job = self.solver_job(solver, case);
         match &problem.kind.io().input {
             Some(name) => job.files.extend([(name.clone(), case.input.clone())]),

@@ -40,7 +40,7 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(problem: &'a Problem, test: &'a Test, input: Blob, answer: Option<Blob>) -> Self {
-        let time_limit = problem.time_limit();
+        let time_limit = test.setup.time_limit.unwrap_or_else(|| problem.time_limit());
         Self {
             problem,
             test,
@@ -59,6 +59,8 @@ impl<'a> Case<'a> {
 #[derive(Debug, Clone, Default)]
 pub struct Jury {
     pub checker: Option<Referee>,
+    pub further_checkers: Vec<Referee>,
+    /// Or the manager.
     pub interactor: Option<Referee>,
 }
 
@@ -116,6 +118,9 @@ impl Judge {
                 Some(_) if is_plain => {
                     let run = self.run(solver, &current)?;
                     self.plain_pass(jury, run, case, feedback)?
+                }
+                Some(manager) if let Kind::Managed { link, .. } = problem.kind => {
+                    self.manage(jury, (manager, link), solver, case)?
                 }
                 Some(interactor) => self.interact(interactor, solver, &current, feedback)?,
                 None => {

@@ -60,6 +60,13 @@ impl Language {
         Some(self.variant(LanguageSpec { flags, ..self.spec.clone() }))
     }
 
+    /// Built as before, and with these flags too.
+    pub fn with_added_flags(&self, added: &[String]) -> Self {
+        let mut choices = self.spec.flags.clone().unwrap_or_else(|| vec![Words::default()]);
+        choices.iter_mut().for_each(|flags| flags.0.extend_from_slice(added));
+        self.variant(LanguageSpec { flags: Some(choices), ..self.spec.clone() })
+    }
+
     /// With these flags in place of its own.
     pub fn with_flags(&self, mut flags: Vec<String>) -> Self {
         // Optimising brings warnings of its own, which a course's -Werror would make errors.

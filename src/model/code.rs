@@ -26,7 +26,7 @@ codes! {
     MissingInteractor MissingValidator UnknownGenerator AmbiguousFile BadArchive BadLink BadFile
     Unreadable TooLarge UnknownGroup GroupCycle UnknownLanguage StrayFile EmptyGroup
     UnsortedSolution UnusedFile UnusedCompare UnscoredTests UnusedScoring UnusedLanguages
-    LargeTolerance LoneChecker LoneSolution SeveralSolutions UnopenedArchive PassedOver CompiledCopy
+    LargeTolerance LoneChecker LoneSolution SeveralSolutions UnopenedArchive PassedOver CompiledCopy AssumedLimit
     // Kattis and Polygon packages
     Unsupported UnknownKey RepeatedKey UnusedKey ConflictingLimit NoSecretTests OtherVersion
     ScoreMismatch UnmatchedPattern BadPath MissingSource MissingProbe NoChecker ScatteredGroup
@@ -36,7 +36,7 @@ codes! {
     StaleInput StaleAnswer TestEncoding UnexpectedVerdict MixedVerdicts ThinMargin NoSolution
     NoValidator BuildFailed GeneratorFailed SolverFailed MissingReference Drift Written NoTimeLimit
     DerivedLimit UntimedSolution Unchanged
-    UnportableTest LargeAnswer OrphanedTest
+    UnportableTest LargeAnswer OrphanedTest InvalidAnswer WrongChecksum Unwritten
     // A class
     Layout NoSubmissions BadRoster NotJudged TwoCandidates NoOwner NotOnRoster RosterAmbiguous
     LooseName ProjectFile LeftOut SplitProblem

@@ -14,6 +14,11 @@ pub enum Kind {
     MultiPass { io: Io, checker: JuryProgram, passes: usize },
     /// The interactor decides alone, unless its output file is `then` checked.
     Interactive { interactor: JuryProgram, then: Option<Checking>, passes: Passes },
+    /// Copies of the program talk to a manager. It decides, unless what it prints is `then` checked.
+    Managed { manager: JuryProgram, link: Link, then: Option<Checking> },
+    /// The program runs twice, with the arguments `0 FILE` and `1 FILE`. Only the first reads the
+    /// input, and only that file reaches the second.
+    TwoSteps { checking: Checking },
     /// The tests judge the program themselves.
     Suite(Suite),
 }
@@ -37,6 +42,21 @@ impl Checking {
     }
 }
 
+/// How a manager reaches the copies of a program.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Link {
+    /// Two FIFOs for each copy, whose paths are the manager's arguments.
+    Fifos {
+        copies: usize,
+        /// They are a copy's standard streams, and not its arguments.
+        as_streams: bool,
+        /// A copy's last argument is its index.
+        numbered: bool,
+    },
+    /// The manager prints `START_SOLUTION` for each copy, and reads the numbers of two descriptors.
+    OnRequest { most: usize },
+}
+
 /// How often an interactive program may run on one test.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Passes {
@@ -50,16 +70,20 @@ impl Kind {
     /// read, and may be missing.
     pub fn checking(&self) -> Option<&Checking> {
         match self {
-            Self::Batch { checking, .. } | Self::OutputOnly { checking, .. } => Some(checking),
-            Self::Interactive { then, .. } => then.as_ref(),
+            Self::Batch { checking, .. }
+            | Self::OutputOnly { checking, .. }
+            | Self::TwoSteps { checking } => Some(checking),
+            Self::Interactive { then, .. } | Self::Managed { then, .. } => then.as_ref(),
             Self::MultiPass { .. } | Self::Suite(_) => None,
         }
     }
 
     pub fn checking_mut(&mut self) -> Option<&mut Checking> {
         match self {
-            Self::Batch { checking, .. } | Self::OutputOnly { checking, .. } => Some(checking),
-            Self::Interactive { then, .. } => then.as_mut(),
+            Self::Batch { checking, .. }
+            | Self::OutputOnly { checking, .. }
+            | Self::TwoSteps { checking } => Some(checking),
+            Self::Interactive { then, .. } | Self::Managed { then, .. } => then.as_mut(),
             Self::MultiPass { .. } | Self::Suite(_) => None,
         }
     }
@@ -77,16 +101,28 @@ impl Kind {
         if let Self::Interactive { interactor, .. } = self { Some(interactor) } else { None }
     }
 
+    /// The interactor or the manager.
+    pub fn peer(&self) -> Option<&JuryProgram> {
+        if let Self::Managed { manager, .. } = self { Some(manager) } else { self.interactor() }
+    }
+
     pub fn io(&self) -> &Io {
         match self {
             Self::Batch { io, .. } | Self::OutputOnly { io, .. } | Self::MultiPass { io, .. } => io,
-            Self::Interactive { .. } | Self::Suite(_) => &Io { input: None, output: None },
+            Self::Interactive { .. }
+            | Self::Managed { .. }
+            | Self::TwoSteps { .. }
+            | Self::Suite(_) => &Io { input: None, output: None },
         }
     }
 
     pub fn most_passes(&self) -> usize {
         match *self {
-            Self::Batch { .. } | Self::OutputOnly { .. } | Self::Suite(_) => 1,
+            Self::Batch { .. }
+            | Self::OutputOnly { .. }
+            | Self::Managed { .. }
+            | Self::TwoSteps { .. }
+            | Self::Suite(_) => 1,
             Self::MultiPass { passes, .. }
             | Self::Interactive {
                 passes: Passes::UpTo(passes) | Passes::LastAlone(passes), ..
@@ -104,7 +140,13 @@ impl Kind {
 
     /// Whether the jury must answer a running program, so that no output file can be judged.
     pub fn talks(&self) -> bool {
-        matches!(self, Self::MultiPass { .. } | Self::Interactive { .. } | Self::Suite(_))
+        matches!(
+            self,
+            Self::MultiPass { .. }
+                | Self::Managed { .. }
+                | Self::Interactive { .. }
+                | Self::Suite(_)
+        )
     }
 }
 
@@ -163,4 +205,20 @@ pub struct Comparison {
     pub relative_tolerance: Option<f64>,
     /// A number also passes if it is within the tolerance once all is rounded to doubles.
     pub allows_rounding: bool,
+    /// In `tokens` mode.
+    pub line_breaks: LineBreaks,
+    /// An output's last line needs no end, and a CR ends a line too.
+    pub ends_lines: bool,
+}
+
+/// How much it matters where the lines end.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LineBreaks {
+    #[default]
+    Free,
+    /// But for blank lines at the end.
+    Same,
+    /// But for any blank lines.
+    SameButBlank,
 }

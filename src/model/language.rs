@@ -57,6 +57,16 @@ pub struct Dialect {
     pub rust_edition: Option<u16>,
     /// Python 3 means PyPy.
     pub pypy: bool,
+    /// Macros for C and C++.
+    pub defines: &'static [&'static str],
+    /// A program in C, C++ or Python need not flush its output.
+    pub unbuffered: bool,
+}
+
+impl Dialect {
+    pub const fn of_cpp(year: u16) -> Self {
+        Self { cpp: Some(year), rust_edition: None, pypy: false, defines: &[], unbuffered: false }
+    }
 }
 
 /// How a source names the files beside it, or the class that it must be saved as.

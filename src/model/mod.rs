@@ -7,6 +7,7 @@ mod finding;
 mod kind;
 mod language;
 mod limits;
+mod making;
 mod marking;
 mod problem;
 mod program;
@@ -14,6 +15,7 @@ mod results;
 mod scoring;
 mod standings;
 mod stop;
+mod validation;
 mod verdict;
 
 pub use assignment::{
@@ -23,12 +25,13 @@ pub use assignment::{
 pub use code::Code;
 pub use event::{Event, Recorder, Sink};
 pub use finding::{Finding, Level};
-pub use kind::{Checking, CompareMode, Comparison, Io, Kind, Passes};
+pub use kind::{Checking, CompareMode, Comparison, Io, Kind, LineBreaks, Link, Passes};
 pub use language::{Dialect, LanguageSpec, Syntax, Words};
 pub use limits::{Limits, TimeLimit, Timing};
+pub use making::{Answerer, Content, Finish, Recipe, Stated, Yield};
 pub use marking::{Adjustment, Attempts, Deadline, Period, Rate};
 pub use problem::{
-    Answers, Feedback, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Recipe, Test,
+    Answers, Feedback, Include, LARGEST_STATEMENT, Origin, Probe, ProbeKind, Problem, Test,
     TestSetup,
 };
 pub use program::{
@@ -42,4 +45,5 @@ pub use results::{
 pub use scoring::{Acceptance, FULL_SCORE, Group, MaxScore, Scorer, Scoring, Worth};
 pub use standings::{Competitor, Contest, ContestRun, Effort, Rank, Rules, Ruling, Scoreboard};
 pub use stop::{Result, Stop};
+pub use validation::{AnswerValidators, Grammar, VALIDATED_FILE, Validation};
 pub use verdict::Verdict;

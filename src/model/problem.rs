@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Assignment, Checking, Comparison, Dialect, Finding, Group, JuryProgram, Kind, Limits, Program,
-    Scorer, Solution, SuiteTest, Timing, Worth,
+    AnswerValidators, Answerer, Assignment, Checking, Comparison, Content, Dialect, Finding,
+    Finish, Grammar, Group, JuryProgram, Kind, Limits, Program, Recipe, Scorer, Solution, Stated,
+    SuiteTest, Timing, Validation, Worth,
 };
 use crate::units::MIB;
 
@@ -39,8 +40,22 @@ pub struct Problem {
     /// `{{name}}` in the sources of the jury's programs, solutions and includes stands for these.
     pub constants: BTreeMap<String, String>,
 
+    /// By name, headers that the problem's own programs may include. A file serves where there is
+    /// no other, and a text outranks any, since that can only be an old copy of it.
+    pub headers: BTreeMap<String, Content>,
     pub validators: Vec<JuryProgram>,
+    pub grammars: Vec<Grammar>,
+    pub answer_validators: AnswerValidators,
+    /// They must accept an output too, after the checker has.
+    pub further_checkers: Vec<JuryProgram>,
+    /// Judges a submission's source, on the tests that say so.
+    pub static_validator: Option<JuryProgram>,
     pub generators: Vec<Program>,
+    pub finish: Finish,
+    /// What `regen` writes beside the tests.
+    pub side_files: Vec<(PathBuf, Content)>,
+    /// Solvers that make the answers of some tests in place of the reference.
+    pub answerers: Vec<Program>,
     /// Makes the expected outputs. It is also one of `solutions`.
     pub reference: Option<Program>,
     pub answers: Answers,
@@ -81,9 +96,47 @@ pub enum Answers {
     Kept,
     /// As `Given`, and missing inputs and answers are no fault, but are made in the cache.
     OnDemand,
+    /// As `OnDemand`, but the files of a test that is made must be exactly what is made now.
+    Derived,
+    /// Every test is made whenever it is needed, and has no place on disk.
+    Unwritten,
+}
+
+impl Answers {
+    pub fn are_on_demand(self) -> bool {
+        matches!(self, Self::OnDemand | Self::Derived | Self::Unwritten)
+    }
 }
 
 impl Problem {
+    /// Whether a test's files are out of date as soon as they differ from what is made now.
+    pub fn owns(&self, test: &Test) -> bool {
+        self.answers == Answers::Exact || (self.answers == Answers::Derived && test.is_made())
+    }
+
+    pub fn answerer(&self, test: &Test) -> Option<&Program> {
+        match test.stated().answerer {
+            Answerer::Reference => self.reference.as_ref(),
+            Answerer::Other(index) => self.answerers.get(index),
+            Answerer::Blank | Answerer::Nobody => None,
+        }
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty() || !self.grammars.is_empty()
+    }
+
+    pub fn validations(&self, test: &Test) -> Vec<Validation> {
+        let once = |validator| {
+            let args = test.setup.validator_args.get(validator).cloned().unwrap_or_default();
+            Validation { validator, args, ..Validation::default() }
+        };
+        test.setup
+            .validations
+            .clone()
+            .unwrap_or_else(|| (0..self.validators.len()).map(once).collect())
+    }
+
     /// While the limit is still to be derived, the most that a solution may take.
     pub fn time_limit(&self) -> Duration {
         self.limits.time.known().unwrap_or(Timing::CEILING)
@@ -134,6 +187,8 @@ impl Problem {
         });
         for group in &mut self.groups {
             group.tests = kept_before[group.tests.start]..kept_before[group.tests.end];
+            group.shares.retain(|&it| kept_before[it] < kept_before[it + 1]);
+            group.shares.iter_mut().for_each(|it| *it = kept_before[*it]);
         }
     }
 
@@ -159,6 +214,7 @@ pub struct Test {
     /// Where the input lies, or belongs when it has yet to be generated.
     pub input: PathBuf,
     pub recipe: Option<Recipe>,
+    pub stated: Option<Box<Stated>>,
     /// Where the answer lies, or belongs when it is missing.
     pub answer: PathBuf,
     /// Loading saw both files, which spares looking for them again.
@@ -166,6 +222,23 @@ pub struct Test {
     pub worth: Worth,
     /// Shared by the tests that agree on it.
     pub setup: Arc<TestSetup>,
+}
+
+impl Test {
+    pub fn stated(&self) -> &Stated {
+        const NOTHING: &Stated = &Stated {
+            input: None,
+            answer: None,
+            answerer: Answerer::Reference,
+            sha256: [None, None],
+        };
+        self.stated.as_deref().unwrap_or(NOTHING)
+    }
+
+    /// Whether its input comes from elsewhere than its own file.
+    pub fn is_made(&self) -> bool {
+        self.recipe.is_some() || self.stated().input.is_some()
+    }
 }
 
 /// Which contestants may see a test's files and the details of their run.
@@ -188,9 +261,19 @@ pub struct TestSetup {
     pub checker_options: Vec<String>,
     /// By index into [`Problem::validators`]. Those past its end get none.
     pub validator_args: Vec<Vec<String>>,
+    pub answer_validator_args: Vec<String>,
+    /// In place of one run of each validator.
+    pub validations: Option<Vec<Validation>>,
+    /// In place of the problem's.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    /// Nothing is run on it: the static validator reads the source, given `checker_args`.
+    pub is_static: bool,
     pub solver_args: Vec<String>,
     /// Put in the solver's and the validators' working folder: each one's name, and where it lies.
     pub files: Vec<(String, PathBuf)>,
+    /// Links there, each with the standard stream that it leads to.
+    pub links: BTreeMap<String, String>,
     /// Those that the solver must leave there, each with its answer.
     pub expected_files: Vec<(String, PathBuf)>,
     /// The exit status that is right, where that is stated.
@@ -202,18 +285,8 @@ pub struct TestSetup {
     pub in_suite: Option<SuiteTest>,
 }
 
-/// How a generated input is made: it is the generator's standard output.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Recipe {
-    /// An index into [`Problem::generators`].
-    pub generator: usize,
-    pub args: Vec<String>,
-    /// The file that the generator writes it to instead. The name may gain leading zeros.
-    pub file: Option<String>,
-}
-
 /// Files that are built with every submission: a grader, a library.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Include {
     /// Names of languages. With none, it serves those that no other include names.
     pub languages: Vec<String>,
@@ -221,6 +294,8 @@ pub struct Include {
     pub files: Vec<(String, PathBuf)>,
     /// What a lone source is called beside them, without extension. `None` keeps its own name.
     pub submission_stem: Option<String>,
+    /// Put before the text of a lone source.
+    pub prelude: String,
 }
 
 /// A test of the validators or of the checker themselves, which only `verify` runs.
@@ -234,7 +309,7 @@ pub struct Probe {
 pub enum ProbeKind {
     ValidInput,
     InvalidInput,
-    /// The output's path.
-    InvalidOutput(PathBuf),
-    ValidOutput(PathBuf),
+    /// With the output.
+    InvalidOutput(Content),
+    ValidOutput(Content),
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::SubmissionResult;
-use super::{Dialect, Verdict};
+use super::{Dialect, Include, Verdict};
 use crate::dates::Moment;
 
 /// A source file, a folder of sources, or an executable.
@@ -24,6 +24,12 @@ pub struct Program {
     pub entry: Option<String>,
     /// More folders in which the headers and modules that it names are looked for.
     pub search: Vec<PathBuf>,
+    /// Built with it, in place of the problem's includes.
+    pub include: Option<Include>,
+    /// For a C or C++ compiler, after its own.
+    pub flags: Vec<String>,
+    /// The source of one that comes with the judge. `path` is then only what asks for it.
+    pub built_in: Option<&'static str>,
 }
 
 impl Program {
@@ -39,6 +45,20 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
+    /// It exits 0 to accept and 1 to reject.
+    Status,
+    /// Any status but 0 rejects.
+    AnyStatus,
+    /// As `Status`, but two lines with a number each are the points and the most.
+    Peg,
+    /// It writes the points to the file `score`.
+    Lemon,
+    /// It finds its files by name, and prints a percentage.
+    Syzoj,
+    /// It prints `AC` or `WA`, and a share.
+    Share,
+    /// It says `SCORE: x` on its standard error.
+    Controller,
 }
 
 /// A checker, an interactor or a validator, and how to talk to it.
@@ -47,11 +67,13 @@ pub struct JuryProgram {
     pub program: Program,
     pub protocol: Protocol,
     pub scores: ScoreReading,
+    /// In place of its protocol's, with `{input}`, `{output}`, `{answer}` and `{points}`.
+    pub args: Option<Vec<String>>,
 }
 
 impl JuryProgram {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, scores: ScoreReading::default() }
+        Self { program, protocol, scores: ScoreReading::default(), args: None }
     }
 }
 
@@ -65,11 +87,18 @@ pub struct ScoreReading {
     /// The problem is pass-fail, so a Kattis checker's score files are not read, and testlib's
     /// `quitpi` needs to give no score.
     pub ignores_scores: bool,
+    /// A score above 1 is a percentage, and a test earns only whole points.
+    pub in_whole_points: bool,
 }
 
 impl Default for ScoreReading {
     fn default() -> Self {
-        Self { full_points: Some(1.0), accepts_partial: false, ignores_scores: false }
+        Self {
+            full_points: Some(1.0),
+            accepts_partial: false,
+            ignores_scores: false,
+            in_whole_points: false,
+        }
     }
 }
 

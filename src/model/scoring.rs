@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Program;
+use super::{Program, Protocol};
 
 pub const FULL_SCORE: f64 = 100.0;
 
@@ -25,9 +25,11 @@ pub enum Scoring {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Scorer {
     Rule(Scoring),
-    /// In the Kattis grader protocol. It decides the group's acceptance too.
+    /// In the Kattis protocol it reads the members, and decides the group's acceptance too. In
+    /// testlib's it reads every test.
     Grader {
         program: Arc<Program>,
+        protocol: Protocol,
         args: Vec<String>,
     },
 }
@@ -68,6 +70,8 @@ pub struct Group {
     pub parent: Option<usize>,
     /// Indices into the problem's tests, those of subgroups included.
     pub tests: Range<usize>,
+    /// Tests of other groups that count here too, as its own do. In order.
+    pub shares: Vec<usize>,
     pub scorer: Scorer,
     pub max_score: MaxScore,
     /// Whether it is a member of its parent. Samples often aren't.
@@ -90,6 +94,7 @@ impl Group {
             name: name.into(),
             parent,
             tests,
+            shares: Vec::new(),
             scorer: Scorer::Rule(Scoring::All),
             max_score: MaxScore::Implied(FULL_SCORE),
             counts: true,
@@ -99,6 +104,21 @@ impl Group {
             accepts_if_any_accepted: false,
             range: None,
         }
+    }
+
+    /// Its own and the shared ones, in order.
+    pub fn all_tests(&self) -> impl Iterator<Item = usize> + Clone {
+        let (before, after) =
+            self.shares.split_at(self.shares.partition_point(|&it| it < self.tests.start));
+        before.iter().copied().chain(self.tests.clone()).chain(after.iter().copied())
+    }
+
+    pub fn holds(&self, test: usize) -> bool {
+        self.tests.contains(&test) || self.shares.binary_search(&test).is_ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty() && self.shares.is_empty()
     }
 
     /// `None` where a grader scores it.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{FileTransfer, Parcel};
 use crate::digest::Digest;
 use crate::exec::{Collect, Job, JobOutcome, Precompiled, Reuse, Side, Toolchain, map_files};
+use crate::model::Link;
 use crate::sandbox::Caps;
 use crate::store::{Bundle, Files};
 
@@ -53,6 +54,9 @@ pub struct Order {
     caps: Caps,
     time_limit: Option<Duration>,
     peer: Option<Box<Order>>,
+    link: Option<Link>,
+    links: BTreeMap<String, String>,
+    stderr_file: Option<String>,
     halted_by: Vec<i32>,
     records: bool,
     /// Its maker, its variable, and whether it is in demand.
@@ -113,6 +117,9 @@ impl Order {
             caps: job.caps,
             time_limit: job.time_limit,
             peer: job.peer.as_deref().map(inner).transpose()?,
+            link: job.link,
+            links: job.links,
+            stderr_file: job.stderr_file,
             halted_by: job.halted_by,
             records: job.records,
             precompiled: precompiled.transpose()?,
@@ -125,6 +132,9 @@ impl Order {
             Collect::Only(name) => check_name(name)?,
             Collect::Each(names) => names.iter().try_for_each(|it| check_name(it))?,
             _ => {}
+        }
+        if self.links.keys().any(|name| name.contains('/')) {
+            return Err(io::Error::other("a link lies outside its folder"));
         }
         let found = |identity| {
             store.toolchain(identity).ok_or_else(|| io::Error::other("its toolchain is not here"))
@@ -148,6 +158,9 @@ impl Order {
             caps: self.caps,
             time_limit: self.time_limit,
             peer: self.peer.map(|it| it.into_job(transfer, store).map(Box::new)).transpose()?,
+            link: self.link,
+            links: self.links,
+            stderr_file: self.stderr_file,
             halted_by: self.halted_by,
             records: self.records,
             reuse: Reuse::Never,

@@ -138,6 +138,11 @@ impl Sandbox {
         }
     }
 
+    /// The same for the folder of its FIFOs.
+    pub fn fifos_path_inside<'a>(&self, outside: &'a Path) -> &'a Path {
+        if self.setup.tier == Tier::Full { Path::new(view::FIFOS_INSIDE) } else { outside }
+    }
+
     pub fn begin(&mut self, request: &Request, streams: Streams) -> Result<(), SandboxError> {
         if self.cancel.is_requested() {
             return Err(SandboxError::Interrupted);

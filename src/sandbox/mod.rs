@@ -9,6 +9,7 @@
 mod cancel;
 mod channel;
 mod clamps;
+mod fifo;
 mod handle;
 mod init;
 mod process;
@@ -17,8 +18,11 @@ mod view;
 
 pub use cancel::Cancel;
 pub use clamps::{clamps, container_memory, hard_limits};
+pub use fifo::open_fifo;
 pub use handle::{Sandbox, SandboxError, Streams};
 pub use init::{INIT_ARGUMENT, run_init};
 pub use process::prepare_process;
-pub use protocol::{Caps, Disturbance, Ending, Exceeded, Features, Report, Request, Tier, Usage};
+pub use protocol::{
+    Caps, Disturbance, Ending, Exceeded, Features, Fifos, Report, Request, Tier, Usage,
+};
 pub use view::is_system_path;

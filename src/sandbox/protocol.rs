@@ -59,6 +59,22 @@ pub struct Request {
     pub caps: Caps,
     /// The size of the files already in the working folder, which isn't the program's doing.
     pub given_bytes: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fifos: Option<Fifos>,
+}
+
+/// FIFOs that a program shares with one in another sandbox.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Fifos {
+    /// It may read and write those at any depth in here, and make nothing.
+    pub folder: PathBuf,
+    /// These are open when it starts, from [`Self::FIRST_DESCRIPTOR`] up, each with whether for writing.
+    pub opened: Vec<(PathBuf, bool)>,
+}
+
+impl Fifos {
+    /// Above all that the init holds.
+    pub const FIRST_DESCRIPTOR: usize = 128;
 }
 
 /// Where a program is stopped.

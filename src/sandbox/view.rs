@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 pub const WORK_INSIDE: &str = "/judge/work";
 pub const PROGRAM_INSIDE: &str = "/judge/program";
+pub const FIFOS_INSIDE: &str = "/judge/fifos";
 
 /// Not the whole of `/usr`: containers keep the user's project in `/usr/src`.
 const SYSTEM: [&str; 28] = [

@@ -19,6 +19,12 @@ impl Since {
     }
 }
 
+/// The groups other than its own in which a test counts.
+fn sharers(problem: &Problem, test: usize) -> impl Iterator<Item = usize> {
+    (0..problem.groups.len())
+        .filter(move |&it| problem.groups[it].shares.binary_search(&test).is_ok())
+}
+
 /// Results may arrive in any order, and a test is needless only because of an earlier one.
 #[derive(Debug, Default)]
 pub struct Decider {
@@ -46,6 +52,12 @@ impl Decider {
         });
         let own = problem.tests[test].group;
         outward(problem, own).for_each(|group| self.failed.note(group, test));
+        for index in sharers(problem, test) {
+            self.failed.note(index, test);
+            if problem.groups[index].rule() == Some(Scoring::Min) && result.share <= Some(0.0) {
+                self.settled.note(index, test);
+            }
+        }
         // What is certain of the member that holds the test, on the way out.
         let mut scores_nothing = Outcome::of_test(&problem.tests[test], result).score == 0.0;
         let (mut is_rejected, mut may_worsen, mut last_test) = (true, false, test);
@@ -88,9 +100,9 @@ impl Decider {
         let scores = is_open(own) && !outward(problem, own).any(|it| self.stopped.before(it, test));
         // A test that scores nothing any more may still be one that another group requires.
         scores
+            || sharers(problem, test).any(is_open)
             || self.dependents.iter().flatten().any(|(&group, required)| {
-                required.iter().any(|&it| problem.groups[it].tests.contains(&test))
-                    && is_open(group)
+                required.iter().any(|&it| problem.groups[it].holds(test)) && is_open(group)
             })
     }
 }

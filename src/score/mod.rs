@@ -18,8 +18,11 @@ use crate::model::{Problem, TestResult, Verdict};
 
 /// The test that gives its verdict to all of these: a `JE`, else the first failure, else the
 /// first that was not run.
-pub fn deciding(tests: &[TestResult]) -> Option<&TestResult> {
-    let first = |wanted: fn(Verdict) -> bool| tests.iter().find(|test| wanted(test.verdict));
+pub fn deciding<'a>(
+    tests: impl IntoIterator<Item = &'a TestResult> + Clone,
+) -> Option<&'a TestResult> {
+    let first =
+        |wanted: fn(Verdict) -> bool| tests.clone().into_iter().find(|test| wanted(test.verdict));
     first(|it| it == Verdict::Je)
         .or_else(|| first(Verdict::is_failure))
         .or_else(|| first(|it| it != Verdict::Ac))

@@ -16,7 +16,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn of_test(test: &Test, result: &TestResult) -> Self {
+    pub fn of_test(test: &Test, result: &TestResult) -> Self {
         let score = match (result.points, result.share) {
             (Some(points), _) => points,
             (None, Some(share)) if share > 0.0 || result.verdict == Verdict::Ac => {
@@ -68,6 +68,18 @@ fn by_rule(rule: Scoring, group: &Group, members: &[Outcome], flawless: bool) ->
     Outcome { verdict, score }
 }
 
+/// Another group's test as a member of this one, where it has another worth.
+fn shared(group: &Group, test: usize, result: &TestResult) -> (usize, Outcome, bool) {
+    let among =
+        if group.rule() == Some(Scoring::Sum) { group.tests.len() + group.shares.len() } else { 1 };
+    let score = result.share.unwrap_or(0.0) * group.max_score.bound().unwrap_or(0.0) / among as f64;
+    (
+        test,
+        Outcome { verdict: result.verdict, score },
+        result.verdict == Verdict::Ac && result.share == Some(1.0),
+    )
+}
+
 /// Whether the group's own score goes into the submission's.
 fn is_subtask(problem: &Problem, index: usize) -> bool {
     let adds = |it: usize| {
@@ -94,20 +106,17 @@ pub fn tally(
         let flawless = result.verdict == Verdict::Ac && result.share == Some(1.0);
         members[test.group].push((index, Outcome::of_test(test, result), flawless));
     }
-    let passed = |group: usize| {
-        tests[problem.groups[group].tests.clone()].iter().all(|it| it.verdict == Verdict::Ac)
-    };
+    let tests_of = |group: usize| problem.groups[group].all_tests().map(|it| &tests[it]);
+    let passed = |group: usize| tests_of(group).all(|it| it.verdict == Verdict::Ac);
     let mut tally = Tally { groups: Vec::new(), overall: Verdict::Ac, fault: None };
     for (index, group) in problem.groups.iter().enumerate().rev() {
-        let verdict =
-            deciding(&tests[group.tests.clone()]).map_or(Verdict::Ac, |test| test.verdict);
+        let verdict = deciding(tests_of(index)).map_or(Verdict::Ac, |test| test.verdict);
         let mut own = std::mem::take(&mut members[index]);
+        own.extend(group.shares.iter().map(|&it| shared(group, it, &tests[it])));
         own.sort_by_key(|member| member.0);
         let required = prerequisites(problem, index);
         let is_barred = !required.iter().copied().all(passed);
-        let barred_by = required.iter().map(|&it| &problem.groups[it]).find(|required| {
-            tests[required.tests.clone()].iter().any(|it| it.verdict.is_failure())
-        });
+        let barred_by = required.iter().find(|&&it| tests_of(it).any(|it| it.verdict.is_failure()));
         let flawless = !is_barred && own.iter().all(|member| member.2);
         let mut own: Vec<Outcome> = own.into_iter().map(|member| member.1).collect();
         if let Some(last) =
@@ -146,10 +155,10 @@ pub fn tally(
             score: (verdict != Verdict::Je).then(|| tidy(outcome.score)),
             max_score: group.max_score.bound().map(tidy),
             subtask: is_subtask(problem, index),
-            barred_by: barred_by.map(|it| it.name.clone()),
+            barred_by: barred_by.map(|&it| problem.groups[it].name.clone()),
         });
         tally.overall = outcome.verdict;
-        if let Some(parent) = group.parent.filter(|_| group.counts && !group.tests.is_empty()) {
+        if let Some(parent) = group.parent.filter(|_| group.counts && !group.is_empty()) {
             members[parent].push((group.tests.start, outcome, flawless));
         }
     }

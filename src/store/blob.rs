@@ -168,6 +168,21 @@ impl Blob {
         Ok(*self.0.digest.get_or_init(|| digest))
     }
 
+    /// With an LF for each CRLF or CR, and at the end of a last line that has none.
+    pub fn with_lines_ended(&self) -> io::Result<Self> {
+        let bytes = self.head(self.len())?;
+        if bytes.last().is_none_or(|&it| it == b'\n') && memchr::memchr(b'\r', &bytes).is_none() {
+            return Ok(self.clone());
+        }
+        let mut ended = Vec::with_capacity(bytes.len() + 1);
+        for line in bytes.strip_suffix(b"\n").unwrap_or(&bytes).split(|&it| it == b'\n') {
+            let line = line.strip_suffix(b"\r").unwrap_or(line);
+            ended
+                .extend(line.iter().map(|&it| if it == b'\r' { b'\n' } else { it }).chain([b'\n']));
+        }
+        Ok(Self::from_bytes(ended))
+    }
+
     pub fn same_content(&self, other: &Self) -> io::Result<bool> {
         Ok(self.len() == other.len() && self.digest()? == other.digest()?)
     }

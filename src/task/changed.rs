@@ -8,8 +8,9 @@ use std::process::{Command, Stdio};
 
 use walkdir::WalkDir;
 
+use crate::code::is_header;
 use crate::model::{Result, Stop};
-use crate::text::excerpt;
+use crate::text::{excerpt, file_name};
 
 pub struct Changes<'a> {
     reference: &'a str,
@@ -64,12 +65,22 @@ impl<'a> Changes<'a> {
             file.file_name().is_some_and(|it| it.eq_ignore_ascii_case("judge.toml"))
                 && file.parent().is_some_and(|folder| problem.starts_with(folder))
         };
+        // Problems share headers from the folders above them, and from a `common` in one of those.
+        let is_shared_header = |file: &Path| {
+            let home = file
+                .parent()
+                .map(|it| if it.ends_with("common") { it.parent().unwrap_or(it) } else { it });
+            is_header(&file_name(file)) && home.is_some_and(|it| problem.starts_with(it))
+        };
         // A link that leads nowhere may have led to a file that is gone now.
         let is_linked = |file: &Path| {
             targets.iter().any(|it| it.as_ref().map_or(true, |it| file.starts_with(it)))
         };
-        Ok(self.known[top]
-            .iter()
-            .any(|file| file.starts_with(&problem) || is_set_file(file) || is_linked(file)))
+        Ok(self.known[top].iter().any(|file| {
+            file.starts_with(&problem)
+                || is_set_file(file)
+                || is_shared_header(file)
+                || is_linked(file)
+        }))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{Answers, Checking, CompareMode, Comparison, Problem, Scoring, TimeLimit};
+use crate::model::{Answers, Checking, Code, CompareMode, Comparison, Problem, Scoring, TimeLimit};
 
 #[derive(Debug)]
 pub struct Overrides {
@@ -22,6 +22,18 @@ impl Overrides {
         limits.time = self.time_limit.map_or(limits.time, TimeLimit::Stated);
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.output = self.output_limit.unwrap_or(limits.output);
+        for test in problem
+            .tests
+            .iter_mut()
+            .filter(|it| it.setup.time_limit.is_some() || it.setup.memory_limit.is_some())
+        {
+            let setup = Arc::make_mut(&mut test.setup);
+            setup.time_limit = setup.time_limit.filter(|_| self.time_limit.is_none());
+            setup.memory_limit = setup.memory_limit.filter(|_| self.memory_limit.is_none());
+        }
+        if self.time_limit.is_some() && self.memory_limit.is_some() {
+            problem.findings.retain(|it| it.code != Code::AssumedLimit);
+        }
         let assignment = &mut problem.assignment;
         assignment.takes_any_status = self.takes_any_status.unwrap_or(assignment.takes_any_status);
         assignment.memcheck |= self.memcheck;

@@ -8,6 +8,7 @@ use super::judging::Needs;
 use super::saving::{self, Saving};
 use crate::batch::{self, SEED, Template};
 use crate::format::bare_problem;
+use crate::format::grammar_of;
 use crate::model::{Code, JuryProgram, Problem, Program, Protocol, Result, Stop};
 
 #[derive(Debug)]
@@ -111,8 +112,14 @@ impl Stress {
             problem.reference = Some(program_at(path, &problem)?);
         }
         if let Some(path) = &self.validator {
-            problem.validators =
-                vec![JuryProgram::new(program_at(path, &problem)?, Protocol::Testlib)];
+            let program = program_at(path, &problem)?;
+            problem.grammars = Vec::from_iter(grammar_of(&program, &problem.constants));
+            problem.validators = Vec::from_iter(
+                problem.grammars.is_empty().then(|| JuryProgram::new(program, Protocol::Testlib)),
+            );
+            for test in problem.tests.iter_mut().filter(|it| it.setup.validations.is_some()) {
+                std::sync::Arc::make_mut(&mut test.setup).validations = None;
+            }
         }
         if problem.reference.is_none() {
             let message = "the problem has no reference solver; name one with --reference";

@@ -90,7 +90,9 @@ pub fn checker(subject: &Subject) -> Result<()> {
 }
 
 pub fn validators(subject: &Subject) -> Result<()> {
-    let Some(first) = subject.problem.validators.first() else {
+    let programs = subject.problem.validators.iter().map(|it| &it.program.path);
+    let Some(first) = programs.chain(subject.problem.grammars.iter().map(|it| &it.path)).next()
+    else {
         let message = "there is no validator, so nothing holds inputs to the statement";
         subject.say(Finding::note(Code::NoValidator, message));
         return Ok(());
@@ -132,7 +134,7 @@ pub fn validators(subject: &Subject) -> Result<()> {
                 Err(error) => return Err(error),
             };
             let finding = Finding { exhibits: vec![exhibit("input", &input)], ..finding };
-            Ok(Some(subject.problem.place(finding, &first.program.path)))
+            Ok(Some(subject.problem.place(finding, first)))
         });
     report(subject, &trials, findings)
 }

@@ -65,6 +65,18 @@ impl<'a> Differential<'a> {
         for index in 0..prepared.problem.validators.len() {
             prepared.needed(Role::Validator(index))?;
         }
+        if let Some(fault) =
+            prepared.problem.grammars.iter().find_map(|it| it.script.as_ref().err())
+        {
+            let message = format!(
+                "{}: {}",
+                prepared.problem.relative(&fault.path).display(),
+                fault.summary()
+            );
+            return Err(
+                JudgeError::new(message).with_detail(fault.snippet.clone().unwrap_or_default())
+            );
+        }
         let model = *model_tests(prepared.problem)
             .first()
             .ok_or_else(|| JudgeError::new("there are no tests"))?;
@@ -73,7 +85,7 @@ impl<'a> Differential<'a> {
     }
 
     pub fn has_validator(&self) -> bool {
-        !self.prepared.problem.validators.is_empty()
+        self.prepared.problem.has_validator()
     }
 
     fn case(&self, input: &Blob, answer: Option<&Blob>) -> Result<Case<'a>> {
@@ -111,7 +123,7 @@ impl<'a> Differential<'a> {
     /// The reference solver's output, unchecked. `None` where the problem needs none, or it failed.
     pub fn answer(&self, input: &Blob) -> Result<Option<Blob>> {
         let (problem, case) = (self.prepared.problem, self.case(input, None)?);
-        let output = match (problem.has_answers(), &problem.kind.interactor()) {
+        let output = match (problem.has_answers(), &problem.kind.peer()) {
             (false, _) => None,
             (true, Some(_)) => self.judge.trial(&self.jury, self.reference, &case)?.output,
             (true, None) => {

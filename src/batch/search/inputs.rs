@@ -10,7 +10,7 @@ use super::Differential;
 use crate::batch::documents::sources;
 use crate::batch::prepared::Role;
 use crate::judge::{Fault, Result};
-use crate::model::{Code, Finding, Problem, Recipe};
+use crate::model::{Code, Finding, Problem, Recipe, Yield};
 use crate::mutation::{numbers_in, raised_argument, resized_arguments, tweaked};
 use crate::store::Blob;
 use crate::text::shell_word;
@@ -34,7 +34,7 @@ pub struct Template {
 impl Template {
     fn recipe(&self, seed: u64) -> Recipe {
         let args = self.args.iter().map(|it| it.replace(SEED, &seed.to_string())).collect();
-        Recipe { generator: self.generator, args, file: None }
+        Recipe { generator: self.generator, args, ..Recipe::default() }
     }
 
     pub fn command(&self, problem: &Problem, seed: u64) -> String {
@@ -129,8 +129,11 @@ impl<'a> InputSource<'a> {
         for (generator, program) in problem.generators.iter().enumerate() {
             let recipes = problem.tests.iter().flat_map(|test| &test.recipe);
             let recipes: Vec<_> = recipes.filter(|it| it.generator == generator).collect();
-            let mut commands: Vec<&[String]> =
-                recipes.iter().filter(|it| it.file.is_none()).map(|it| &it.args[..]).collect();
+            let mut commands: Vec<&[String]> = recipes
+                .iter()
+                .filter(|it| !matches!(it.yields, Yield::File(_)) && it.stdin.is_none())
+                .map(|it| &it.args[..])
+                .collect();
             commands.extend(recipes.is_empty().then_some(&[][..]));
             commands.sort_by_key(|args| args.iter().map(String::len).sum::<usize>());
             differential.prepared.needed(Role::Generator(generator))?;
@@ -164,7 +167,10 @@ impl<'a> InputSource<'a> {
         }
         let documents = prepared.problem.validators.iter().flat_map(|it| sources(&it.program).0);
         let constants = prepared.problem.constants.values().cloned();
-        let texts: Vec<String> = documents.map(|it| it.text).chain(constants).collect();
+        let grammars =
+            prepared.problem.grammars.iter().flat_map(|it| &it.script).map(|it| it.text.clone());
+        let texts: Vec<String> =
+            documents.map(|it| it.text).chain(grammars).chain(constants).collect();
         let spelled = texts.iter().flat_map(|text| numbers_in(text)).filter(|&it| it > 1);
         self.bounds = spelled.chain(USUAL_BOUNDS).collect::<BTreeSet<_>>().into_iter().collect();
         let inputs = (0..prepared.problem.tests.len()).filter_map(|it| prepared.case(it).ok()?);

@@ -25,7 +25,7 @@ fn is_subtask(problem: &Problem, group: usize) -> bool {
 /// The last test of each group that could take a new one, those with the widest limits first.
 /// Without subtasks, that is only the problem's last test.
 pub fn model_tests(problem: &Problem) -> Vec<&Test> {
-    let secret = || problem.tests.iter().rev().filter(|test| !test.sample);
+    let secret = || problem.tests.iter().rev().filter(|test| !test.sample && !test.setup.is_static);
     let mut models: Vec<&Test> = Vec::new();
     for test in secret().filter(|test| is_subtask(problem, test.group)) {
         if models.iter().all(|it| it.group != test.group) {

@@ -2,16 +2,16 @@
 
 use super::oddities::{Oddities, describe, scan};
 use crate::batch::prepared::Prepared;
-use crate::batch::reading::TestFiles;
-use crate::digest::Digest;
+use crate::batch::reading::{TestFile, TestFiles};
+
 use crate::judge::Result;
-use crate::model::{Answers, Code, Expectation, Finding, Problem, Test, Verdict};
+use crate::model::{Code, Expectation, Finding, Problem, Test, Verdict};
 use crate::store::Blob;
 
 type Found = Result<Vec<Finding>>;
 
 pub const OF_TESTS: &[fn(&Prepared, &Test, &TestFiles) -> Found] =
-    &[is_plain_text, is_portable, input_is_current, input_is_valid];
+    &[is_plain_text, is_portable, input_is_current, input_is_valid, answer_is_valid, has_checksums];
 pub const OF_PROBLEMS: &[fn(&Problem) -> Option<Finding>] = &[has_solution, has_validator];
 
 fn is_plain_text(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
@@ -28,22 +28,13 @@ fn is_plain_text(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
 
 /// Remembered, so that a file that has not changed is not read again.
 fn oddities_of(prepared: &Prepared, file: &Blob) -> Result<Oddities> {
-    let Some(log) = prepared.digests.log(prepared.session, prepared.problem) else {
-        return Ok(scan(file.reader()?)?);
-    };
-    let key = Digest::of_value(&("oddities", file.digest()?))?;
-    if let Some(known) = log.get(key) {
-        return Ok(known);
-    }
-    let found = scan(file.reader()?)?;
-    let _ = log.put(key, &found);
-    Ok(found)
+    prepared.remembered(&("oddities", file), || Ok(scan(file.reader()?)?))
 }
 
 fn is_portable(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
     let problem = prepared.problem;
     // Only the jury's programs read an interaction's files.
-    if problem.raw || problem.kind.interactor().is_some() {
+    if problem.raw || problem.kind.peer().is_some() {
         return Ok(Vec::new());
     }
     let mut findings = Vec::new();
@@ -72,16 +63,38 @@ fn is_portable(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
 
 fn input_is_current(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
     // Elsewhere a generator is only a note of where an input once came from.
-    let recipe = test.recipe.as_ref().filter(|_| prepared.problem.answers == Answers::Exact);
-    let (Some(recipe), Some(input)) = (recipe, &files.input) else { return Ok(Vec::new()) };
-    Ok(match prepared.generate(test, recipe) {
-        Ok(made) if made.same_content(&input.content)? => Vec::new(),
-        Ok(_) => {
-            let message = "its generator now makes another input; run `judge regen`";
-            vec![prepared.problem.place(Finding::error(Code::StaleInput, message), &test.input)]
+    let is_owned = test.is_made() && prepared.problem.owns(test) && test.input.exists();
+    let Some(input) = files.input.as_ref().filter(|_| is_owned) else { return Ok(Vec::new()) };
+    let stale =
+        |code, message, path| vec![prepared.problem.place(Finding::error(code, message), path)];
+    Ok(match prepared.make(test) {
+        Ok(made) if !made.input.same_content(&input.content)? => {
+            let message = match test.stated().input {
+                Some(_) => "this is no longer the input that is stated for it; run `judge regen`",
+                None => "its generator now makes another input; run `judge regen`",
+            };
+            stale(Code::StaleInput, message, &test.input)
         }
+        Ok(made) => match made.answer.zip(files.answer.as_ref()) {
+            Some((now, old)) if !now.same_content(&old.content)? => stale(
+                Code::StaleAnswer,
+                "this is no longer the answer that comes with its input; run `judge regen`",
+                &test.answer,
+            ),
+            _ => Vec::new(),
+        },
         Err(setback) => Vec::from_iter(setback.into_finding()),
     })
+}
+
+fn answer_is_valid(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
+    let (Some(input), Some(answer)) = (&files.input, &files.answer) else { return Ok(Vec::new()) };
+    Ok(Vec::from_iter(prepared.invalid_answer(test, &input.content, &answer.content)?))
+}
+
+fn has_checksums(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
+    let both = [&files.input, &files.answer].map(|it| it.as_ref().map(|it: &TestFile| &it.content));
+    Ok(Vec::from_iter(prepared.wrong_checksum(test, both)?))
 }
 
 fn input_is_valid(prepared: &Prepared, test: &Test, files: &TestFiles) -> Found {
@@ -101,5 +114,5 @@ fn has_validator(problem: &Problem) -> Option<Finding> {
         return None;
     }
     let message = "the inputs were not checked, since there is no validator";
-    problem.validators.is_empty().then(|| Finding::note(Code::NoValidator, message))
+    (!problem.has_validator()).then(|| Finding::note(Code::NoValidator, message))
 }

@@ -14,7 +14,7 @@ use super::shard::Own;
 use super::submission::{Author, Submission};
 use super::test_data::missing_file;
 use crate::judge::Result;
-use crate::model::{Event, Finding, Problem, Solution};
+use crate::model::{Answers, Event, Finding, Problem, Solution};
 
 /// With `own`, only those parts of the problems.
 pub fn verify(session: &Session, problems: &[Problem], own: Option<&Own>) {
@@ -48,7 +48,19 @@ struct TestData<'a> {
 impl TestData<'_> {
     fn inspect(&self, index: usize, findings: &mut Vec<Finding>) -> Result<()> {
         let (prepared, test) = (&self.prepared, &self.prepared.problem.tests[index]);
+        if test.setup.is_static {
+            return Ok(());
+        }
         findings.extend(missing_file(prepared.problem, test));
+        // Said here, and not as a judge error, a generator's failure is the problem's own.
+        if prepared.files(index).is_err()
+            && prepared.problem.answers != Answers::OnDemand
+            && test.is_made()
+            && let Err(setback) = prepared.make(test)
+        {
+            findings.extend(setback.into_finding());
+            return Ok(());
+        }
         for check in checks::OF_TESTS {
             findings.extend(check(prepared, test, prepared.files(index)?)?);
         }
@@ -76,7 +88,7 @@ impl Piece for TestData<'_> {
 
     fn finish(self: Box<Self>) -> Vec<Event> {
         let problem = self.prepared.problem;
-        for role in [Role::Checker, Role::Interactor, Role::Grader] {
+        for role in self.prepared.roles().filter(|it| it.decides()) {
             self.prepared.built(role);
         }
         let mut findings: Vec<Finding> = self.prepared.build_findings().collect();

@@ -1,6 +1,7 @@
 //! problem.toml and judge.toml. They are read key by key, so that one pass lists every mistake.
 
 mod assignment;
+mod generate;
 mod keys;
 mod lists;
 #[cfg(test)]

@@ -108,12 +108,12 @@ fn comparison(package: &mut Package, own: &Compare, defaults: &Compare, calls: b
         }
     }
     Comparison {
-        allows_rounding: false,
         mode,
         ignore_case: own.ignore_case.or(defaults.ignore_case).unwrap_or_default(),
-        space_sensitive: false,
+
         absolute_tolerance: absolute.map(|(value, _)| *value),
         relative_tolerance: relative.map(|(value, _)| *value),
+        ..Comparison::default()
     }
 }
 

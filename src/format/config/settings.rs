@@ -6,14 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::assignment::AssignmentKeys;
-use super::keys::{FileKind, home_of};
+use super::generate;
+use super::keys::FileKind;
 use super::lists::{self, ExpectEntry, GroupEntry, Placed};
-use super::reader::{Item, Reader, brief};
+use super::reader::{Item, Reader};
 use super::source::{Place, Source};
 use crate::diagnostic::Diagnostic;
-use crate::format::walk::DEEPEST;
+
 use crate::model::{CompareMode, Protocol, Scoring, TimeLimit};
-use crate::text::is_litter;
+
 use crate::units::{parse_duration, parse_size};
 
 /// Leaves room for an extension within what file systems allow.
@@ -129,8 +130,7 @@ impl Settings {
                 "io" => self.fill_io(reader, item),
                 "generate" => {
                     let tests = reader.table(item, "\"secret/big\" = \"random 100\"");
-                    let test = |item: &Item| Some((item.key.to_owned(), generated(reader, item)?));
-                    self.generate = tests.iter().filter_map(test).collect();
+                    self.generate = generate::tests(reader, &tests);
                 }
                 "interactor" => self.interactor = role(reader, item, &PROTOCOLS[..2]),
                 "passes" => self.passes = passes(reader, item),
@@ -201,7 +201,7 @@ fn role(reader: &mut Reader, table: &Item, protocols: &[(&str, Protocol)]) -> Ro
     role
 }
 
-fn is_plain_name(name: &str) -> bool {
+pub(super) fn is_plain_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..")
         && name.len() <= LONGEST_NAME
         && name.trim() == name
@@ -216,47 +216,4 @@ fn stream(reader: &mut Reader, item: &Item, standard: &str) -> Option<Stream> {
     }
     let file = (!name.eq_ignore_ascii_case(standard)).then(|| name.to_owned());
     Some(Stream { file, place: reader.place(item.value.span()) })
-}
-
-/// Why a generated test can't have this name.
-fn name_fault(name: &str) -> Option<&'static str> {
-    let parts = || name.split('/');
-    if !parts().all(is_plain_name) {
-        Some("write a path that stays inside the tests folder, such as \"secret/big\"")
-    } else if parts().any(is_litter) {
-        Some("hidden files and backups are passed over, so choose another")
-    } else if parts().count() > DEEPEST + 1 {
-        Some("it is nested too deep")
-    } else if name.to_ascii_lowercase().ends_with(".in") {
-        Some("leave out the `.in`")
-    } else {
-        None
-    }
-}
-
-fn generated(reader: &mut Reader, item: &Item) -> Option<Generated> {
-    if let Some(help) = name_fault(item.key) {
-        let message = format!("`{}` can't be a test's name", brief(item.key));
-        reader.fault(item.key_span.clone(), &message, help);
-        return None;
-    }
-    let Some(command) = item.value.get_ref().as_str() else {
-        let help = match home_of(reader.file, item.key) {
-            Some(home) => format!("as a setting it belongs {home}"),
-            None => "write both sides in quotes: \"secret/big\" = \"random 100\"".to_owned(),
-        };
-        return reader.wrong_type(item, "a generator and its arguments", &help);
-    };
-    // A shell would drop the rest of the line in silence.
-    if command.split_whitespace().any(|word| word.starts_with('#')) {
-        return reader.bad_value(item, "put an argument that holds # in single quotes");
-    }
-    let Some(words) = shlex::split(command).filter(|_| !command.contains('\0')) else {
-        return reader.bad_value(item, "close every quote in the arguments, and use no NUL");
-    };
-    let mut words = words.into_iter();
-    let Some(generator) = words.next() else {
-        return reader.bad_value(item, "name a generator, as in \"random 100\"");
-    };
-    Some(Generated { generator, args: words.collect(), place: reader.place(item.value.span()) })
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::metadata::{Metadata, Version};
-use super::values::read_map;
 use crate::format::groups::sort_tests;
 use crate::format::package::{Entry, Kind, Package};
+use crate::format::values::read_map;
 use crate::format::walk::{Found, walk};
 use crate::format::yaml::Node;
-use crate::model::{Code, Level, Test};
+use crate::model::{Code, Content, Level, Recipe, Stated, Test};
 
 pub const LEGACY_SCORING: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -21,7 +21,7 @@ const ARGUMENTS: [&str; 5] = [
     "input_validator_flags",
     "output_validator_flags",
 ];
-const NOT_SUPPORTED: [&str; 2] = ["static_validation_score", "scoring"];
+const FURTHER: [&str; 2] = ["static_validation_score", "scoring"];
 const DESCRIBES: [&str; 7] = [
     "full_feedback",
     "hint",
@@ -62,7 +62,9 @@ impl Use {
 pub struct Case {
     input: Option<PathBuf>,
     answer: Option<PathBuf>,
-    pub output: Option<PathBuf>,
+    pub output: Option<Content>,
+    /// Where its input belongs and how its files are made, if generators.yaml lists it.
+    pub listed: Option<(PathBuf, Option<Recipe>, Stated)>,
     pub hint: Option<PathBuf>,
     pub config: Option<Node>,
     pub files: Vec<(String, PathBuf)>,
@@ -90,13 +92,22 @@ impl Data {
                 data.sort(package, found, metadata);
             }
         }
-        for case in data.cases.values().filter(|case| case.input.is_none()) {
-            if let Some(path) = case.answer.as_ref().or(case.output.as_ref()) {
-                let message = "this answer has no input; add its .in file, or remove it";
-                package.warn(Code::StrayFile, path, message);
+        data
+    }
+
+    pub fn warn_of_lone_answers(&self, package: &mut Package) {
+        for case in self.cases.values().filter(|case| case.input.is_none() && case.listed.is_none())
+        {
+            let output =
+                if let Some(Content::File(path)) = &case.output { Some(path) } else { None };
+            if let Some(path) = case.answer.as_ref().or(output) {
+                package.warn(
+                    Code::StrayFile,
+                    path,
+                    "this answer has no input; add its .in file, or remove it",
+                );
             }
         }
-        data
     }
 
     fn sort(&mut self, package: &mut Package, found: &Found, metadata: &Metadata) {
@@ -131,12 +142,17 @@ impl Data {
             self.cases.entry(name).or_default().hint = Some(entry.path.clone());
         } else if ["in", "ans", "out"].contains(&extension.as_str()) {
             let case = self.cases.entry(name).or_default();
-            let slot = match extension.as_str() {
-                "in" => &mut case.input,
-                "ans" => &mut case.answer,
-                _ => &mut case.output,
+            let other = match extension.as_str() {
+                "in" => case.input.replace(entry.path.clone()),
+                "ans" => case.answer.replace(entry.path.clone()),
+                _ if let Some(Content::File(other)) =
+                    case.output.replace(Content::File(entry.path.clone())) =>
+                {
+                    Some(other)
+                }
+                _ => None,
             };
-            if let Some(other) = slot.replace(entry.path.clone()) {
+            if let Some(other) = other {
                 let other = package.relative(&other);
                 let message = format!("this and {other} differ only in letter case; keep one");
                 package.error(Code::AmbiguousFile, &entry.path, message);
@@ -156,39 +172,52 @@ impl Data {
         metadata: &Metadata,
     ) {
         let is_current = entry.is_named("test_group.yaml");
-        self.has_current_files |= is_current;
+
         if metadata.version == if is_current { Version::Legacy } else { Version::Current } {
             let message = "this file is read, but other tools pass it over in this version of the \
                            format; rename it, or change `problem_format_version`";
             package.warn(Code::OtherVersion, &entry.path, message);
         }
         let config = read_map(package, &entry.path, &metadata.constants);
-        if let Some(config) = &config {
-            let decides = [&ARGUMENTS[..], &LEGACY_SCORING, &CURRENT_SCORING, &NOT_SUPPORTED];
-            config.check_keys(package, &decides.concat(), &DESCRIBES);
-            let remedies = [
-                "static validators are not run; remove this to judge by the tests alone",
-                "this form of scoring is not supported; write `max_score` and `score_aggregation`",
-            ];
-            for (key, message) in NOT_SUPPORTED.iter().zip(remedies) {
-                config
-                    .get(key)
-                    .inspect(|it| it.report(package, Level::Error, Code::Unsupported, message));
-            }
-        }
-        if self.configs.insert(folder.to_owned(), config).is_some() {
+        if self.configs.contains_key(folder) {
             let message = "this folder has both testdata.yaml and test_group.yaml; keep one";
             package.error(Code::AmbiguousFile, &entry.path, message);
         }
+        self.set_config(package, folder, config, is_current);
+    }
+
+    pub fn set_config(
+        &mut self,
+        package: &mut Package,
+        folder: &str,
+        config: Option<Node>,
+        is_current: bool,
+    ) {
+        self.has_current_files |= is_current;
+        if let Some(config) = &config {
+            config.check_keys(
+                package,
+                &[&ARGUMENTS[..], &LEGACY_SCORING, &CURRENT_SCORING, &FURTHER].concat(),
+                &DESCRIBES,
+            );
+            let message =
+                "this form of scoring is not supported; write `max_score` and `score_aggregation`";
+            config
+                .get("scoring")
+                .inspect(|it| it.report(package, Level::Error, Code::Unsupported, message));
+        }
+        self.configs.insert(folder.to_owned(), config);
     }
 
     /// The tests with one of these uses, in order, with no setup yet.
     pub fn tests(&self, uses: &[Use]) -> Vec<Test> {
         let test = |(name, case): (&String, &Case)| {
             let purpose = Use::of(name).filter(|it| uses.contains(it))?;
-            let input = case.input.clone()?;
+            let input = case.input.clone().or_else(|| Some(case.listed.as_ref()?.0.clone()))?;
             Some(Test {
-                was_whole: case.answer.is_some(),
+                was_whole: case.input.is_some() && case.answer.is_some(),
+                recipe: case.listed.as_ref().and_then(|it| it.1.clone()),
+                stated: case.listed.as_ref().map(|it| Box::new(it.2.clone())),
                 name: name.clone(),
                 sample: purpose == Use::Sample,
                 answer: case.answer.clone().unwrap_or_else(|| input.with_extension("ans")),

@@ -5,8 +5,8 @@ use std::ops::Bound;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::values::quoted;
 use crate::format::package::Package;
+use crate::format::values::quoted;
 use crate::format::yaml::{Node, Value};
 use crate::model::Verdict::{Ac, Mle, Ole, Rte, Tle, Wa};
 use crate::model::{Code, Expectation, ExpectedScore, Level, Problem, TimeBound, Verdict};

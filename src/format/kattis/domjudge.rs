@@ -3,8 +3,8 @@
 use std::fs;
 use std::ops::Range;
 
-use super::values::{quoted, text_of};
 use crate::format::package::{Entry, Kind, Package};
+use crate::format::values::{quoted, text_of};
 use crate::format::yaml::Node;
 use crate::model::{Code, Level};
 

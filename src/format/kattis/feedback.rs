@@ -1,8 +1,8 @@
 //! What a package tells a contestant who fails a test.
 
 use super::data::{Data, parent};
-use super::values::text_of;
 use crate::format::package::Package;
+use crate::format::values::text_of;
 use crate::model::{Feedback, Test};
 
 /// In characters. Every failed result holds a copy.

@@ -1,6 +1,6 @@
 //! The arguments of the default output validator.
 
-use super::values::quoted;
+use crate::format::values::quoted;
 use crate::model::Comparison;
 use crate::text::nearest;
 

@@ -8,7 +8,7 @@ use super::jury::Jury;
 use super::metadata::{Metadata, Version};
 use crate::format::package::Package;
 use crate::format::yaml::Node;
-use crate::model::{Acceptance, Group, MaxScore, Scorer, Scoring, Test, Worth};
+use crate::model::{Acceptance, Group, MaxScore, Protocol, Scorer, Scoring, Test, Worth};
 
 type Switch = fn(&mut Group);
 
@@ -57,7 +57,8 @@ pub fn score(
             let message = "there is no custom grader; put one in graders/, or remove this";
             if let Some(program) = jury.grader.clone().or_else(|| node.refuse(package, message)) {
                 let args = flags.unzip().1.unwrap_or_default();
-                group.scorer = Scorer::Grader { program: Arc::new(program), args };
+                group.scorer =
+                    Scorer::Grader { program: Arc::new(program), protocol: Protocol::Kattis, args };
             }
         } else if let Some((node, words)) = flags {
             for word in &words {

@@ -8,7 +8,7 @@ use crate::format::config::Settings;
 use crate::format::package::Package;
 use crate::format::yaml::Node;
 use crate::model::{Code, Level, Limits, TimeLimit, Timing};
-use crate::units::{KIB, MIB, format_duration, parse_duration, parse_size};
+use crate::units::{KIB, MIB, format_duration, parse_size};
 
 const DECIDES: [&str; 10] = [
     "time_limit",
@@ -24,11 +24,6 @@ const DECIDES: [&str; 10] = [
 ];
 const NOT_APPLIED: [&str; 4] =
     ["compilation_time", "compilation_memory", "validation_memory", "validation_output"];
-
-fn time(package: &mut Package, node: &Node) -> Option<Duration> {
-    let parsed = parse_duration(node.text(package)?);
-    parsed.map_err(|error| node.refuse::<()>(package, &error.to_string())).ok()
-}
 
 /// A bare number is in `unit`.
 fn size(package: &mut Package, node: &Node, unit: u64) -> Option<u64> {
@@ -62,7 +57,7 @@ pub fn load(
     let mut stated: Option<Duration> = None;
     let sources = [get("time_limit"), extras.get("timelimit"), extras.time_limit.as_ref()];
     for node in sources.into_iter().flatten() {
-        let Some(time) = time(package, node) else { continue };
+        let Some(time) = node.duration(package) else { continue };
         let first = *stated.get_or_insert(time);
         if first != time {
             let first = format_duration(first);
@@ -80,7 +75,7 @@ pub fn load(
         output: size_of("output", "outputlimit").or(defaults.output_limit).unwrap_or(8 * MIB),
         code: get("code").and_then(|it| size(package, it, KIB)),
         jury_time: get("validation_time")
-            .and_then(|it| time(package, it))
+            .and_then(|it| it.duration(package))
             .unwrap_or(Duration::from_secs(60)),
     };
 
@@ -96,7 +91,7 @@ pub fn load(
         headroom: factor_of("ac_to_time_limit", "time_multiplier").unwrap_or(headroom),
         margin: factor_of("time_limit_to_tle", "time_safety_margin").unwrap_or(margin),
         resolution: get("time_resolution")
-            .and_then(|it| time(package, it))
+            .and_then(|it| it.duration(package))
             .unwrap_or(Duration::from_secs(1)),
     };
     let passes = get("validation_passes").and_then(|node| match node.number(package, 2.0)? {

@@ -1,7 +1,7 @@
 //! What problem.yaml says of the kind of problem.
 
-use super::values::{Constants, quoted, read_map};
 use crate::format::package::{Entry, Kind, Package};
+use crate::format::values::{Constants, quoted, read_map};
 use crate::format::yaml::{Node, Value};
 use crate::model::{Code, Level};
 

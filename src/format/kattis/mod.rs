@@ -5,6 +5,7 @@ mod demands;
 mod domjudge;
 mod feedback;
 mod flags;
+mod generators;
 mod graders;
 mod jury;
 mod languages;
@@ -14,23 +15,25 @@ mod names;
 mod scoring;
 mod setup;
 mod statement;
+mod static_tests;
 mod submissions;
 mod tags;
-mod values;
 
 use self::data::{Data, Use};
 use self::demands::Folders;
 use self::domjudge::Extras;
+use self::generators::Generators;
 use self::jury::Jury;
-use self::languages::Languages;
 use self::metadata::{Metadata, Version};
 use self::setup::Setups;
 use super::config::Settings;
+use super::languages::Languages;
+use super::manifests::shared_headers;
 use super::package::{Entry, Package, entries};
 use crate::model::{Checking, Code, Comparison, Dialect, Io, Kind, Origin, Passes, Problem, Test};
 
 /// As problemtools builds and runs programs.
-const DIALECT: Dialect = Dialect { cpp: Some(23), rust_edition: None, pypy: true };
+const DIALECT: Dialect = Dialect { pypy: true, ..Dialect::of_cpp(23) };
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let find = |name| inside.iter().find(|entry| entry.is_named(name));
@@ -41,7 +44,7 @@ pub fn recognizes(inside: &[Entry]) -> bool {
     };
     // Other judges have a problem.yaml too, beside a testdata folder.
     let has_config = find("problem.yaml").is_some() && find("testdata").is_none();
-    find("problem.toml").is_none() && (has_config || has_tests())
+    has_config || has_tests()
 }
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
@@ -56,15 +59,18 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         extras.refuse_server_programs(package);
     }
 
-    let data = Data::read(package, &entries, &metadata);
+    let mut data = Data::read(package, &entries, &metadata);
+    let generators = Generators::read(package, &entries, &metadata, &mut data);
+    data.warn_of_lone_answers(package);
     let mut tests = data.tests(&[Use::Sample, Use::Secret]);
-    report_missing_tests(package, &entries, &metadata, &data, &tests);
+    report_missing_tests(package, &metadata, &data, &tests);
     let flags = metadata.get("validator_flags").or(extras.get("special_compare_args"));
     let mut setups = Setups::new(package, &data, &jury, metadata.version, flags);
     tests.iter_mut().for_each(|test| setups.apply(package, test));
     tests.iter_mut().for_each(|test| feedback::load(package, &data, test));
     let probes = setups.probes(package, !metadata.interactive && !metadata.multi_pass);
     let comparison = shared_comparison(&tests).unwrap_or(setups.comparison);
+    static_tests::add(package, &data, &jury, &mut tests);
     let groups = scoring::load(package, &metadata, &data, &jury, &mut tests);
 
     let statement = statement::find(package, &entries);
@@ -95,7 +101,12 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         dialect: DIALECT,
         languages: metadata.get("languages").and_then(|it| languages.allowed(package, it)),
         constants: metadata.constants.clone(),
+        headers: shared_headers(package),
         validators: jury.validators,
+        grammars: jury.grammars,
+        answer_validators: jury.answer_validators,
+        further_checkers: jury.further_checkers,
+        static_validator: jury.static_validator,
         tests,
         groups,
         probes,
@@ -109,6 +120,9 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         scoring: metadata.scoring,
     };
     submissions::load(package, &entries, &languages, folders, metadata.version, &mut problem);
+    if let Some(generators) = generators {
+        generators.apply(package, &mut problem);
+    }
     problem
 }
 
@@ -118,21 +132,11 @@ fn shared_comparison(tests: &[Test]) -> Option<Comparison> {
     tests.iter().all(|test| test.setup.comparison == Some(first)).then_some(first)
 }
 
-fn report_missing_tests(
-    package: &mut Package,
-    entries: &[Entry],
-    metadata: &Metadata,
-    data: &Data,
-    tests: &[Test],
-) {
+fn report_missing_tests(package: &mut Package, metadata: &Metadata, data: &Data, tests: &[Test]) {
     if tests.iter().any(|test| !test.sample) {
         return;
     }
-    let generators = entries.iter().find(|it| it.is_named("generators"));
-    let remedy = match generators.is_some_and(|it| it.path.join("generators.yaml").exists()) {
-        true => "generators.yaml is not run, so make them with `bt generate`",
-        false => "add files named like data/secret/1.in and data/secret/1.ans",
-    };
+    let remedy = "add files named like data/secret/1.in and data/secret/1.ans";
     if tests.is_empty() || metadata.scoring {
         package.error(Code::NoTests, &data.top, format!("there are no secret tests; {remedy}"));
     } else {

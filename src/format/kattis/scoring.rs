@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use super::data::{CURRENT_SCORING, Data, LEGACY_SCORING, Use};
-use super::graders;
 use super::jury::Jury;
 use super::metadata::{Metadata, Version};
-use super::values::quoted;
+use super::{graders, static_tests};
 use crate::format::groups::{build_groups, share_out};
 use crate::format::package::Package;
+use crate::format::values::quoted;
 use crate::model::{Code, FULL_SCORE, Group, Level, MaxScore, Scorer, Scoring, Test, Worth};
 
 const AGGREGATIONS: [(&str, Scoring); 3] =
@@ -139,9 +139,23 @@ impl Aggregation<'_> {
             self.package.error(Code::BadConfig, path, message);
         }
         let range = self.groups[index].tests.clone();
+        let statics = self.tests[range.clone()]
+            .iter()
+            .filter(|it| it.setup.is_static && it.group == index)
+            .count();
         if subgroups.is_empty() {
             self.score_tests(index, scoring, most);
-        } else if subgroups.iter().map(|&it| self.groups[it].tests.len()).sum::<usize>()
+            let tests = &mut self.tests[range];
+            if let Some((points, most)) =
+                static_tests::score(self.package, data, (index, &name), tests)
+                    .zip(most)
+                    .filter(|_| scoring == Scoring::Sum)
+            {
+                let each =
+                    Worth::of((most - points).max(0.0) / (tests.len() - statics).max(1) as f64);
+                tests.iter_mut().filter(|it| !it.setup.is_static).for_each(|it| it.worth = each);
+            }
+        } else if subgroups.iter().map(|&it| self.groups[it].tests.len()).sum::<usize>() + statics
             < range.len()
         {
             let message = "some tests here are in no group, so their worth is unknown; put each in \
@@ -151,8 +165,13 @@ impl Aggregation<'_> {
             for &child in &subgroups {
                 self.score(child, false, most.is_some() && scoring != Scoring::All);
             }
-            let total: Option<f64> =
-                subgroups.iter().map(|&it| self.groups[it].max_score.bound()).sum();
+            let own =
+                static_tests::score(self.package, data, (index, &name), &mut self.tests[range]);
+            let total: Option<f64> = subgroups
+                .iter()
+                .map(|&it| self.groups[it].max_score.bound())
+                .chain(own.map(Some))
+                .sum();
             if let (Scoring::Sum, Some(total), Some(most)) = (scoring, total, most)
                 && (total - most).abs() > 1e-6
             {

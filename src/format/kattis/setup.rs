@@ -8,13 +8,13 @@ use super::data::{Data, Use, parent};
 use super::flags::comparison;
 use super::jury::Jury;
 use super::metadata::Version;
-use super::values::quoted;
 use crate::format::package::Package;
+use crate::format::values::quoted;
 use crate::format::yaml::{Node, Value};
 use crate::model::{Code, Comparison, Level, Probe, ProbeKind, Test, TestSetup};
 
 /// Which values a setup is made of, so that each fault is reported once.
-type Origin = [Option<*const Node>; 3];
+type Origin = [Option<*const Node>; 4];
 
 pub struct Setups<'a> {
     data: &'a Data,
@@ -76,6 +76,7 @@ impl<'a> Setups<'a> {
             find(&["args"]),
             find(&["input_validator_args", "input_validator_flags"]),
             find(&["output_validator_args", "output_validator_flags"]),
+            find(&["answer_validator_args"]),
         ];
         let origin = nodes.map(|node| node.map(std::ptr::from_ref));
         if !self.made.contains_key(&origin) {
@@ -88,11 +89,16 @@ impl<'a> Setups<'a> {
         }
     }
 
-    fn make(&self, package: &mut Package, [args, input, output]: [Option<&Node>; 3]) -> TestSetup {
+    fn make(
+        &self,
+        package: &mut Package,
+        [args, input, output, answer]: [Option<&Node>; 4],
+    ) -> TestSetup {
         let mut setup = TestSetup {
             solver_args: args.map(|it| it.words(package)).unwrap_or_default(),
             validator_args: vec![Vec::new(); self.jury.validators.len()],
             checker_args: self.flags.clone(),
+            answer_validator_args: answer.map(|it| it.words(package)).unwrap_or_default(),
             ..TestSetup::default()
         };
         if let Some(node) = input {
@@ -125,6 +131,7 @@ impl<'a> Setups<'a> {
             match self.jury.validators.iter().position(|it| is_it(&it.program.path)) {
                 Some(index) => args[index] = words.words(package),
                 None if self.jury.unusable.iter().any(|it| is_it(it)) => {}
+                None if self.jury.grammars.iter().any(|it| is_it(&it.path)) => {}
                 None => {
                     let name_shown = quoted(name.as_str());
                     let message =
@@ -141,8 +148,9 @@ impl<'a> Setups<'a> {
         let uses = [Use::Sample, Use::InvalidInput, Use::InvalidOutput, Use::ValidOutput];
         for mut test in self.data.tests(&uses) {
             let output = self.data.cases[&test.name].output.clone();
+            let has_answer = test.answer.exists() || test.stated().answer.is_some();
             let expects = match (Use::of(&test.name), output) {
-                (Some(Use::Sample), Some(output)) if is_batch && test.answer.exists() => {
+                (Some(Use::Sample), Some(output)) if is_batch && has_answer => {
                     Ok(ProbeKind::ValidOutput(output))
                 }
                 (Some(Use::Sample), _) => continue,
@@ -152,7 +160,7 @@ impl<'a> Setups<'a> {
                 (Some(Use::InvalidInput), _) => Err("not every input validator can be run"),
                 _ if !is_batch => Err("the problem is interactive or has several passes"),
                 (_, None) => Err("it has no .out file; add one"),
-                _ if !test.answer.exists() => Err("it has no .ans file; add one"),
+                _ if !has_answer => Err("it has no .ans file; add one"),
                 (Some(Use::InvalidOutput), Some(output)) => Ok(ProbeKind::InvalidOutput(output)),
                 (_, Some(output)) => Ok(ProbeKind::ValidOutput(output)),
             };

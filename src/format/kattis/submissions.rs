@@ -1,12 +1,12 @@
 //! The example submissions, and the one that serves as the reference solver.
 
 use super::demands::{Folders, Rule};
-use super::languages::Languages;
 use super::metadata::Version;
 use super::tags::{Tags, expecting, verdicts_named};
-use super::values::{Constants, read_map};
+use crate::format::languages::Languages;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{program, programs_among};
+use crate::format::values::{Constants, read_map};
 use crate::model::{Code, Expectation, Level, Problem, Program, Solution, TimeBound, Verdict};
 
 /// Sets `solutions` and `reference`. The tests and groups must be in place.
@@ -41,14 +41,11 @@ pub fn load(
         let named = |code| languages.named(code).filter(|_| code != "cpython");
         program.language = code.map(|code| named(code).unwrap_or(code.to_owned()));
         program.entry = rules.iter().rev().find_map(|rule| rule.entry).map(str::to_owned);
-        let runs = languages.can_run(package, &program);
         let is_outputs = problem.kind.is_output_only() && program.path.is_dir();
-        if !runs && !is_outputs {
-            let message = "this submission is left out, since its language is unknown; to judge \
-                           it, define the language in judge.toml";
-            package.warn(Code::UnknownLanguage, &program.path, message);
+        if !is_outputs && !languages.admits(package, &program) {
             continue;
         }
+        let runs = languages.can_run(package, &program);
         let expectations = expectations(package, &path, &program, &rules, folders, problem);
         if expectations.is_empty() && rules.is_empty() {
             let message = "nothing says what this must earn, so it is not run; move it into a \

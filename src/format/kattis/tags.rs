@@ -5,9 +5,9 @@ use std::io::Read;
 use std::ops::{Bound, Range};
 use std::path::Path;
 
-use super::languages::files_of;
-use super::values::quoted;
+use crate::format::languages::files_of;
 use crate::format::package::Package;
+use crate::format::values::quoted;
 use crate::format::yaml::Node;
 use crate::model::{Code, Expectation, ExpectedScore, Level, TimeBound, Verdict};
 use crate::text::normalize;

@@ -135,7 +135,7 @@ fn checker_note(shown: Option<Protocol>) -> String {
         Some(Protocol::Testlib) => "the testlib protocol, which its source shows",
         Some(Protocol::Kattis) => "the Kattis protocol, which its source shows",
         Some(Protocol::Cms) => "the CMS protocol, which its source shows",
-        None => {
+        _ => {
             "the testlib protocol assumed: it is given INPUT OUTPUT ANSWER, and exit status 0 \
              accepts; for another, set `protocol` under [checker] in a problem.toml"
         }

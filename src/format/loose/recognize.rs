@@ -7,10 +7,10 @@ use std::path::Path;
 use super::extras::extra_of;
 use super::lone::is_checker_name;
 use super::scheme::{self, Role, is_group_folder, is_tests_folder, role_of_word};
-use crate::format::format_of;
 use crate::format::package::{Entry, entries};
 use crate::format::programs::has_role;
 use crate::format::walk::{DEEPEST, is_build_folder};
+use crate::format::{CONFIGS, format_of};
 
 pub fn recognizes(inside: &[Entry]) -> bool {
     let is_direct = has_pair(inside);
@@ -59,9 +59,7 @@ pub fn has_rules(inside: &[Entry]) -> bool {
 }
 
 fn has_config(inside: &[Entry]) -> bool {
-    const NAMES: [&str; 4] =
-        ["problem.toml", "problem.yaml", "problem.xml", "domjudge-problem.ini"];
-    inside.iter().any(|entry| NAMES.iter().any(|name| entry.is_named(name)))
+    inside.iter().any(|entry| CONFIGS.iter().any(|name| entry.is_named(name)))
 }
 
 fn has_checker(inside: &[Entry]) -> bool {

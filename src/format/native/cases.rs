@@ -125,7 +125,9 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
     }
     let typed = excerpt(typed.as_bytes(), 60);
     let (code, message) = match matches[..] {
-        [generator] => return Some(Recipe { generator, args: generated.args.clone(), file: None }),
+        [generator] => {
+            return Some(Recipe { generator, args: generated.args.clone(), ..Recipe::default() });
+        }
         [] => {
             let meant = nearest(&typed, generators.iter().map(stem));
             let help = suggest(meant, "add it to the generators folder");

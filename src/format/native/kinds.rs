@@ -77,6 +77,7 @@ pub fn includes(package: &mut Package, entries: &[Entry], languages: &[String]) 
                 .map(|it| (format!("{}{}", it.prefix, it.entry.name), it.entry.path))
                 .collect(),
             submission_stem: Some("solution".to_owned()),
+            ..Include::default()
         });
     }
     for entry in inside.iter().filter(|entry| !known().any(|name| entry.is_named(name))) {

@@ -15,8 +15,9 @@ pub use layout::recognizes;
 pub use subtasks::load as groups;
 
 use super::config::{Resolved, Settings};
+use super::manifests::shared_headers;
 use super::package::{Entry, Kind, Package};
-use super::{loose, suite};
+use super::{grammar_of, loose, suite};
 use crate::model::{Answers, Code, CompareMode, Level, Origin, Problem};
 
 pub fn own_settings(package: &mut Package, entries: &[Entry]) -> Settings {
@@ -58,6 +59,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let title =
         settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
 
+    let grammar =
+        jury.validator.as_ref().and_then(|it| grammar_of(&it.program, &Default::default()));
     let mut problem = Problem {
         name: package.name.clone(),
         title: title.unwrap_or_else(|| package.name.clone()),
@@ -71,7 +74,9 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         languages: settings.assignment.call.as_ref().map(|_| vec!["python".to_owned()]),
 
         includes: kinds::includes(package, &entries, &languages),
-        validators: jury.validator.into_iter().collect(),
+        headers: shared_headers(package),
+        validators: Vec::from_iter(jury.validator.filter(|_| grammar.is_none())),
+        grammars: Vec::from_iter(grammar),
         generators: jury.generators,
         reference: jury.reference,
         solutions: jury.solutions,

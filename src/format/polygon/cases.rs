@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::paths::Pattern;
 use super::sources::program;
 use super::xml::{attribute, below, child, content};
-use crate::model::{Code, Level, Problem, Program, Recipe, Test, TestSetup};
+use crate::model::{Code, Level, Problem, Program, Recipe, Test, TestSetup, Yield};
 
 const MOST_TESTS: usize = 100_000;
 
@@ -157,7 +157,12 @@ impl<'a> Generators<'a> {
             Some(file) => Some(manifest.inside(test, file)?.join("/")),
             None => None,
         };
-        Some(Recipe { generator: generator?, args: args.to_vec(), file })
+        Some(Recipe {
+            generator: generator?,
+            args: args.to_vec(),
+            yields: file.map_or(Yield::Printed, Yield::File),
+            ..Recipe::default()
+        })
     }
 }
 

@@ -9,13 +9,15 @@ use super::paths;
 use super::sources::program;
 use super::xml::{attribute, below, child, content};
 use crate::model::{
-    Checking, Code, Comparison, Io, JuryProgram, Kind, Level, Passes, Problem, Protocol,
+    Checking, Code, Comparison, FULL_SCORE, Io, JuryProgram, Kind, Level, MaxScore, Passes,
+    Problem, Protocol, ScoreReading, Scorer, Scoring, Worth,
 };
 use crate::text::read_text;
 use crate::units::MIB;
 
 const MOST_RUNS: usize = 100;
-const KNOWN_ASSETS: [&str; 5] = ["checker", "interactor", "validator", "validators", "solutions"];
+const KNOWN_ASSETS: [&str; 6] =
+    ["scorer", "checker", "interactor", "validator", "validators", "solutions"];
 
 fn testlib(manifest: &mut Manifest, node: Node, level: Level) -> Option<JuryProgram> {
     Some(JuryProgram::new(program(manifest, node, level)?, Protocol::Testlib))
@@ -105,6 +107,32 @@ fn passes(
         manifest.report(Level::Error, Code::Unsupported, interactor, message);
     }
     Some(if joins(count) { Passes::UpTo(count) } else { Passes::LastAlone(count) })
+}
+
+/// It gives the total, in place of the groups' sum.
+pub fn add_scorer(manifest: &mut Manifest, top: Node, problem: &mut Problem) -> Option<()> {
+    let node = child(top, "assets/scorer").filter(|it| it.first_element_child().is_some())?;
+    let program = std::sync::Arc::new(program(manifest, node, Level::Error)?);
+    let root = problem.groups.first_mut()?;
+    if root.rule() == Some(Scoring::All) {
+        root.max_score = MaxScore::Unbounded;
+    }
+    root.scorer = Scorer::Grader { program, protocol: Protocol::Testlib, args: Vec::new() };
+    // What a checker says is then the scorer's to read.
+    if let Some(Checking::Checker(checker)) = problem.kind.checking_mut() {
+        checker.scores = ScoreReading {
+            full_points: checker.scores.full_points.filter(|&it| it > 1.0),
+            accepts_partial: true,
+            ignores_scores: true,
+            ..checker.scores
+        };
+    }
+    problem
+        .tests
+        .iter_mut()
+        .filter(|it| it.group == 0 && it.worth == Worth::of(FULL_SCORE))
+        .for_each(|it| it.worth = Worth::default());
+    Some(())
 }
 
 /// Loads the validators, and gives the element of each.

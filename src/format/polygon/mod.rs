@@ -33,9 +33,7 @@ const OUTPUT_LIMIT: u64 = 256 * MIB;
 /// Other tools have a problem.xml too, so one of a package's folders must lie beside it.
 pub fn recognizes(inside: &[Entry]) -> bool {
     let has = |name| inside.iter().any(|entry| entry.is_named(name));
-    has(MANIFEST)
-        && !has("problem.toml")
-        && ["tests", "files", "solutions", "statements"].into_iter().any(has)
+    has(MANIFEST) && ["tests", "files", "solutions", "statements"].into_iter().any(has)
 }
 
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
@@ -74,6 +72,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     let files = resources::load(manifest, top, &mut problem);
     let listed = cases::load(manifest, top, testset, files, &mut problem)?;
     groups::load(manifest, judging, testset, &listed, &mut problem);
+    jury::add_scorer(manifest, top, &mut problem);
     solutions::load(manifest, top, &listed, &mut problem);
     probes::load(manifest, top, &validators, &mut problem);
     Some(problem)

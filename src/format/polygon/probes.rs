@@ -9,7 +9,7 @@ use super::jury::validator_args;
 use super::manifest::Manifest;
 use super::paths::Pattern;
 use super::xml::{attribute, below, child};
-use crate::model::{Code, Level, Probe, ProbeKind, Problem, Test, TestSetup};
+use crate::model::{Code, Content, Level, Probe, ProbeKind, Problem, Test, TestSetup};
 
 const PATTERNS: [&str; 3] = ["input-path-pattern", "output-path-pattern", "answer-path-pattern"];
 
@@ -33,7 +33,7 @@ pub fn load(manifest: &mut Manifest, top: Node, validators: &[Node], problem: &m
     }
     let Some(checker) = child(top, "assets/checker") else { return };
     for (node, paths) in present(manifest, checker, &PATTERNS) {
-        let output = paths[1].clone();
+        let output = Content::File(paths[1].clone());
         let expects = match attribute(node, "verdict") {
             Some("ok") => ProbeKind::ValidOutput(output),
             Some("wrong-answer" | "presentation-error") => ProbeKind::InvalidOutput(output),

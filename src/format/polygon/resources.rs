@@ -52,6 +52,7 @@ pub fn load(manifest: &mut Manifest, top: Node, problem: &mut Problem) -> Files 
         files,
         // A Python grader has to import the submission by some name.
         submission_stem: language.starts_with("py").then(|| "solution".to_owned()),
+        ..Include::default()
     };
     problem.includes = by_language.into_iter().map(include).collect();
     at_run

@@ -58,7 +58,11 @@ fn dialect(source_type: &str) -> Dialect {
         "cpp.ms2017" => Some(17),
         _ => number_after("++").filter(|year| *year >= 11),
     };
-    Dialect { cpp, rust_edition: number_after("rust.").filter(|year| *year >= 2015), pypy: false }
+    Dialect {
+        cpp,
+        rust_edition: number_after("rust.").filter(|year| *year >= 2015),
+        ..Dialect::default()
+    }
 }
 
 /// The languages that a mask such as `cpp.*` or `java8;java11` covers.

@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{MOST_BYTES, MOST_FILES, Result, Source, plain_text, snapshot};
+use super::{MOST_BYTES, MOST_FILES, Reading, Result, Source, plain_text, snapshot};
 use crate::code::imported_files;
-use crate::model::Syntax;
+use crate::model::{Content, Syntax};
 use crate::store::Blob;
 
 const HELPER: (&str, &str) = ("judge.rs", include_str!("../../helper/judge.rs"));
@@ -15,7 +15,7 @@ impl Source {
         &mut self,
         folder: &Path,
         home: &Path,
-        search: &[PathBuf],
+        Reading { search, setting, .. }: Reading,
     ) -> Result<()> {
         let Some(syntax) = self.syntax() else { return Ok(()) };
         let below = folder.strip_prefix(home).unwrap_or(Path::new(""));
@@ -43,15 +43,24 @@ impl Source {
                     let allowed = if folder == top { home } else { &folder.canonicalize().ok()? };
                     (real.starts_with(allowed) || real.starts_with(home)).then_some(real)
                 });
-                let text = match beside.into_iter().chain(elsewhere).find(|it| it.is_file()) {
-                    Some(real) => {
-                        let bytes = snapshot(&real)?;
-                        self.size += if real.starts_with(home) { bytes.len() as u64 } else { 0 };
-                        plain_text(&name, &bytes)?
-                    }
-                    None if name == HELPER.0 => HELPER.1.into(),
-                    None => continue,
-                };
+                let stated = setting
+                    .headers
+                    .get(name.rsplit('/').next().unwrap_or_default())
+                    .filter(|_| setting.home.is_some());
+                let lent =
+                    if let Some(Content::File(path)) = stated { Some(path.clone()) } else { None };
+                let text =
+                    match beside.into_iter().chain(elsewhere).chain(lent).find(|it| it.is_file()) {
+                        _ if let Some(Content::Text(text)) = stated => text.clone().into(),
+                        Some(real) => {
+                            let bytes = snapshot(&real)?;
+                            self.size +=
+                                if real.starts_with(home) { bytes.len() as u64 } else { 0 };
+                            plain_text(&name, &bytes)?
+                        }
+                        None if name == HELPER.0 => HELPER.1.into(),
+                        None => continue,
+                    };
                 // A `random.py` that imports `random` means the library, and so do its neighbours.
                 let imports = imported_files(&String::from_utf8_lossy(&text), Some(syntax));
                 if syntax != Syntax::Python || !imports.contains(&name) {

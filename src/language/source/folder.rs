@@ -76,7 +76,7 @@ impl Source {
         }
         let form = Form::Language(Arc::clone(language));
         let mut source = Self { form, files, sources, size, ..Self::default() };
-        source.add_companions(folder, home, search)?;
+        source.add_companions(folder, home, reading)?;
         Ok(source)
     }
 

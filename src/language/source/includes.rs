@@ -46,6 +46,13 @@ impl Source {
         let mut place = self.folder.clone();
         if self.is_lone && self.language().is_some() {
             self.name_lone_for(include, &text);
+            if let Some(file) =
+                self.files.get_mut(&self.main).filter(|_| !include.prelude.is_empty())
+            {
+                *file = Blob::from_bytes(
+                    [include.prelude.as_bytes(), &file.head(file.len())?].concat(),
+                );
+            }
         } else if let Some(main) = self.own_main(include, entry) {
             if setting.home.is_none() && self.imports_by_place(&text, &main) {
                 folder_of(&main).clone_into(&mut place);

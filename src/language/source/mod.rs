@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub use self::data::java_folder;
 use super::{Catalog, Language, binary, foreign};
 use crate::code::public_java_type;
-use crate::model::{Include, Program, Syntax};
+use crate::model::{Content, Include, Program, Syntax};
 use crate::store::{Blob, Files};
 use crate::text::{is_draft, normalize};
 use crate::units::{MIB, format_size};
@@ -73,6 +73,8 @@ pub struct Setting<'a> {
     pub is_called: bool,
     pub includes: &'a [Include],
     pub constants: &'a BTreeMap<String, String>,
+    /// As [`crate::model::Problem::headers`].
+    pub headers: &'a BTreeMap<String, Content>,
     pub catalog: &'a Catalog,
 }
 
@@ -167,6 +169,9 @@ impl Source {
         let reading = Reading { setting, search: &search, chosen };
         let real = program.path.canonicalize();
         let mut source = match &real {
+            _ if let Some((text, language)) = program.built_in.zip(chosen) => {
+                Self::of_text(language, text)
+            }
             Ok(real) if real.is_dir() => Self::of_folder(real, reading)?,
             _ => Self::of_file(&program.path, reading)?,
         };
@@ -247,8 +252,7 @@ impl Source {
     /// A lone file is built as `main`, so that its name can neither confuse a tool nor hide a
     /// library, and copies under other names share one build.
     fn of_file(path: &Path, reading: Reading) -> Result<Self, SourceError> {
-        let Reading { setting: Setting { home, catalog, takes_scripts, .. }, search, chosen } =
-            reading;
+        let Reading { setting: Setting { home, catalog, takes_scripts, .. }, chosen, .. } = reading;
         let (name, bytes) = (file_name(path), snapshot(path)?);
         if let Some(runnable) = binary::inspect(&bytes, bytes.len() as u64) {
             runnable.map_err(SourceError::Unfit)?;
@@ -281,7 +285,7 @@ impl Source {
         source.size = bytes.len() as u64;
         let real = path.canonicalize()?;
         let folder = real.parent().unwrap_or(&real);
-        source.add_companions(folder, home.unwrap_or(folder), search)?;
+        source.add_companions(folder, home.unwrap_or(folder), reading)?;
         if let Some(home) = home.filter(|_| takes_scripts) {
             source.add_neighbours(folder, home, catalog)?;
         }

@@ -16,11 +16,11 @@ mod walls;
 
 use std::fmt::Display;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::process::ExitCode;
 
 use super::channel;
-use super::protocol::{Features, Refusal, Report, Request, Result, Setup, Tier};
+use super::protocol::{Features, Fifos, Refusal, Report, Request, Result, Setup, Tier};
 use monitor::Monitor;
 use walls::Walls;
 
@@ -84,6 +84,19 @@ fn become_init(setup: &Setup) -> Result<(Walls, OwnedFd)> {
     Ok((Walls::build(setup)?, children))
 }
 
+/// They stay open across `exec`.
+fn open_fifos(fifos: &Fifos) -> io::Result<Vec<OwnedFd>> {
+    let open = |((path, for_writing), number): (&(std::path::PathBuf, bool), i32)| {
+        let fifo = rustix::io::fcntl_dupfd_cloexec(super::open_fifo(path, *for_writing)?, number)?;
+        if fifo.as_raw_fd() != number {
+            return Err(io::Error::other("a descriptor is taken"));
+        }
+        rustix::io::fcntl_setfd(&fifo, rustix::io::FdFlags::empty())?;
+        Ok(fifo)
+    };
+    fifos.opened.iter().zip(Fifos::FIRST_DESCRIPTOR as i32..).map(open).collect()
+}
+
 fn run(
     walls: &mut Walls,
     request: &Request,
@@ -97,7 +110,9 @@ fn run(
     let (stderr, stderr_writer) = io::pipe().doing("making a pipe")?;
     walls.show(request)?;
     let streams = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
+    let inherited = request.fifos.as_ref().map(open_fifos).transpose().doing("opening FIFOs")?;
     let started = spawn::spawn(request, streams, walls)?;
+    drop(inherited);
     // A pipe's other end must see it closed when the program closes it. Standard error's stays
     // open, since its end would only wake the init once more.
     drop(stdin);

@@ -104,6 +104,7 @@ pub struct Root {
     view_name: CString,
     program: Option<PathBuf>,
     toolchain: Vec<PathBuf>,
+    has_fifos: bool,
 }
 
 impl Root {
@@ -111,7 +112,8 @@ impl Root {
         let view = folder.join("view");
         let view_name = c_path(&view).doing("naming the root")?;
         let frame = folder.join("frame");
-        let root = Self { frame, view, view_name, program: None, toolchain: Vec::new() };
+        let root =
+            Self { frame, view, view_name, program: None, toolchain: Vec::new(), has_fifos: false };
         root.build_frame(folder).doing("mounting in the user namespace")?;
         for path in system {
             root.attach(path, path, READ_ONLY | NO_DEVICES)?;
@@ -183,6 +185,18 @@ impl Root {
                 self.toolchain.push(path.clone());
             }
         }
+        Ok(())
+    }
+
+    /// A read-only mount lets its FIFOs be written.
+    pub fn show_fifos(&mut self, folder: Option<&Path>) -> Result<()> {
+        let inside = Path::new(view::FIFOS_INSIDE);
+        if self.has_fifos {
+            unmount(&self.outside(inside)).doing("unmounting the last FIFOs")?;
+            self.has_fifos = false;
+        }
+        folder.map(|folder| self.attach(folder, inside, READ_ONLY | NO_DEVICES)).transpose()?;
+        self.has_fifos = folder.is_some();
         Ok(())
     }
 

@@ -61,7 +61,8 @@ pub struct Rules {
     always: Vec<Rule>,
     /// Whether `/proc` is the machine's, of which a program may read only its own folder.
     shares_proc: bool,
-    current: Option<(Vec<PathBuf>, OwnedFd)>,
+    /// With the further paths that it lets be read, if it may serve again.
+    current: Option<(Option<Vec<PathBuf>>, OwnedFd)>,
 }
 
 /// Every right on files that an ABI knows. What isn't then allowed is refused.
@@ -105,9 +106,10 @@ impl Rules {
         Ok(Self { abi, always, shares_proc: own_proc.is_none(), current: None })
     }
 
-    /// Prepares the rules of the next program, which may also read `paths`.
-    pub fn allow(&mut self, paths: &[PathBuf]) -> Result<()> {
-        if !self.shares_proc && self.current.as_ref().is_some_and(|current| current.0 == paths) {
+    /// Prepares the rules of the next program, which may also read `paths` and use the FIFOs in a folder.
+    pub fn allow(&mut self, paths: &[PathBuf], fifos: Option<&Path>) -> Result<()> {
+        let may_last = !self.shares_proc && fifos.is_none();
+        if may_last && self.current.as_ref().is_some_and(|it| it.0.as_deref() == Some(paths)) {
             return Ok(());
         }
         self.current = None;
@@ -122,10 +124,13 @@ impl Rules {
         let ruleset = ruleset.doing("creating Landlock rules")?;
         let extra: Vec<_> =
             paths.iter().map(|path| Rule::of(path, READ)).collect::<Result<_, _>>()?;
-        for rule in self.always.iter().chain(&extra) {
+        let fifos = fifos
+            .map(|it| Rule::of(it, handled(self.abi) & (READ_FILE | WRITE_FILE | TRUNCATE)))
+            .transpose()?;
+        for rule in self.always.iter().chain(&extra).chain(&fifos) {
             rule.add_to(ruleset.as_fd()).doing("adding a Landlock rule")?;
         }
-        self.current = Some((paths.to_vec(), ruleset));
+        self.current = Some((may_last.then(|| paths.to_vec()), ruleset));
         Ok(())
     }
 

@@ -93,7 +93,7 @@ impl Walls {
         filter::install(self.features.traced, signals_are_walled).doing("loading seccomp")?;
 
         if let Some(rules) = &mut self.rules {
-            rules.allow(&[])?;
+            rules.allow(&[], None)?;
         }
         // The working folder's parent is neither mounted nor allowed.
         let outside = self.work_path.parent().unwrap_or(&self.work_path);
@@ -106,12 +106,14 @@ impl Walls {
 
     /// Makes this job's program and toolchain visible, and the last job's no longer.
     pub fn show(&mut self, request: &Request) -> Result<()> {
+        let fifos = request.fifos.as_ref().map(|it| it.folder.as_path());
         if let Some(root) = &mut self.root {
             root.show(request.program.as_deref(), &request.toolchain)?;
+            root.show_fifos(fifos)?;
         }
         if let Some(rules) = &mut self.rules {
             let paths = request.toolchain.iter().chain(&request.program);
-            rules.allow(&paths.cloned().collect::<Vec<_>>())?;
+            rules.allow(&paths.cloned().collect::<Vec<_>>(), fifos)?;
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Typed values out of config files. Each fault is reported at its place, and gives `None`.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use strsim::damerau_levenshtein;
 
@@ -10,7 +11,7 @@ use crate::format::package::Package;
 use crate::format::yaml::{self, Node, Value};
 use crate::model::{Code, Level};
 use crate::text::{excerpt, nearest, read_lines, suggest};
-use crate::units::MIB;
+use crate::units::{MIB, parse_duration, parse_size};
 
 const LARGEST: u64 = 4 * MIB;
 
@@ -38,7 +39,7 @@ pub fn read_map(package: &mut Package, path: &Path, constants: &Constants) -> Op
     root.map(package).is_some().then_some(root)
 }
 
-fn substitute(text: &str, constants: &Constants) -> Option<String> {
+pub fn substitute(text: &str, constants: &Constants) -> Option<String> {
     let mut pieces = text.split("{{");
     let mut result = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -53,11 +54,84 @@ fn substitute(text: &str, constants: &Constants) -> Option<String> {
     Some(result)
 }
 
+pub fn is_plain_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && name.len() < 200 && !name.contains(['/', '\0', '\n'])
+}
+
 pub fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text.as_bytes(), 60))
 }
 
+/// As Python's `shlex.split`, for which `#` begins no comment.
+pub fn shell_words(text: &str) -> Option<Vec<String>> {
+    let words = shlex::split(&text.replace('#', "\0")).filter(|_| !text.contains('\0'))?;
+    Some(words.iter().map(|word| word.replace('\0', "#")).collect())
+}
+
 impl Node {
+    /// Reports a feature that the judge lacks.
+    pub fn unsupported<T>(&self, package: &mut Package, what: &str) -> Option<T> {
+        let message = format!(
+            "{what} is not supported, and it could change results; remove it, or add a problem.toml to say how to judge"
+        );
+        self.report(package, Level::Error, Code::Unsupported, &message);
+        None
+    }
+
+    pub fn required(&self, package: &mut Package, key: &str) -> Option<&Node> {
+        self.get(key).or_else(|| self.refuse(package, &format!("`{key}` is missing here; add it")))
+    }
+
+    /// `text` is this value or a part of it.
+    pub fn split(&self, package: &mut Package, text: &str) -> Option<Vec<String>> {
+        shell_words(text)
+            .or_else(|| self.refuse(package, "close every quote in the arguments, and use no NUL"))
+    }
+
+    /// The file or folder that `name`, a part of this value, leads to from `folder`.
+    pub fn locate(&self, package: &mut Package, folder: &Path, name: &str) -> Option<PathBuf> {
+        let path = folder.join(name);
+        if name.is_empty() || !path.exists() {
+            let message = format!(
+                "there is no {}; add it, or correct the name",
+                quoted(&package.relative(&path))
+            );
+            self.report(package, Level::Error, Code::MissingSource, &message);
+            return None;
+        }
+        package.holds(&path).then_some(path)
+    }
+
+    pub fn file_in(&self, package: &mut Package, folder: &Path) -> Option<PathBuf> {
+        let name = self.text(package)?;
+        self.locate(package, folder, name)
+    }
+
+    /// With no folder in it.
+    pub fn file_name(&self, package: &mut Package) -> Option<&str> {
+        let name = Some(self.text(package)?).filter(|it| is_plain_name(it));
+        name.or_else(|| self.refuse(package, "write a name with no folder in it"))
+    }
+
+    pub fn whole(&self, package: &mut Package, least: usize, most: usize) -> Option<usize> {
+        let number = self.text(package)?.parse().ok().filter(|it| (least..=most).contains(it));
+        number.or_else(|| {
+            self.refuse(package, &format!("write a whole number from {least} to {most}"))
+        })
+    }
+
+    /// A bare number is in seconds.
+    pub fn duration(&self, package: &mut Package) -> Option<Duration> {
+        let parsed = parse_duration(self.text(package)?);
+        parsed.map_err(|error| self.refuse::<()>(package, &error.to_string())).ok()
+    }
+
+    /// A bare number is in MiB.
+    pub fn size(&self, package: &mut Package) -> Option<u64> {
+        let parsed = parse_size(self.text(package)?);
+        parsed.map_err(|error| self.refuse::<()>(package, &error.to_string())).ok()
+    }
+
     pub fn report(&self, package: &mut Package, level: Level, code: Code, message: &str) {
         package.report_with(level, code, || self.diagnostic(message));
     }
@@ -130,6 +204,25 @@ impl Node {
 
     pub fn flag(&self, package: &mut Package) -> Option<bool> {
         self.choice(package, &[("true", true), ("false", false), ("yes", true), ("no", false)])
+    }
+
+    /// For a file with more keys than can be listed: only a slip in one that `decides` is reported.
+    pub fn check_slips(&self, package: &mut Package, decides: &[&str]) {
+        for (key, _) in
+            self.pairs().iter().filter(|it| !decides.contains(&&*it.0.as_str().to_lowercase()))
+        {
+            let name = excerpt(key.as_str().as_bytes(), 60);
+            if let Some(meant) =
+                decides.iter().find(|it| damerau_levenshtein(it, &name) <= (it.len() / 5).min(2))
+            {
+                key.report(
+                    package,
+                    Level::Error,
+                    Code::UnknownKey,
+                    &format!("`{name}` is no key here; did you mean `{meant}`?"),
+                );
+            }
+        }
     }
 
     /// A slip in a key that `decides` verdicts is an error, and any other unknown key a warning.

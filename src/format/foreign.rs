@@ -1,0 +1,38 @@
+//! Formats that are known and not read. Taken for loose folders, they would get the wrong limits.
+
+use super::config::Settings;
+use super::manifests::has;
+use super::package::{Entry, Package};
+use crate::model::{Code, Problem};
+
+/// Each with the names that all lie in its folder. The first is its config.
+const MARKERS: [(&str, &[&str]); 8] = [
+    ("Sinol", &["config.yml", "prog"]),
+    ("Sinol", &["prog", "in", "out"]),
+    ("UOJ", &["problem.conf"]),
+    ("Terry", &["task.yaml", "managers"]),
+    ("Terry", &["task.yaml.orig", "managers"]),
+    ("exported TPS", &["problem.json", "subtasks", "tests"]),
+    ("rbx", &["problem.rbx.yml"]),
+    ("tcframe", &["spec.cpp", "tc"]),
+];
+
+fn marker(inside: &[Entry]) -> Option<(&'static str, &'static str)> {
+    let found = MARKERS.iter().find(|(_, names)| names.iter().all(|name| has(inside, name)));
+    found.map(|(format, names)| (*format, names[0]))
+}
+
+pub fn recognizes(inside: &[Entry]) -> bool {
+    marker(inside).is_some()
+}
+
+pub fn load(package: &mut Package, _: &Settings) -> Problem {
+    let root = package.root.clone();
+    let (format, config) = marker(&package.list(&root)).unwrap_or(("a foreign", ""));
+    let message = format!(
+        "this is a problem in the {format} format, which is not supported; to judge its tests \
+         anyway, add a problem.toml with its limits"
+    );
+    package.error(Code::Unsupported, &root.join(config), message);
+    Problem::default()
+}
