@@ -203,6 +203,7 @@ impl<'a> Run<'a> {
         target: &Option<Variable>,
     ) -> Outcome<()> {
         let (low, high) = (self.value(low)?, self.value(high)?);
+        self.spend(low.weight() + high.weight())?;
         let fits =
             |bound: &Value| if value.is_integer() { bound.is_integer() } else { !bound.is_text() };
         if !fits(&low) || !fits(&high) {
@@ -336,6 +337,7 @@ impl<'a> Run<'a> {
             Condition::Or(both) => self.holds(&both[0])? || self.holds(&both[1])?,
             Condition::Compare(holds, [left, right]) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
+                self.spend(left.weight() + right.weight())?;
                 if left.is_text() != right.is_text() {
                     return mistake(format!("{left} and {right} can't be compared"));
                 }

@@ -42,7 +42,7 @@ pub enum FailureKind {
 
 /// A [`Failure`] with no place yet.
 #[derive(Debug)]
-struct Objection(FailureKind, String);
+pub struct Objection(FailureKind, String);
 
 type Outcome<T> = Result<T, Box<Objection>>;
 

@@ -75,7 +75,8 @@ pub fn digits(bytes: &[u8]) -> &[u8] {
 
 /// The last is [`END_OF_SCRIPT`].
 pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Flaw> {
-    let (mut found, mut at) = (Vec::new(), 0);
+    const MOST_NUMBER_BYTES: usize = 1 << 20;
+    let (mut found, mut at, mut held) = (Vec::new(), 0, 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let read = match first {
@@ -99,6 +100,17 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Flaw> {
             },
         };
         let (token, len) = read.map_err(|why| (why, at..at + first.len_utf8()))?;
+        if let Some(Token::Constant(value)) = &token
+            && !value.is_text()
+        {
+            held += value.weight();
+            if held > MOST_NUMBER_BYTES {
+                return Err((
+                    "the numbers up to here are too long together; SET each once".to_owned(),
+                    at..at + len,
+                ));
+            }
+        }
         found.extend(token.map(|token| (token, at..at + len)));
         at += len;
     }
@@ -107,7 +119,7 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Flaw> {
 }
 
 fn number(bytes: &[u8]) -> Result<(Value, usize), String> {
-    const LONGEST_EXPONENT: usize = 5;
+    const LONGEST_EXPONENT: usize = 6;
     let whole = digits(bytes);
     let part = bytes[whole.len()..].strip_prefix(b".").map(digits);
     let len = whole.len() + part.map_or(0, |it| it.len() + 1);

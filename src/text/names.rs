@@ -13,7 +13,8 @@ pub fn is_litter(name: &str) -> bool {
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
         || NAMES.contains(&name.as_str())
-        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        // task-maker keeps its config under such a name.
+|| (ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "task.yaml.orig")
 }
 
 pub fn is_test_folder(name: &str) -> bool {

@@ -22,10 +22,10 @@ pub fn read(package: &mut Package, lines: &[Node], generator: Option<&Program>, 
         let args = line.as_str().split('#').next().unwrap_or_default().split_whitespace();
         let args = Vec::from_iter(args.map(str::to_owned));
         match (directive(line.as_str(), allows_space), generator) {
-            (Some((name, text)), _) => drop(obey(package, line, name, text, plan)),
+            (Some((name, text)), _) => _ = obey(package, line, name, text, plan),
             _ if args.is_empty() => {}
             _ if line.as_str().contains('\0') => {
-                drop(line.refuse::<()>(package, "an argument holds a NUL; remove it"))
+                _ = line.refuse::<()>(package, "an argument holds a NUL; remove it")
             }
             (None, Some(generator)) => plan.generate(generator, args),
             (None, None) => plan.add(Input::OnDisk),

@@ -38,9 +38,8 @@ fn listed<'a>(package: &mut Package, top: &Scope<'a>, list: &'a Node) -> Vec<Ent
         let scope = top.within(package, node);
         let cases = match node.get("batched") {
             Some(cases) => Vec::from_iter(cases.each().iter().map(|it| {
-                it.get("batched").inspect(|it| {
-                    drop(it.refuse::<()>(package, "batches can't nest; flatten this"))
-                });
+                it.get("batched")
+                    .and_then(|it| it.refuse::<()>(package, "batches can't nest; flatten this"));
                 case(scope.within(package, it))
             })),
             None => vec![case(scope.clone())],

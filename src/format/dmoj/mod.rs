@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
     fn within(&self, package: &mut Package, table: &'a Node) -> Self {
         match table.pairs().iter().find(|it| it.0.as_str().ends_with('+')) {
             Some((key, _)) => {
-                drop(key.unsupported::<()>(package, "a key that is computed by Python"))
+                _ = key.unsupported::<()>(package, "a key that is computed by Python")
             }
             None => table.check_keys(package, &DECIDES, &DESCRIBES),
         }

@@ -39,9 +39,9 @@ pub fn load(
     let mut reader = Reader { problem, declared, entries: inside, generators, sets, names };
     package.attempt(false, |package| match &data {
         Some((text, path)) => {
-            Node::lines(path, text).iter().for_each(|line| drop(reader.line(package, line)))
+            Node::lines(path, text).iter().for_each(|line| _ = reader.line(package, line))
         }
-        None => drop(reader.as_last_made(package)),
+        None => _ = reader.as_last_made(package),
     })?;
     let Reader { problem, sets, .. } = reader;
     for (name, _) in declared

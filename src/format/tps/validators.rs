@@ -30,7 +30,7 @@ pub fn load(package: &mut Package, file: &Node, problem: &mut Problem) {
             .into_iter()
             .flat_map(|it| calls(it, &group.name))
         {
-            group.all_tests().for_each(|test| drop(index_among(&mut by_test[test], call.clone())));
+            group.all_tests().for_each(|test| _ = index_among(&mut by_test[test], call.clone()));
         }
     }
     for (test, calls) in problem.tests.iter_mut().zip(by_test) {
