@@ -12,6 +12,7 @@ use super::manifests::{
 use super::package::{self, Entry, Package};
 use super::trees::{read_json, read_toml};
 use super::yaml::Node;
+use crate::code::is_header;
 use crate::model::{
     Checking, Code, Content, Dialect, Expectation, Io, JuryProgram, Kind, Problem, Program,
     Protocol, Recipe, Scoring, Solution, Stated, TimeBound, TimeLimit, Verdict,
@@ -109,9 +110,11 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         };
         let mut program = program(package, &path);
         if entry.get("function").and_then(|it| it.flag(package)) == Some(true) {
-            program.include = Some(include_of(
-                graders.iter().filter(|it| package.holds(&it.path)).map(|it| it.path.clone()),
-            ));
+            // A grader takes its input routines from the shared headers.
+            let shared = search.iter().flat_map(|it| package.list(it)).collect::<Vec<_>>();
+            let headers = shared.into_iter().filter(|it| is_header(&it.name));
+            let own = graders.iter().filter(|it| package.holds(&it.path)).map(|it| it.path.clone());
+            program.include = Some(include_of(own.chain(headers.map(|it| it.path))));
         }
         if problem.reference.as_ref() != Some(&program) && languages.admits(package, &program) {
             problem

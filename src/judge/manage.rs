@@ -91,7 +91,16 @@ impl Judge {
                     format!("{why}; does it flush its output after each line?"),
                 )
             }
-            Some((verdict, why)) => Check::new(*verdict, why),
+            Some((verdict, why)) => {
+                // A manager that gives up early is a common cause of the crash.
+                let said = manager.read(&own, &reply, case.test).ok();
+                match said.filter(|it| it.verdict == Verdict::Wa && !it.message.is_empty()) {
+                    Some(it) => {
+                        Check::new(*verdict, format!("{why}; the manager says: {}", it.message))
+                    }
+                    None => Check::new(*verdict, why),
+                }
+            }
             None if wrote_to_nobody(&peer.report) => {
                 Check::new(Verdict::Wa, "it stopped reading before the manager had finished")
             }

@@ -77,7 +77,7 @@ pub fn summarise(results: &Results) -> Summary {
         }
         TaskKind::Regen => match coded(Code::Written) {
             0 if drifted > 0 => None,
-            0 if bad => Some("no file written".to_owned()),
+            0 if bad || coded(Code::Unwritten) > 0 => Some("no file written".to_owned()),
             0 => Some("everything is up to date".to_owned()),
             written => Some(format!("{} written", count(written, "file"))),
         },

@@ -195,13 +195,18 @@ impl Source {
         let is_library = |name: &str| own.iter().any(|it| imports(it, name));
         let is_marked = matches!(entry, EntryPoint::MarkedMain(_));
         let may_start = |name: &str| !is_marked || entry.has_main_in(&self.text_of(name));
-        let rules: [&dyn Fn(&str) -> bool; 6] = [
+        // Its programs may leave their heading out.
+        let is_pascal = self.language()?.family() == "pascal";
+        let rules: [&dyn Fn(&str) -> bool; 7] = [
             &|name| is_called(name, &["__main__"]),
             &|name| is_called(name, &["main"]) && may_start(name),
             &|name| may_start(name) && own.iter().any(|it| imports(name, it)),
             &|name| is_driver_name(&stem_of(name)) && !is_library(name) && may_start(name),
             &|name| is_marked && may_start(name) && !own.iter().any(|it| may_start(it)),
             &|name| !is_marked && !self.is_lone && entry.has_main_in(&self.text_of(name)),
+            &|name| {
+                is_pascal && is_driver_name(&stem_of(name)) && !own.iter().any(|it| may_start(it))
+            },
         ];
         let at_top = |name: &&String| !name[place.len()..].contains('/');
         rules
