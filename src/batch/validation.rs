@@ -102,8 +102,9 @@ impl Prepared<'_> {
                 check()
             };
             if let Some((line, why, detail, is_crash)) = found? {
+                let how = if is_crash { "fails on" } else { "rejects" };
                 return Ok(Some(Fault {
-                    message: format!("{name}:{line} rejects this {what}: {why}"),
+                    message: format!("{name}:{line} {how} this {what}: {why}"),
                     detail,
                     is_crash,
                 }));

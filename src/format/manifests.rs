@@ -64,16 +64,22 @@ pub fn set_limits(
     problem.limits.time = time.map_or(problem.limits.time, TimeLimit::Stated);
     problem.limits.memory = memory.unwrap_or(problem.limits.memory);
     let assumed = [
-        (time.is_none() && defaults.time_limit.is_none())
-            .then(|| format_duration(problem.time_limit())),
-        (memory.is_none() && defaults.memory_limit.is_none())
-            .then(|| format_size(problem.limits.memory)),
+        (
+            "time",
+            time.is_none() && defaults.time_limit.is_none(),
+            format_duration(problem.time_limit()),
+        ),
+        (
+            "memory",
+            memory.is_none() && defaults.memory_limit.is_none(),
+            format_size(problem.limits.memory),
+        ),
     ];
-    let assumed = Vec::from_iter(assumed.into_iter().flatten()).join(" and ");
-    if !assumed.is_empty() && !problem.kind.is_output_only() {
+    for (what, _, value) in assumed.into_iter().filter(|it| it.1 && !problem.kind.is_output_only())
+    {
         let message = format!(
-            "the limits are not all stated, so it is judged with {assumed}; give --time-limit and \
-             --memory-limit, or set them under [defaults] in judge.toml"
+            "no {what} limit is stated, so {value} is taken; give --{what}-limit, or set it under \
+             [defaults] in judge.toml"
         );
         package.warn(Code::AssumedLimit, file, message);
     }

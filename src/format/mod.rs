@@ -26,8 +26,7 @@ mod packed;
 mod parts;
 mod polygon;
 mod programs;
-#[cfg(test)]
-mod properties;
+
 mod search;
 mod select;
 mod set;

@@ -31,8 +31,14 @@ impl Overrides {
             setup.time_limit = setup.time_limit.filter(|_| self.time_limit.is_none());
             setup.memory_limit = setup.memory_limit.filter(|_| self.memory_limit.is_none());
         }
-        if self.time_limit.is_some() && self.memory_limit.is_some() {
-            problem.findings.retain(|it| it.code != Code::AssumedLimit);
+        let flags = [
+            ("--time-limit", self.time_limit.is_some()),
+            ("--memory-limit", self.memory_limit.is_some()),
+        ];
+        for (flag, _) in flags.into_iter().filter(|it| it.1) {
+            problem
+                .findings
+                .retain(|it| it.code != Code::AssumedLimit || !it.message.contains(flag));
         }
         let assignment = &mut problem.assignment;
         assignment.takes_any_status = self.takes_any_status.unwrap_or(assignment.takes_any_status);

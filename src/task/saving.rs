@@ -83,11 +83,21 @@ impl Saving<'_> {
             paths[0].ancestors().take_while(|it| !it.exists()).map(Path::to_owned).collect();
         let written = write(&paths, example)
             .map_err(|error| Stop::judge(format!("can't write {}: {error}", paths[0].display())));
-        let holds_it = |loaded: Problem| loaded.tests.iter().any(|test| test.name == name);
-        let loads = || load_one(&context.set, &problem.root.to_string_lossy()).is_ok_and(holds_it);
-        if written.is_ok() && (matches!(problem.origin, Origin::Bare) || loads()) {
+        let holds_it = |loaded: &Problem| loaded.tests.iter().any(|test| test.name == name);
+        let is_bare = matches!(problem.origin, Origin::Bare);
+        let load = || load_one(&context.set, &problem.root.to_string_lossy()).ok().filter(holds_it);
+        let loaded = (written.is_ok() && !is_bare).then(load).flatten();
+        if written.is_ok() && (is_bare || loaded.is_some()) {
             let created = |path| problem.place(Finding::note(Code::Written, "created"), path);
             paths.iter().for_each(|path| context.say(created(path)));
+            // A list of the package's own may have to name the test too.
+            let is_new =
+                |it: &Finding| it.code == Code::OrphanedTest && !problem.findings.contains(it);
+            loaded
+                .into_iter()
+                .flat_map(|it| it.findings)
+                .filter(is_new)
+                .for_each(|it| context.say(it));
             return Ok(true);
         }
         paths.iter().for_each(|path| drop(fs::remove_file(path)));

@@ -157,9 +157,9 @@ fn what_is_not_used_is_named() {
     scratch.write("p/input_validators/a.ctd", "EOF").write("p/input_validators/b.viva", "<x>");
     scratch.sh("p/output_validators/check", "exit 43").write("p/data/extra/1.in", "");
     let outcome = scratch.json("list p");
-    outcome.exits(0).finds("unsupported", &["a.ctd", "b.viva"]);
+    outcome.exits(0).finds("unsupported", &["b.viva"]);
     outcome.finds("unused-file", &["check", "data/extra"]).finds("unknown-key", &["problem.yaml"]);
     outcome.finds("large-tolerance", &["problem.yaml"]);
     scratch.write("p/data/secret/testdata.yaml", "static_validation_score: 5");
-    scratch.json("list p").exits(2).finds("unsupported", &["testdata.yaml"]);
+    scratch.json("list p").exits(2).says("there is no static validator");
 }

@@ -11,7 +11,6 @@ fn a_legacy_validator_gets_the_problems_flags_and_then_the_groups() {
     scratch.write("p/data/secret/testdata.yaml", "output_validator_flags: b");
     scratch.sh("p/output_validators/check", r#"shift 3; [ "$*" = "$(cat)" ] && exit 42; exit 43"#);
     scratch.sh("a", "echo a 010 b").json("run p a --all-tests").marks(&["WA", "AC"]);
-    scratch.sh("p/output_validators/other", "exit 42").judge("list p").exits(2).says("keep one");
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn a_fault_is_reported_at_its_line() {
             "each other",
         ),
         ("<judging", "<judging run-count='2'", "unsupported", 4, "interactor"),
-        ("<assets>", "<assets><scorer><source/></scorer>", "unsupported", 20, "scorer"),
+        ("<assets>", "<assets><scorer><source/></scorer>", "bad-config", 20, "path"),
     ] {
         let scratch = package();
         edit(&scratch, old, new);

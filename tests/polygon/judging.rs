@@ -244,3 +244,14 @@ fn a_grader_is_built_with_each_solution_and_headers_are_found() {
     scratch.write("zero.c", "int add(int a, int b) { return 0; }").write("whole.sh", SUM);
     scratch.json("run p zero.c whole.sh").verdicts(&["WA", "AC"]);
 }
+
+#[test]
+fn a_scorer_gives_the_total() {
+    let scratch = package();
+    add_before(&scratch, "<checker", "<scorer><source path='files/score.sh' type='sh'/></scorer>");
+    scratch.write("p/files/score.sh", "echo $(($(grep -c ';OK;') * 7))\n");
+    scratch.write("wrong.sh", failing_on(3, "echo no"));
+    scratch.json("run p wrong.sh").scores(Some(21.0));
+    scratch.write("p/files/score.sh", "echo plenty\n");
+    scratch.json("run p wrong.sh").verdicts(&["JE"]).says("plenty");
+}

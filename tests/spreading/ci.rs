@@ -71,6 +71,9 @@ fn only_the_problems_that_differ_from_a_ref_are_verified() {
     commit();
     scratch.write("README.md", "").judge("verify --changed HEAD").exits(0).says("2 problems");
     verifies("HEAD", &[]);
+    scratch.write("set/testlib.h", "");
+    verifies("HEAD", &["a", "b"]);
+    scratch.remove("set/testlib.h");
     scratch.test("set/a", "new é", "2 2\n", "4\n");
     verifies("HEAD", &["a"]);
     commit();

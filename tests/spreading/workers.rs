@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use super::cluster::Cluster;
 use super::{GRADE, assert_same_results, class};
+use crate::formats;
 use crate::support::scripts::ADD;
 use crate::support::{Scratch, have, strings};
 
@@ -47,6 +48,15 @@ fn regen_verify_and_interactions_run_on_workers() {
         .sh("talk/interactor.sh", "cat $1; read n; [ $n = 3 ]");
     scratch.sh("a.sh", ADD).write("b.sh", "read a; echo 4");
     cluster.judge(&scratch, "run talk a.sh b.sh").verdicts(&["AC", "WA"]).says("program │ 4");
+}
+
+#[test]
+fn tests_are_made_and_managers_run_on_workers() {
+    let Some(cluster) = Cluster::new(1) else { return };
+    let scratch = formats::problem(formats::managers::TASK);
+    scratch.write("same.sh", "read n; echo $n");
+    let outcome = cluster.judge(&scratch, "run p p/sol/solution.sh same.sh");
+    assert_eq!(outcome.verdicts(&["AC", "WA"]).first_result()["tests"][0]["worker"], "w0");
 }
 
 #[test]

@@ -18,7 +18,8 @@ use super::trees::read_toml;
 use super::values::{Constants, read_map};
 use super::yaml::{Node, Value};
 use crate::model::{
-    Checking, Code, Dialect, Io, JuryProgram, Kind, LineBreaks, Link, Problem, Program, Protocol,
+    Checking, Code, Dialect, Io, JuryProgram, Kind, Level, LineBreaks, Link, Problem, Program,
+    Protocol,
 };
 
 /// The first two are sources of the third.
@@ -158,6 +159,13 @@ fn kind(package: &mut Package, entries: &[Entry], config: &Config, has_stub: boo
             Kind::default()
         }
         (None, Some(manager)) => {
+            for key in ["controller_time_limit", "controller_wall_time_limit"] {
+                let message = "this is not applied; the controller has the jury's limits";
+                config
+                    .file
+                    .get(key)
+                    .inspect(|it| it.report(package, Level::Note, Code::Unsupported, message));
+            }
             Kind::Managed { manager, link: Link::OnRequest { most }, then: None }
         }
         (Some(manager), None) => {

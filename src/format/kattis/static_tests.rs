@@ -6,7 +6,7 @@ use super::data::{Data, Use};
 use super::jury::Jury;
 use crate::format::groups::sort_tests;
 use crate::format::package::Package;
-use crate::model::{Test, TestSetup, Worth};
+use crate::model::{Code, Test, TestSetup, Worth};
 
 const KEY: &str = "static_validation_score";
 
@@ -46,6 +46,12 @@ pub fn add(package: &mut Package, data: &Data, jury: &Jury, tests: &mut Vec<Test
             ..Test::default()
         });
         sort_tests(tests, str::cmp);
+    }
+    if let Some(unused) =
+        jury.static_validator.as_ref().filter(|_| !tests.iter().any(|it| it.setup.is_static))
+    {
+        let message = format!("this is not run, since no group asks for it; set `{KEY}` in one");
+        package.warn(Code::UnusedFile, &unused.program.path, message);
     }
 }
 

@@ -1,0 +1,111 @@
+//! CMS and task-maker, in their three dialects.
+
+use super::*;
+
+const CONFIG: &str =
+    "name: p\ntitle: Sum\ntime_limit: 5\nmemory_limit: 128\ninfile: ''\noutfile: ''\n";
+const CHECKED: &str = "# @check-accepted: small\n# @check-wrong-answer: large\nread a b; echo $((a == 3 ? 0 : a + b))";
+pub const LINES: Files = &[
+    ("task.yaml", CONFIG),
+    (
+        "gen/GEN",
+        "#ST: 30\n#STNAME: small\n#COPY: gen/kept.txt\n2 2\n\n#ST: 70\n#STNAME: large\n3 3 # hard\n",
+    ),
+    ("gen/kept.txt", "1 1\n"),
+    ("gen/generator.sh", "echo $1 $2\n"),
+    ("gen/validator.sh", "grep -qx '[0-9] [0-9]' $1\n"),
+    ("sol/solution.sh", ADD),
+    ("sol/three.sh", CHECKED),
+];
+pub const CASES: Files = &[
+    ("task.yaml", CONFIG),
+    (
+        "gen/cases.gen",
+        ": GEN default gen/generator.sh a b\n: VAL default gen/validator.sh\n: CONSTRAINT 1 <= $a <= 5
+: SUBTASK 30 small\n: COPY gen/kept.txt\n2 2\n: SUBTASK 70 large\n: RUN default 3 3\n",
+    ),
+    LINES[2],
+    LINES[3],
+    LINES[4],
+    LINES[5],
+    LINES[6],
+];
+pub const TOML: Files = &[
+    ("task.toml", "title = \"Sum\"\ntime_limit = 5\nmemory_limit = 128\n"),
+    (
+        "gen/gen.toml",
+        "samples = 0\nB = 3\n[subtask.small]\nscore = 30\ncopy = [\"gen/kept.txt\"]\ntestcases = [\"2 2\"]
+[subtask.large]\nscore = 70\ntestcases = [\"3 $B\"]\n",
+    ),
+    LINES[2],
+    LINES[3],
+    LINES[4],
+    LINES[5],
+    LINES[6],
+];
+
+#[test]
+fn each_dialect_gives_the_same_tests_and_scores() {
+    for dialect in [LINES, CASES, TOML] {
+        let scratch = problem(dialect);
+        scratch.json("run p wrong.sh").exits(1).marks(&["AC", "AC", "WA"]).scores(Some(30.0));
+        let files = [
+            ("input/input2.txt", "3 3\n"),
+            ("input/input0.txt", "1 1\n"),
+            ("output/output1.txt", "4\n"),
+        ];
+        assert_regenerates(&scratch, &files);
+    }
+}
+
+#[test]
+fn a_check_comment_that_does_not_hold_fails() {
+    let scratch = problem(LINES);
+    edit(&scratch, "p/sol/three.sh", "wrong-answer", "time-limit-exceeded");
+    scratch.judge("verify p").exits(1).says("@check-time-limit-exceeded");
+}
+
+#[test]
+fn a_checker_gives_a_share_of_the_subtask() {
+    let scratch = problem(LINES);
+    scratch.write("p/check/checker.sh", "cmp -s $2 $3 && echo 1 || echo 0.5; echo said >&2\n");
+    scratch.json("run p wrong.sh").scores(Some(65.0));
+}
+
+#[test]
+fn the_oldest_dialect_reads_and_writes_files_unless_told_not_to() {
+    let scratch = problem(LINES);
+    edit(&scratch, "p/task.yaml", "infile: ''\noutfile: ''\n", "");
+    scratch.write("p/sol/solution.sh", format!("exec <input.txt >output.txt; {ADD}"));
+    scratch.json("run p p/sol/solution.sh").exits(0).scores(Some(100.0));
+    scratch.json("run p right.sh").exits(1).scores(Some(0.0));
+}
+
+#[test]
+fn a_solution_is_built_with_the_grader_of_its_language() {
+    if !crate::support::have("gcc") {
+        return;
+    }
+    let scratch = problem(LINES);
+    let grader = "#include <stdio.h>\nint add(int, int);\nint main(void) { int a, b;\n\
+        return scanf(\"%d%d\", &a, &b) != 2 || printf(\"%d\\n\", add(a, b)) < 0; }\n";
+    scratch
+        .write("p/sol/grader.c", grader)
+        .write("add.c", "int add(int a, int b) { return a + b; }");
+    scratch.json("run p add.c").exits(0).scores(Some(100.0));
+}
+
+#[test]
+fn a_fault_is_reported_at_its_line() {
+    assert_refuses(
+        LINES,
+        "gen/GEN",
+        &[("70", "many", 6, "points"), ("kept", "lost", 3, "lost.txt")],
+    );
+    assert_refuses(
+        CASES,
+        "gen/cases.gen",
+        &[("2 2", "6 2", 6, "a"), ("RUN default", "RUN x", 8, "declared")],
+    );
+    assert_refuses(TOML, "gen/gen.toml", &[("$B", "$C", 9, "define")]);
+}

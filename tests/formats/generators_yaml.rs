@@ -1,0 +1,93 @@
+//! BAPCtools' generators.yaml.
+
+use super::*;
+
+const LIST: &str = "generators/generators.yaml";
+pub const PACKAGE: Files = &[
+    ("problem.yaml", "problem_format_version: 2025-09\nname: Sum\nlimits: {time_limit: 5}\n"),
+    (
+        LIST,
+        "solution: /submissions/accepted/sum.sh
+data:
+  sample:
+    data:
+      - first:
+          in: 1 2
+  secret:
+    data:
+      - kept:
+          copy: manual/kept
+      - many:
+          generate: pair.sh {count} 10
+          count: 2
+      - seeded: pair.sh {seed} 0
+",
+    ),
+    ("generators/pair.sh", "echo $1 $2\n"),
+    ("generators/manual/kept.in", "3 4\n"),
+    ("input_validators/pair.ctd", "INT(0, 2^31) SPACE INT(0, 10) NEWLINE\n"),
+    ("submissions/accepted/sum.sh", ADD),
+    ("submissions/wrong_answer/three.sh", WRONG_ON_3),
+];
+
+#[test]
+fn tests_get_the_names_and_seeds_of_bapctools() {
+    assert_regenerates(
+        &problem(PACKAGE),
+        &[
+            ("data/secret/5-seeded.in", "1041641239 0\n"),
+            ("data/sample/1-first.ans", "3\n"),
+            ("data/secret/2-kept.in", "3 4\n"),
+            ("data/secret/4-many-2.in", "2 10\n"),
+            ("data/secret/4-many-2.ans", "12\n"),
+        ],
+    );
+}
+
+#[test]
+fn a_program_is_judged_on_the_tests_that_are_not_on_disk() {
+    problem(PACKAGE)
+        .json("run --all-tests p wrong.sh")
+        .exits(1)
+        .marks(&["AC", "WA", "AC", "AC", "AC"]);
+}
+
+#[test]
+fn a_generated_input_is_validated() {
+    let scratch = problem(PACKAGE);
+    edit(&scratch, &format!("p/{LIST}"), "{count} 10", "{count} 11");
+    for command in ["verify p", "regen p"] {
+        let outcome = scratch.judge(command);
+        outcome.says("3-many").says("pair.ctd").never_says("everything is up to date");
+        assert_ne!(outcome.status, Some(0));
+    }
+}
+
+#[test]
+fn a_generator_that_fails_leaves_no_verdict() {
+    let scratch = problem(PACKAGE);
+    scratch.write("p/generators/pair.sh", "echo broken >&2; exit 1\n");
+    scratch.json("run p right.sh").verdicts(&["JE"]).says("pair.sh").says("broken");
+}
+
+#[test]
+fn a_fault_is_reported_at_its_line() {
+    assert_refuses(
+        PACKAGE,
+        LIST,
+        &[
+            ("seeded: pair.sh", "seeded: pear.sh", 14, "pear.sh"),
+            ("count: 2", "count: 101", 13, "100"),
+            ("manual/kept", "manual/lost", 10, "lost"),
+            ("- kept:", "- ../kept:", 9, "no folder"),
+        ],
+    );
+}
+
+#[test]
+fn a_saved_test_is_said_to_be_unlisted() {
+    let scratch = problem(PACKAGE);
+    scratch.write("three.sh", "echo 3 1");
+    let outcome = scratch.judge("stress p wrong.sh --generator  three.sh --save secret/found");
+    outcome.says("wrote p/data/secret/found.in").says("generators.yaml does not list this test");
+}

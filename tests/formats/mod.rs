@@ -1,0 +1,95 @@
+//! Problem sets as they lie in git, with their tests not yet made.
+
+mod cms;
+mod generators_yaml;
+mod grammars;
+mod kattis_jury;
+pub mod managers;
+mod native;
+mod online_judges;
+mod properties;
+mod tps;
+
+use crate::support::scripts::ADD;
+use crate::support::{Scratch, strings};
+
+/// Each file's name inside its problem, and its text.
+type Files = &'static [(&'static str, &'static str)];
+
+const WRONG_ON_3: &str = "read a b; echo $((a == 3 ? 0 : a + b))";
+
+fn lay_out(scratch: &Scratch, folder: &str, files: Files) {
+    for (name, text) in files {
+        scratch.write(format!("{folder}/{name}"), text);
+    }
+}
+
+/// As the problem `p`, with a right and a wrong program beside it.
+pub fn problem(files: Files) -> Scratch {
+    let scratch = Scratch::new();
+    lay_out(&scratch, "p", files);
+    scratch.write("right.sh", ADD).write("wrong.sh", WRONG_ON_3);
+    scratch
+}
+
+#[track_caller]
+fn edit(scratch: &Scratch, file: &str, old: &str, new: &str) {
+    let text = scratch.read(file);
+    assert!(text.contains(old), "no {old:?} in:\n{text}");
+    scratch.write(file, text.replacen(old, new, 1));
+}
+
+/// `verify` writes nothing, `regen` writes these files, and `--check` tells the two states apart.
+#[track_caller]
+fn assert_regenerates(scratch: &Scratch, files: &[(&str, &str)]) {
+    let before = scratch.snapshot("p");
+    scratch.judge("verify p").exits(0);
+    scratch.json("regen --check p").exits(0).finding("unwritten");
+    assert!(scratch.snapshot("p") == before);
+    scratch.judge("regen p").exits(0);
+    for (name, text) in files {
+        assert_eq!(scratch.read(format!("p/{name}")), *text, "{name}");
+    }
+    scratch.judge("regen --check p").exits(0);
+    scratch.write(format!("p/{}", files[0].0), "9 9\n");
+    scratch.judge("regen --check p").exits(1).says(files[0].0);
+}
+
+/// Each edit of `file` is refused with these words, at this line.
+#[track_caller]
+fn assert_refuses(files: Files, file: &str, faults: &[(&str, &str, u32, &str)]) {
+    for (old, new, line, words) in faults {
+        let scratch = problem(files);
+        edit(&scratch, &format!("p/{file}"), old, new);
+        scratch.judge("list p").exits(2).says(&format!("{file}:{line}")).says(words);
+    }
+}
+
+#[test]
+fn a_format_that_is_not_read_is_refused_by_name() {
+    for (format, markers) in [
+        ("Sinol", &["config.yml", "prog/a.cpp"][..]),
+        ("UOJ", &["problem.conf"]),
+        ("Terry", &["task.yaml", "managers/checker.py"]),
+    ] {
+        let scratch = problem(&[("1.in", "1 2\n"), ("1.out", "3\n")]);
+        markers.iter().for_each(|it| _ = scratch.write(format!("p/{it}"), "a: 1\n"));
+        scratch.judge("run p right.sh").exits(2).says(format).says("problem.toml");
+        scratch.write("p/problem.toml", "time_limit = 5\n");
+        scratch.judge("run p right.sh").exits(0);
+    }
+}
+
+#[test]
+fn shards_share_out_problems_whose_tests_are_not_made() {
+    let scratch = Scratch::new();
+    lay_out(&scratch, "a", generators_yaml::PACKAGE);
+    lay_out(&scratch, "b", cms::LINES);
+    lay_out(&scratch, "c", tps::TASK);
+    let judged = |flags: &str| {
+        strings(&scratch.json(&format!("verify {flags}")).exits(0).report()["results"], "verdict")
+    };
+    let mut shared = [judged("--shard 1/2"), judged("--shard 2/2")].concat();
+    shared.sort();
+    assert_eq!(shared, ["AC", "AC", "AC", "WA", "WA", "WA"]);
+}

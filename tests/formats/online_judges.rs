@@ -1,0 +1,163 @@
+//! Library Checker, DMOJ and Hydro.
+
+use super::*;
+use crate::support::have;
+
+pub const LIBRARY: Files = &[
+    (
+        "info.toml",
+        "title = 'Sum'\ntimelimit = 5.0\nchecker = 'checker.sh'\nverifier = 'verifier.sh'
+[[tests]]\nname = 'example.in'\nnumber = 1\n[[tests]]\nname = 'pair.sh'\nnumber = 1
+[[solutions]]\nname = 'three.sh'\nexpect = 'WA'\n[params]\nEXTRA = 1\n",
+    ),
+    (
+        "hash.json",
+        r#"{"example_00.in": "f251ddc12234e0da8d3b778bd0f7463fb477f16f47757f5617dc8b4ff4d4f14a",
+"example_00.out": "1121cfccd5913f0a63fec40a6ffd44ea64f9dc135c66634ba001d10bcf4302a2",
+"pair_00.in": "f447e635ef60d86f4591ef150e99d027d79600a624955da19c447d2e7f957fc8",
+"pair_00.out": "1121cfccd5913f0a63fec40a6ffd44ea64f9dc135c66634ba001d10bcf4302a2"}"#,
+    ),
+    ("gen/example_00.in", "1 2\n"),
+    ("gen/pair.sh", "echo 3 $1\n"),
+    ("checker.sh", "cmp -s $2 $3\n"),
+    ("verifier.sh", "grep -qx '[0-9] [0-9]'\n"),
+    (
+        "sol/correct.cpp",
+        "#include <stdio.h>\n#include \"../params.h\"\nint main() { int a, b;\n\
+        return scanf(\"%d%d\", &a, &b) != 2 || printf(\"%d\\n\", int((a + b) * EXTRA)) < 0; }\n",
+    ),
+    ("sol/three.sh", WRONG_ON_3),
+];
+pub const DMOJ: Files = &[
+    (
+        "init.yml",
+        "test_cases:
+- {in: 1.in, out: 1.out, points: 10}
+- points: 20
+  batched:
+  - {in: 1.in, out: 1.out}
+  - {generator: pair.sh, generator_args: [3, 3]}
+- points: 70
+  dependencies: [1]
+  batched:
+  - {in: 1.in, out: 1.out}
+",
+    ),
+    ("1.in", "1 2\n"),
+    ("1.out", "3\n"),
+    ("pair.sh", "echo $1 $2; echo $(($1 + $2)) >&2\n"),
+];
+pub const HYDRO: Files = &[
+    ("problem.yaml", "title: Sum\n"),
+    (
+        "testdata/config.yaml",
+        "time: 4500ms
+memory: 96m
+subtasks:
+  - score: 40
+    type: sum
+    cases:
+      - {input: 1.in, output: 1.out}
+      - {input: 2.in, output: 2.out}
+  - score: 60
+    type: min
+    cases:
+      - {input: 1.in, output: 1.out}
+      - {input: 2.in, output: 2.out}
+",
+    ),
+    ("testdata/1.in", "1 2\n"),
+    ("testdata/1.out", "3\n"),
+    ("testdata/2.in", "3 3\n"),
+    ("testdata/2.out", "6\n"),
+];
+
+#[test]
+fn library_checker_tests_must_match_their_hashes() {
+    if !have("g++") {
+        return;
+    }
+    let scratch = problem(LIBRARY);
+    assert_regenerates(&scratch, &[("in/pair_00.in", "3 0\n"), ("out/example_00.out", "3\n")]);
+    scratch.remove("p/in").remove("p/out").write("p/gen/pair.sh", "echo 3 1\n");
+    let outcome = scratch.json("verify p");
+    outcome.says("pair_00").finding("wrong-checksum");
+    assert_ne!(outcome.status, Some(0));
+}
+
+#[test]
+fn a_dmoj_batch_needs_all_its_cases_and_those_that_it_depends_on() {
+    let scratch = problem(DMOJ);
+    scratch.json("run p right.sh").exits(0).scores(Some(100.0)).finding("assumed-limit");
+    let outcome = scratch.json("run --time-limit 5 p wrong.sh");
+    outcome.exits(1).scores(Some(10.0)).says("--memory-limit").never_says("no time limit");
+}
+
+#[test]
+fn dmoj_compares_line_by_line_unless_it_names_a_checker() {
+    let scratch = problem(&[
+        ("init.yml", "test_cases: [{in: 1.in, out: 1.out}]\n"),
+        ("1.in", "\n"),
+        ("1.out", "1.0 2\n"),
+    ]);
+    scratch
+        .write("a.sh", "echo ' 1.0  2'")
+        .write("b.sh", "echo 1.0; echo 2")
+        .write("c.sh", "echo 1.001 2");
+    scratch.json("run p a.sh b.sh c.sh").verdicts(&["AC", "WA", "WA"]);
+    edit(
+        &scratch,
+        "p/init.yml",
+        "test_cases",
+        "checker: {name: floats, args: {precision: 2}}\ntest_cases",
+    );
+    scratch.json("run p a.sh b.sh c.sh").verdicts(&["AC", "WA", "AC"]);
+}
+
+#[test]
+fn a_dmoj_checker_in_python_gives_points() {
+    if !have("python3") {
+        return;
+    }
+    let scratch = problem(DMOJ);
+    let checker = "from dmoj.result import CheckerResult\n\
+        def check(process_output, judge_output, point_value, **rest):\n    \
+        return CheckerResult(True, point_value / 2)\n";
+    scratch.write("p/half.py", checker);
+    scratch.write(
+        "p/init.yml",
+        "checker: half.py\ntest_cases: [{in: 1.in, out: 1.out, points: 10}]\n",
+    );
+    scratch.json("run p right.sh").scores(Some(5.0));
+}
+
+#[test]
+fn hydro_has_its_limits_and_subtasks() {
+    let scratch = problem(HYDRO);
+    let outcome = scratch.json("run p wrong.sh");
+    let read = &outcome.scores(Some(20.0)).report()["problems"][0];
+    assert_eq!(read["time_limit_ms"].as_f64(), Some(4500.0), "{read}");
+    assert_eq!(read["memory_limit_kib"].as_f64(), Some(96.0 * 1024.0), "{read}");
+}
+
+#[test]
+fn a_fault_or_a_missing_feature_is_reported_at_its_line() {
+    assert_refuses(
+        LIBRARY,
+        "info.toml",
+        &[("'WA'", "'NO'", 13, "TLE"), ("pair.sh", "pear.sh", 9, "pear.sh")],
+    );
+    assert_refuses(
+        DMOJ,
+        "init.yml",
+        &[
+            ("test_cases", "custom_judge: a.py\ntest_cases", 1, "not supported"),
+            ("[1]", "[2]", 8, "earlier"),
+        ],
+    );
+    assert_refuses(
+        HYDRO,
+        "testdata/config.yaml",
+        &[("time:", "type: objective\ntime:", 1, "not supported"), ("2.out", "3.out", 8, "3.out")],
+    );
+}
