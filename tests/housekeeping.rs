@@ -3,14 +3,42 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::support::{Outcome, Scratch, strings};
+use crate::support::{Outcome, Scratch, have, strings};
+
+fn is_sound_at_once(flags: &str, extension: &str) {
+    let scratch = Scratch::new();
+    scratch.judge(&format!("new demo {flags}")).exits(0).says("judge verify demo");
+    for program in ["validator", "solutions/reference", "solutions/wrong_answer/overflow"] {
+        assert!(scratch.path(format!("demo/{program}.{extension}")).is_file(), "{program}");
+    }
+    scratch.json("verify demo --strict").exits(0).verdicts(&["AC", "WA"]);
+    scratch.json("regen demo --check").exits(0);
+
+    let invalid =
+        ["0\n\n", "2\n1\n", "1\n1 2\n", "1\n01\n", "1\n-0\n", "1\n1000000001\n", "1\n1\n\n"];
+    for input in invalid {
+        scratch.write("demo/tests/secret/single.in", input);
+        scratch.json("verify demo").finding("invalid-input");
+    }
+}
 
 #[test]
 fn a_new_problem_is_sound_at_once() {
-    let scratch = Scratch::new();
-    scratch.judge("new demo").exits(0).says("judge verify demo");
-    scratch.json("verify demo --strict").exits(0).verdicts(&["AC", "WA"]);
-    scratch.json("regen demo --check").exits(0);
+    is_sound_at_once("", "rs");
+}
+
+#[test]
+fn a_new_cpp_problem_is_sound_at_once() {
+    if have("g++") {
+        is_sound_at_once("--language cpp", "cpp");
+    }
+}
+
+#[test]
+fn a_new_python_problem_is_sound_at_once() {
+    if have("python3") {
+        is_sound_at_once("--language python", "py");
+    }
 }
 
 #[test]

@@ -129,6 +129,9 @@ enum Command {
     New {
         /// The problem's name, or the folder to make
         name: PathBuf,
+        /// The language of its validator, generator and solutions
+        #[arg(long, default_value = "rust")]
+        language: tools::TemplateLanguage,
     },
     /// Try the sandbox, each language and the clock on this machine
     Doctor {
@@ -207,7 +210,7 @@ pub fn main() -> ExitCode {
             tools::work(&nats, jobs, name, sandbox.tier(), verbosity)
         }
         Command::Show { problem } => tools::show_problem(&problem).map(fine),
-        Command::New { name } => tools::new_problem(&name, verbosity).map(fine),
+        Command::New { name, language } => tools::new_problem(&name, language, verbosity).map(fine),
         Command::Doctor { sandbox } => tools::doctor(sandbox.tier()),
         Command::Cache(Cache::Info) => tools::cache::info().map(fine),
         Command::Cache(Cache::Clean) => tools::cache::clean().map(fine),

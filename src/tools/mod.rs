@@ -9,7 +9,7 @@ mod watch;
 mod worker;
 
 pub use doctor::doctor;
-pub use new::new_problem;
+pub use new::{TemplateLanguage, new_problem};
 pub use show::show_problem;
 pub use watch::Watch;
 #[cfg(feature = "nats")]

@@ -8,17 +8,59 @@ use crate::report::{Verbosity, print};
 use crate::task::open_set;
 use crate::text::{file_name, is_litter, printable, shell_word};
 
+/// Each file's name and content.
+type Files = &'static [(&'static str, &'static str)];
+
 macro_rules! template {
-    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("template/", $name)))),*] };
+    ($folder:literal: $($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("template/", $folder, $name)))),*]
+    };
 }
 
-const TEMPLATE: &[(&str, &str)] = template![
-    "problem.toml",
-    "statement.md",
-    "validator.rs",
-    "generators/random.rs",
-    "solutions/reference.rs",
-    "solutions/wrong_answer/overflow.rs",
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+pub enum TemplateLanguage {
+    Rust,
+    Cpp,
+    Python,
+}
+
+impl TemplateLanguage {
+    /// The generators all draw as the Rust helper does, so one set of tests serves them.
+    fn programs(self) -> Files {
+        match self {
+            Self::Rust => template!["rust/":
+                "validator.rs",
+                "generators/random.rs",
+                "solutions/reference.rs",
+                "solutions/wrong_answer/overflow.rs",
+            ],
+            Self::Cpp => template!["cpp/":
+                "validator.cpp",
+                "generators/random.cpp",
+                "solutions/reference.cpp",
+                "solutions/wrong_answer/overflow.cpp",
+            ],
+            Self::Python => template!["python/":
+                "validator.py",
+                "generators/integers.py",
+                "solutions/reference.py",
+                "solutions/wrong_answer/overflow.py",
+            ],
+        }
+    }
+
+    fn generator(self) -> &'static str {
+        match self {
+            Self::Rust | Self::Cpp => "random",
+            // A `random.py` would shadow the module.
+            Self::Python => "integers",
+        }
+    }
+}
+
+const TEXTS: Files = template!["": "problem.toml", "statement.md",];
+
+const TESTS: Files = template!["":
     "tests/sample/1.in",
     "tests/sample/1.ans",
     "tests/secret/single.in",
@@ -31,7 +73,7 @@ const TEMPLATE: &[(&str, &str)] = template![
     "tests/secret/random-large.ans",
 ];
 
-pub fn new_problem(given: &Path, verbosity: Verbosity) -> Result<()> {
+pub fn new_problem(given: &Path, language: TemplateLanguage, verbosity: Verbosity) -> Result<()> {
     let name = file_name(given);
     if name.is_empty() || is_litter(&name) {
         return Err(Stop::usage("a problem of that name would be passed over; choose another"));
@@ -43,11 +85,15 @@ pub fn new_problem(given: &Path, verbosity: Verbosity) -> Result<()> {
     if fs::read_dir(&folder).map_or(folder.exists(), |mut entries| entries.next().is_some()) {
         return Err(refused("this exists already; choose another name".to_owned()));
     }
-    write(&folder, &title(&name)).map_err(|error| refused(format!("can't write this: {error}")))?;
+    write(&folder, &title(&name), language)
+        .map_err(|error| refused(format!("can't write this: {error}")))?;
     if verbosity != Verbosity::Quiet {
         let path = folder.to_string_lossy();
-        let files: String =
-            TEMPLATE.iter().take(6).map(|(name, _)| format!("  {name}\n")).collect();
+        let files: String = TEXTS
+            .iter()
+            .chain(language.programs())
+            .map(|(name, _)| format!("  {name}\n"))
+            .collect();
         print(&format!(
             "created {}\n{files}  tests/\nEdit them, then: judge regen {word} && judge verify {word}",
             printable(&path),
@@ -65,10 +111,11 @@ fn title(name: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 
-fn write(folder: &Path, title: &str) -> std::io::Result<()> {
-    for (name, content) in TEMPLATE {
+fn write(folder: &Path, title: &str, language: TemplateLanguage) -> std::io::Result<()> {
+    for (name, content) in [TEXTS, language.programs(), TESTS].concat() {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        let content = content.replace("{{generator}}", language.generator());
         fs::write(path, content.replace("{{title}}", title))?;
     }
     Ok(())
