@@ -1,7 +1,8 @@
 //! `judge` beside the programs' own time and beside its peers. `docs/performance.md` has the method.
 //!
 //! `cargo bench --bench speed -- [--only WORKLOAD]… [--peers FOLDER] [--packages FOLDER]…
-//! [--rounds N] [--small]`. It fails if anyone reaches another verdict, never on a time.
+//! [--generators FOLDER] [--judge BINARY] [--rounds N] [--small]`. It fails if anyone reaches
+//! another verdict, never on a time.
 
 #[allow(dead_code, clippy::unwrap_used)]
 #[path = "../tests/html/browser/mod.rs"]
@@ -10,6 +11,10 @@ mod browser;
 mod class;
 #[path = "speed/comparing.rs"]
 mod comparing;
+#[path = "speed/generating.rs"]
+mod generating;
+#[path = "speed/grammar.rs"]
+mod grammar;
 #[path = "speed/packages.rs"]
 mod packages;
 #[path = "speed/page.rs"]
@@ -35,7 +40,7 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 13] = [
+const WORKLOADS: [(&str, Workload); 15] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
@@ -43,6 +48,8 @@ const WORKLOADS: [(&str, Workload); 13] = [
     ("page", page::measure),
     ("packages", packages::measure),
     ("rerun", rerun::measure),
+    ("grammar", grammar::measure),
+    ("generate", generating::measure),
     ("compare", comparing::measure),
     ("many-tests", scale::many_tests),
     ("interaction", scale::interaction),

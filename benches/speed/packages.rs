@@ -8,14 +8,14 @@ use serde_json::Value;
 
 use crate::peers::Peer;
 use crate::support::race::{Race, Table, timed};
-use crate::support::workload::{JUDGE, Workload};
+use crate::support::workload::{Workload, judge_binary};
 use crate::support::{cores, values_of};
 
 /// The report, the seconds that it took, and the seconds of all that it built and ran.
 fn verify(workload: &Workload, folders: &[PathBuf]) -> (Value, f64, f64) {
     workload.empty_cache();
     workload.write("trace", "");
-    let mut command = workload.command(JUDGE);
+    let mut command = workload.command(judge_binary());
     command.env("JUDGE_TRACE", workload.path("trace")).arg("verify").args(folders);
     let judged = workload.judge_with(command, &format!("-j{}", cores()));
     let trace = fs::read_to_string(workload.path("trace")).expect("it was written");
@@ -56,7 +56,7 @@ pub fn measure(table: &mut Table) {
         return eprintln!("skipped the real packages: give --packages FOLDER");
     }
     let workload = &Workload::new();
-    let mut list = workload.command(JUDGE);
+    let mut list = workload.command(judge_binary());
     list.arg("list").args(&folders);
     let problems = workload.judge_with(list, "");
     let problems = problems.report["problems"].as_array().expect("it lists them");

@@ -19,6 +19,18 @@ fn home(peer: &str) -> Option<PathBuf> {
     Some(Path::new(&folder?).join(peer).canonicalize().expect("the peer is installed"))
 }
 
+pub fn program(peer: &str) -> Option<PathBuf> {
+    Some(home(peer)?.join("bin").join(peer))
+}
+
+/// With no network, since `oj` asks for updates, and none of the user's settings.
+pub fn offline(workload: &Workload, program: &Path) -> Command {
+    let mut command = workload.command("unshare");
+    command.args(["--net", "--map-current-user"]).arg(program);
+    command.env("XDG_CONFIG_HOME", workload.path(".config"));
+    command
+}
+
 pub fn default_validator() -> Option<PathBuf> {
     let mut files = walkdir::WalkDir::new(home("verifyproblem")?).into_iter().flatten();
     let found = files.find(|it| it.file_name() == "default_validator" && it.file_type().is_file());
@@ -44,16 +56,14 @@ impl<'a> Peer<'a> {
         );
         workload.write(".config/problemtools/languages.yaml", &languages);
         workload.write("languages.yaml", languages);
-        NAMES.into_iter().filter_map(move |name| {
-            Some(Self { name, program: home(name)?.join("bin").join(name), workload })
-        })
+        NAMES
+            .into_iter()
+            .filter_map(move |name| Some(Self { name, program: program(name)?, workload }))
     }
 
     /// `package` is a Kattis package, and `binary` what `oj` runs on its secret tests.
     pub fn command(&self, package: &Path, binary: &str, threads: usize) -> Command {
-        // With no network, since `oj` asks for updates. Its ids stay the user's own.
-        let mut command = self.workload.command("unshare");
-        command.args(["--net", "--map-current-user"]).arg(&self.program);
+        let mut command = offline(self.workload, &self.program);
         let words = match self.name {
             "oj" => format!("test -c {binary} -d data/secret -f %s.%e -s --gnu-time false"),
             "verifyproblem" => ". -p submissions".to_owned(),
@@ -68,9 +78,7 @@ impl<'a> Peer<'a> {
         // `bt` keeps its builds there.
         let temporary = tempfile::tempdir_in(self.workload.path("")).expect("a folder can be made");
         command.args(words.split(' ')).args(threads).current_dir(package);
-        command
-            .env("TMPDIR", temporary.keep())
-            .env("XDG_CONFIG_HOME", self.workload.path(".config"));
+        command.env("TMPDIR", temporary.keep());
         command
     }
 

@@ -1,10 +1,11 @@
 //! Many tests, many round trips, many problems.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::process::Stdio;
 
 use crate::support::race::{Race, Table, timed};
-use crate::support::workload::{JUDGE, Workload, succeed};
+use crate::support::workload::{Workload, judge_binary, succeed};
 use crate::support::{cores, is_small};
 use crate::tiny::{self, RUN};
 
@@ -21,7 +22,7 @@ int main(int argc, char **argv) {
 /// The seconds that judge took to accept `tests` tests, and its peak memory in MiB.
 pub fn with_peak_memory(workload: &Workload, line: &str, tests: usize) -> (f64, f64) {
     let mut command = workload.command(workload.compile_c("peak", PEAK));
-    command.arg(JUDGE);
+    command.arg(judge_binary());
     let took = workload.judge_with(command, line).accepted(tests);
     let peak =
         std::fs::read_to_string(workload.path("peak.txt")).ok().and_then(|it| it.parse().ok());
@@ -109,15 +110,15 @@ pub fn many_problems(table: &mut Table) {
             workload.test(&name, &format!("{group}/{test}"), "1 2\n", "3\n");
         }
     }
-    let lists = |program: &str, argument: &str, sign: &str| {
+    let lists = |program: &Path, argument: &str, sign: &str| {
         let mut said = String::new();
         let took = timed(|| said = succeed(workload.command(program).arg(argument)));
         assert_eq!(said.matches(sign).count(), count);
         took
     };
     let times = Race::default()
-        .with("judge", || lists(JUDGE, "list", "256 MiB"))
-        .with("`find`", || lists("find", ".", "problem.toml"))
+        .with("judge", || lists(&judge_binary(), "list", "256 MiB"))
+        .with("`find`", || lists(Path::new("find"), ".", "problem.toml"))
         .run(15);
     table.row(&format!("`list` on {count} problems of 20 tests"), &times, ["judge", "`find`"], 3.0);
 }

@@ -10,7 +10,7 @@ use nats::{Process, Server, until};
 
 use crate::support::is_small;
 use crate::support::race::{Race, Table};
-use crate::support::workload::{JUDGE, Workload};
+use crate::support::workload::{Workload, judge_binary};
 use crate::tiny;
 
 /// Uses or sleeps the milliseconds that its input gives.
@@ -32,7 +32,7 @@ impl Cluster {
         let server = Server::start(&workload.path(".store"), "-js");
         let log = |index| workload.path(&format!(".log-{index}"));
         let start = |index| {
-            let mut command = workload.command(JUDGE);
+            let mut command = workload.command(judge_binary());
             command.env("JUDGE_CACHE_DIR", workload.path(&format!(".cache-{index}")));
             command.args(["worker", "-j1", "--nats", &server.url()]);
             let worker =

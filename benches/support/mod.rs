@@ -7,9 +7,10 @@ pub mod samples;
 pub mod workload;
 
 /// `--small` asks for a few seconds' run that only shows that the benchmark works. A debug
-/// build, as under `cargo test --all-targets`, is good for no more.
+/// build, as under `cargo test --all-targets`, is good for no more, unless `--judge` names another.
 pub fn is_small() -> bool {
-    cfg!(debug_assertions) || std::env::args().any(|argument| argument == "--small")
+    let is_debug = cfg!(debug_assertions) && values_of("--judge").is_empty();
+    is_debug || std::env::args().any(|argument| argument == "--small")
 }
 
 /// The word after each use of `flag`.

@@ -5,7 +5,15 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+use super::values_of;
+
+/// The binary that `--judge` names, or else this build's: under `cargo bench`, a release.
+pub fn judge_binary() -> PathBuf {
+    let given = values_of("--judge").pop();
+    given.map_or(env!("CARGO_BIN_EXE_judge").into(), |it| {
+        fs::canonicalize(it).expect("the binary exists")
+    })
+}
 
 /// A scratch folder of problems and programs, with a cache of its own.
 pub struct Workload {
@@ -93,9 +101,9 @@ impl Workload {
         let _ = fs::remove_dir_all(self.path(".cache"));
     }
 
-    /// Runs the `judge` of this build, under `cargo bench` a release, with the words of `line`.
+    /// Runs `judge` with the words of `line`.
     pub fn judge(&self, line: &str) -> Judged {
-        self.judge_with(self.command(JUDGE), line)
+        self.judge_with(self.command(judge_binary()), line)
     }
 
     pub fn judge_with(&self, mut command: Command, line: &str) -> Judged {
