@@ -3,10 +3,12 @@ use std::io::{self, Read, Seek, SeekFrom};
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{CompareMode, DiffSide};
+use crate::model::{CompareMode, DiffSide, LineBreaks};
 use crate::text::printable;
 
 const TOKENS: Comparison = Comparison {
+    ends_lines: false,
+    line_breaks: LineBreaks::Free,
     allows_rounding: false,
     space_sensitive: false,
     mode: CompareMode::Tokens,

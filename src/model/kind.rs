@@ -30,6 +30,7 @@ impl Default for Kind {
 }
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "a problem has only one")]
 pub enum Checking {
     /// A test may have a comparison of its own.
     Compare(Comparison),

@@ -159,7 +159,7 @@ impl Tree<'_> {
                 let path = self.folder.join(format!("{stem}.{extension}"));
                 rule.files.extend(
                     (path.is_file() && package.holds(&path))
-                        .then(|| (extension, Content::File(path))),
+                        .then_some((extension, Content::File(path))),
                 );
             }
             if rule.files.is_empty() {

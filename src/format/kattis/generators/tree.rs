@@ -145,7 +145,7 @@ impl<'a> Tree<'a> {
             (all.iter().filter(|it| !is_case(&it.1)).count().to_string().len(), 0);
         for (key, member) in all {
             let (first, own) = (self.rules.len(), key.as_str());
-            if !is_plain_name(own) && !(own.is_empty() && is_numbered(group)) {
+            if !(is_plain_name(own) || (own.is_empty() && is_numbered(group))) {
                 return key.refuse(
                     package,
                     "write a name with no folder in it; only in a list may it be empty",
