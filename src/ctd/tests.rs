@@ -34,9 +34,9 @@ fn each_command_takes_what_the_specification_says() {
         (r#"REGEX("a|ab|.c", s) ASSERT(STRLEN(s) == 2)"#, &["ab", "\nc"], &["a"]),
         (r#"REGEX("[]\\a-c[:digit:]-]{2,100000}")"#, &["]\\b7-"], &["]", "dd"]),
         (
-            "INT(0, 9, n) REPI(i, n, SPACE) INT(-i, 0) END ASSERT(i == n)",
-            &["0", "20 -1"],
-            &["20 -2", "20"],
+            "INT(0, 9, n) SPACE REPI(i, n, SPACE) INT(-i, 0) END ASSERT(i == n)",
+            &["0 ", "2 0 -1"],
+            &["2 0 -2", "2 0"],
         ),
         (
             "WHILEI(i, !ISEOF, SPACE) INT(0, 9, a[i]) END ASSERT(UNIQUE(a))",
