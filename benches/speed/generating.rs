@@ -126,6 +126,10 @@ fn by_judge(workload: &Workload, line: &str) -> f64 {
 fn by_bt(workload: &Workload, bt: &Path, problems: usize) -> (f64, String) {
     let mut command = peers::offline(workload, bt);
     command.args(["generate", "--no-bar", "--no-visualizer", "--no-test-case-sanity-checks"]);
+    // By itself it would take only half of the cores.
+    command
+        .arg("--jobs")
+        .arg(std::thread::available_parallelism().map_or(1, usize::from).to_string());
     command.current_dir(workload.path("theirs")).env("TMPDIR", workload.path("bt-cache"));
     let mut said = String::new();
     let took = timed(|| {

@@ -258,7 +258,11 @@ impl Package {
 
     /// The first candidate for a role, with an error if there are more.
     pub fn only<'a>(&mut self, role: &str, candidates: &[&'a Entry]) -> Option<&'a Entry> {
-        if let [first, _, ..] = candidates {
+        // A link to one of them is only another name for it.
+        let (mut candidates, mut seen) = (candidates.to_vec(), HashSet::new());
+        candidates.sort_by_key(|it| it.file_type.is_symlink());
+        candidates.retain(|it| seen.insert(it.path.canonicalize().unwrap_or(it.path.clone())));
+        if let [first, _, ..] = candidates[..] {
             let names = listing(candidates.iter().map(|entry| self.relative(&entry.path)), "and");
             let message = format!("{names} could each be {role}; keep one");
             self.error(Code::AmbiguousFile, &first.path, message);
@@ -275,6 +279,11 @@ impl Package {
         }
         let (errors, findings): (Vec<_>, _) =
             self.findings.into_iter().partition(|finding| finding.level == Level::Error);
-        if errors.is_empty() { Ok(Problem { findings, ..problem }) } else { Err(Stop(errors)) }
+        let boundary = Some(self.boundary).filter(|it| it.is_absolute());
+        if errors.is_empty() {
+            Ok(Problem { findings, boundary, ..problem })
+        } else {
+            Err(Stop(errors))
+        }
     }
 }

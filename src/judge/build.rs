@@ -83,6 +83,7 @@ impl Judge {
         }
         let setting = Setting {
             home: (purpose != Purpose::Submission).then_some(problem.root.as_path()),
+            boundary: problem.boundary.as_deref().filter(|_| purpose != Purpose::Submission),
             takes_scripts: is_jury,
             is_called: problem.assignment.calls && !is_jury,
             includes: match own_include(problem, program) {

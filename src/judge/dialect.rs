@@ -17,6 +17,19 @@ const UNFIT: i32 = 3;
 const UNBUFFERED: &str = "#include <stdio.h>\n\
     __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, NULL, _IONBF, 0); }\n";
 
+/// Only for compilers whose way to define a name is known.
+fn added_flags(language: &Language, dialect: Dialect, program: &Program) -> Vec<String> {
+    let compiler = language.spec.build.as_ref().and_then(|it| it.0.first()?.rsplit('/').next());
+    let (prefix, own) = match compiler {
+        _ if language.spec.syntax == Some(Syntax::C) => ("-D", &program.flags[..]),
+        Some("fpc") => ("-d", &[][..]),
+        Some("rustc") => ("--cfg=", &[][..]),
+        Some("mcs") => ("-define:", &[][..]),
+        _ => return Vec::new(),
+    };
+    dialect.defines.iter().map(|name| format!("{prefix}{name}")).chain(own.to_vec()).collect()
+}
+
 impl Judge {
     pub(super) fn apply_dialect(
         &self,
@@ -33,12 +46,11 @@ impl Judge {
         if let Some(flags) = problem.assignment.flags.get(&language.name).filter(|_| !is_jury) {
             source.form = Form::Language(Arc::new(language.with_flags(flags.clone())));
         }
-        let defines = dialect.defines.iter().map(|name| format!("-D{name}"));
-        let added = Vec::from_iter(defines.chain(program.flags.iter().cloned()));
-        if let Some(own) =
-            source.language().filter(|it| it.spec.syntax == Some(Syntax::C) && !added.is_empty())
-        {
-            source.form = Form::Language(Arc::new(own.with_added_flags(&added)));
+        if let Some(own) = source.language() {
+            let added = added_flags(own, dialect, program);
+            if !added.is_empty() {
+                source.form = Form::Language(Arc::new(own.with_added_flags(&added)));
+            }
         }
         if dialect.unbuffered {
             unbuffer(source);

@@ -43,6 +43,9 @@ impl Judge {
     ) -> Result<Result<Made, Fault>> {
         let mut job = self.reusing(Reuse::SUCCESS, generator.jury_job(args, time));
         job.stdin = recipe.stdin.as_deref().map(Blob::from_path).transpose()?;
+        for (name, path) in &recipe.files {
+            job.files.insert(name.clone(), Blob::from_path(path)?);
+        }
         job.stderr_file = (recipe.yields == Yield::BothStreams).then(|| STDERR.to_owned());
         job.collect = match &recipe.yields {
             Yield::Printed => Collect::Nothing,

@@ -94,7 +94,7 @@ impl Judge {
             Some((verdict, why)) => {
                 // A manager that gives up early is a common cause of the crash.
                 let said = manager.read(&own, &reply, case.test).ok();
-                match said.filter(|it| it.verdict == Verdict::Wa && !it.message.is_empty()) {
+                match said.filter(|it| !it.message.is_empty()) {
                     Some(it) => {
                         Check::new(*verdict, format!("{why}; the manager says: {}", it.message))
                     }

@@ -64,7 +64,7 @@ impl Language {
     pub fn with_added_flags(&self, added: &[String]) -> Self {
         let mut choices = self.spec.flags.clone().unwrap_or_else(|| vec![Words::default()]);
         choices.iter_mut().for_each(|flags| flags.0.extend_from_slice(added));
-        self.variant(LanguageSpec { flags: Some(choices), ..self.spec.clone() })
+        self.choosing_among(choices)
     }
 
     /// With these flags in place of its own.
@@ -73,7 +73,11 @@ impl Language {
         if self.spec.syntax == Some(Syntax::C) {
             flags.insert(0, "-O0".to_owned());
         }
-        let mut spec = LanguageSpec { flags: Some(vec![Words(flags)]), ..self.spec.clone() };
+        self.choosing_among(vec![Words(flags)])
+    }
+
+    fn choosing_among(&self, flags: Vec<Words>) -> Self {
+        let mut spec = LanguageSpec { flags: Some(flags), ..self.spec.clone() };
         let command = spec.build.iter_mut().filter(|it| !it.0.is_empty() && !it.uses("flags"));
         command.for_each(|it| it.0.insert(1, "{flags}".to_owned()));
         self.variant(spec)

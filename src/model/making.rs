@@ -18,6 +18,8 @@ pub struct Recipe {
     /// The arguments to try next, in turn, if it fails.
     pub retries: Vec<Vec<String>>,
     pub stdin: Option<PathBuf>,
+    /// What it finds in its working folder, by name.
+    pub files: Vec<(String, PathBuf)>,
     pub yields: Yield,
 }
 

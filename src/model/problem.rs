@@ -22,6 +22,8 @@ pub struct Problem {
     /// A label for reports. No behaviour depends on it.
     pub format: &'static str,
     pub root: PathBuf,
+    /// Canonical. Links among its own files may lead anywhere inside.
+    pub boundary: Option<PathBuf>,
     pub origin: Origin,
     /// Markdown, unless its extension says otherwise.
     pub statement: Option<PathBuf>,

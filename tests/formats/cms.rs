@@ -1,5 +1,7 @@
 //! CMS and task-maker, in their three dialects.
 
+use std::os::unix::fs::symlink;
+
 use super::*;
 
 const CONFIG: &str =
@@ -108,4 +110,50 @@ fn a_fault_is_reported_at_its_line() {
         &[("2 2", "6 2", 6, "a"), ("RUN default", "RUN x", 8, "declared")],
     );
     assert_refuses(TOML, "gen/gen.toml", &[("$B", "$C", 9, "define")]);
+}
+
+#[test]
+fn eval_is_defined_for_each_compiler_that_can() {
+    let scratch = problem(LINES);
+    scratch.write("a.rs", "fn main() { println!(\"{}\", if cfg!(EVAL) { 2 } else { 0 }) }");
+    scratch.json("run p a.rs --test 000").verdicts(&["AC"]);
+}
+
+#[test]
+#[ignore = "needs Free Pascal"]
+fn eval_is_defined_for_pascal() {
+    let scratch = problem(LINES);
+    scratch.write("a.pas", "begin {$ifdef EVAL} writeln(2) {$endif} end.");
+    scratch.json("run p a.pas --test 000").verdicts(&["AC"]);
+}
+
+#[test]
+fn links_may_name_a_program_twice_or_stand_for_echo_and_true() {
+    let scratch = problem(LINES);
+    scratch.remove("p/gen/generator.sh").remove("p/gen/validator.sh");
+    scratch.write("p/cor/correttore.sh", "echo 0.5");
+    for (target, link) in [
+        ("/bin/echo", "p/gen/generatore.sh"),
+        ("/bin/true", "p/gen/valida.sh"),
+        ("correttore.sh", "p/cor/checker.sh"),
+    ] {
+        symlink(target, scratch.path(link)).unwrap();
+    }
+    scratch.json("run p right.sh").scores(Some(50.0));
+    scratch.judge("regen p");
+    assert_eq!(scratch.read("p/input/input2.txt"), "3 3\n");
+}
+
+#[test]
+fn a_generator_finds_the_statement_and_a_module_that_is_linked_from_the_set() {
+    if !crate::support::have("python3") {
+        return;
+    }
+    let scratch = problem(LINES);
+    scratch.remove("p/gen/generator.sh").write("p/testo/italian.tex", "4 5\n");
+    scratch.write("p/gen/generator.py", "import shared\nprint(shared.sample, end='')\n");
+    scratch.write("shared.py", "sample = open('testo/italian.tex').read()\n");
+    symlink("../../shared.py", scratch.path("p/gen/shared.py")).unwrap();
+    scratch.judge("regen p").exits(0);
+    assert_eq!(scratch.read("p/output/output1.txt"), "9\n");
 }

@@ -39,3 +39,18 @@ fn a_static_validator_judges_the_source() {
     scratch.json("run p right.sh tool.sh").verdicts(&["AC", "WA"]);
     scratch.remove("p/data/secret/test_group.yaml").json("list p").finding("unused-file");
 }
+
+#[test]
+fn a_link_in_a_programs_folder_may_lead_anywhere_in_the_set() {
+    let scratch = problem(PACKAGE);
+    scratch.sh("p/output_validator/run", ". \"$(dirname $0)/shared\"").write("shared", "exit 42");
+    std::os::unix::fs::symlink("../../shared", scratch.path("p/output_validator/shared")).unwrap();
+    scratch.json("run p wrong.sh").verdicts(&["AC"]);
+    // A contestant's link still stays in the hand-in.
+    std::os::unix::fs::symlink(
+        "../p/data/secret/1.ans",
+        scratch.write("mine/a.sh", ADD).path("mine/key"),
+    )
+    .unwrap();
+    scratch.json("run p mine").verdicts(&["CE"]).says("leads out");
+}

@@ -89,3 +89,10 @@ fn only_the_file_between_two_steps_reaches_the_second() {
         .write("peek.sh", steps("cat >note; : >$2", "cat note - | { read a b; echo $((a + b)); }"));
     scratch.json("run p p/solution/sum.sh peek.sh").verdicts(&["AC", "WA"]);
 }
+
+#[test]
+fn a_missing_file_is_the_only_error_of_its_set() {
+    let scratch = problem(TASK);
+    edit(&scratch, "p/gen/data", "pair 2 2", "manual lost.in\npair 2 2");
+    scratch.json("list p").exits(2).says("lost.in").finds("bad-config", &[]);
+}

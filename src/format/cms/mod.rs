@@ -92,12 +92,24 @@ impl Config {
     }
 }
 
+/// Tasks link to these for a generator that repeats its arguments, or a validator that takes all.
+fn system_tool(package: &Package, entry: &Entry) -> Option<Program> {
+    let text = match entry.path.read_link().ok()?.to_str()?.trim_start_matches("/usr") {
+        "/bin/echo" => "printf '%s\\n' \"$*\"\n",
+        "/bin/true" => "exit 0\n",
+        _ => return None,
+    };
+    let language = Some("shell".to_owned());
+    Some(Program { built_in: Some(text), language, ..program(package, entry) })
+}
+
 /// The one program among `entries` that has one of these names.
 fn program_named(package: &mut Package, entries: &[Entry], names: &[&str]) -> Option<Program> {
-    let candidates = programs_among(
-        package,
-        entries.iter().filter(|it| names.iter().any(|name| has_role(it, name))),
-    );
+    let mut named = entries.iter().filter(|it| names.iter().any(|name| has_role(it, name)));
+    if let Some(tool) = named.clone().find_map(|it| system_tool(package, it)) {
+        return Some(tool);
+    }
+    let candidates = programs_among(package, &mut named);
     let entry = package.only(&format!("the {}", names[0]), &candidates)?;
     Some(program(package, entry))
 }

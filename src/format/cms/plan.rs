@@ -32,6 +32,8 @@ pub struct Plan {
     /// Each subtask that takes in the tests of another, where that is said, and the other's name.
     pub dependencies: Vec<(usize, Node, String)>,
     generators: Vec<Program>,
+    /// Older generators cut their samples out of these.
+    statements: Vec<(String, PathBuf)>,
 }
 
 impl Plan {
@@ -42,6 +44,11 @@ impl Plan {
         task: &str,
     ) -> Option<Self> {
         let (mut plan, inside) = (Self::default(), package.inside(entries, &["gen"]));
+        for entry in package.inside(entries, &["testo"]).into_iter().filter(|_| config.is_plain) {
+            if entry.name.ends_with(".tex") && entry.file_type.is_file() {
+                plan.statements.push((format!("testo/{}", entry.name), entry.path));
+            }
+        }
         let lines =
             |package: &mut Package, path: &Path| Some(Node::lines(path, &text_of(package, path)?));
         let mut find = |name| package.named(&inside, name, Kind::File);
@@ -142,7 +149,12 @@ impl Plan {
 
     pub fn generate(&mut self, generator: &Program, args: Vec<String>) {
         let generator = index_among(&mut self.generators, generator.clone());
-        self.add(Input::Generated(Recipe { generator, args, ..Recipe::default() }));
+        self.add(Input::Generated(Recipe {
+            generator,
+            args,
+            files: self.statements.clone(),
+            ..Recipe::default()
+        }));
     }
 
     /// Directly or not, and in either direction.

@@ -143,7 +143,7 @@ impl Reader<'_> {
         name: String,
         command: &str,
     ) -> Option<()> {
-        if !is_plain_name(&name) || !self.names.insert(name.clone()) {
+        if !is_plain_name(&name) || self.names.contains(&name) {
             return line.refuse(
                 package,
                 &format!("a test can't be called {} here; rename its set", quoted(&name)),
@@ -166,6 +166,7 @@ impl Reader<'_> {
             }
             [] => line.refuse(package, "the command is missing; add it")?,
         }
+        self.names.insert(test.name.clone());
         self.problem.tests.push(test);
         Some(())
     }

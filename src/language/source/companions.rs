@@ -37,7 +37,10 @@ impl Source {
                 if found.iter().any(|(known, _)| *known == place) {
                     continue;
                 }
-                let beside = top.join(&place).canonicalize().ok().filter(|it| it.starts_with(home));
+                let is_near = |it: &PathBuf| {
+                    it.starts_with(home) || setting.boundary.is_some_and(|set| it.starts_with(set))
+                };
+                let beside = top.join(&place).canonicalize().ok().filter(is_near);
                 let elsewhere = fallbacks.iter().filter_map(|folder| {
                     let real = folder.join(&name).canonicalize().ok()?;
                     let allowed = if folder == top { home } else { &folder.canonicalize().ok()? };

@@ -28,7 +28,8 @@ impl Source {
         let Reading { setting: setting @ Setting { catalog, .. }, search, chosen } = reading;
         let home = setting.home.filter(|home| folder.starts_with(home)).unwrap_or(folder);
         // The jury's own scripts may rely on what a tool made.
-        let reach = [search, &[home.to_owned()]].concat();
+        let mut reach = [search, &[home.to_owned()]].concat();
+        reach.extend(setting.boundary.map(Path::to_owned));
         let paths = files_below(folder, &reach, setting.takes_scripts)?;
         if setting.takes_scripts && paths.iter().any(|(name, _)| SCRIPTS.contains(&&**name)) {
             return Self::of_scripts(paths, catalog);

@@ -68,6 +68,8 @@ pub struct Setting<'a> {
     /// The problem's folder, if the program is part of it. Links and the names of companion files
     /// may reach that far, and otherwise only as far as the program's own folder.
     pub home: Option<&'a Path>,
+    /// How far the links of a program with a home may lead beyond it.
+    pub boundary: Option<&'a Path>,
     pub takes_scripts: bool,
     /// Its input is a call of one of its functions.
     pub is_called: bool,

@@ -217,8 +217,8 @@ impl Tree<'_> {
             generator: index_among(&mut self.programs, program),
             args: args(0),
             retries: (1..inherited.retries).map(args).collect(),
-            stdin: None,
             yields: Yield::Named("testcase".to_owned()),
+            ..Recipe::default()
         })
     }
 
