@@ -13,7 +13,6 @@ fn memory_covers_every_thread_and_child_and_counts_shared_pages_once() {
     let names = [
         "touch",
         "touch_and_free",
-        "touch_and_exec",
         "touch_shared",
         "touch_in_threads",
         "touch_in_child",
@@ -33,6 +32,18 @@ fn memory_covers_every_thread_and_child_and_counts_shared_pages_once() {
             let used = mib(run.expect(name, "AC", ""));
             assert!((23.0..40.0).contains(&used), "{setting}: {name} held 24 MiB, not {used}");
         }
+    });
+}
+
+/// Only a peak above the sandbox's own size outlasts an `exec`, and a debug build's is some 30 MiB.
+#[test]
+fn memory_covers_what_was_held_before_an_exec() {
+    let acts = Acts::new();
+    acts.add("touch_and_exec", 80);
+    with_each(every_setting(), |setting| {
+        let run = acts.run(&setting, "--time-limit 20 --memory-limit 100");
+        let used = mib(run.expect("touch_and_exec", "AC", ""));
+        assert!((79.0..96.0).contains(&used), "{setting}: it held 80 MiB, not {used}");
     });
 }
 

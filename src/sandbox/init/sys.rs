@@ -201,7 +201,6 @@ pub fn collect(task: i32, block: bool) -> Option<Collected> {
     Some(Collected { status, cpu, peak_memory: usage.ru_maxrss as u64 * 1024 })
 }
 
-/// With some room, since the kernel's counters are summed lazily.
 pub fn own_peak_memory() -> u64 {
     // SAFETY: all zeros is a `rusage`, and the kernel writes only to it.
     let usage = unsafe {
@@ -209,7 +208,7 @@ pub fn own_peak_memory() -> u64 {
         libc::getrusage(libc::RUSAGE_SELF, &raw mut usage);
         usage
     };
-    usage.ru_maxrss as u64 * 1024 + (1 << 20)
+    usage.ru_maxrss as u64 * 1024
 }
 
 /// `None` in the child.

@@ -195,7 +195,7 @@ impl<'a> Tree<'a> {
         self.stopped.remove(&task);
         // The kernel's figure is never below the init's own, whose memory the program had until
         // `exec`. A traced program's true peak was read as it exited.
-        if collected.peak_memory > sys::own_peak_memory() {
+        if collected.peak_memory > self.own_peak_memory() {
             self.ledger.raise_peak(collected.peak_memory);
         } else if !self.traced {
             // Only an upper bound, which must not cost a verdict.
@@ -216,6 +216,13 @@ impl<'a> Tree<'a> {
             };
             self.ended = Some((ending, Instant::now()));
         }
+    }
+
+    /// With some room, since the kernel's counters are summed lazily.
+    fn own_peak_memory(&self) -> u64 {
+        // `getrusage` also counts the judge, whose memory the init had until its own `exec`.
+        let exact = Some(self.procfs.peak_resident(std::process::id() as i32)).filter(|it| *it > 0);
+        exact.unwrap_or_else(sys::own_peak_memory) + (1 << 20)
     }
 
     fn explain_death(&mut self, signal: i32) {
