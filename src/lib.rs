@@ -28,6 +28,7 @@ mod remote;
 mod report;
 mod sandbox;
 mod score;
+mod shape;
 mod sheet;
 mod store;
 mod task;

@@ -1,5 +1,6 @@
-//! One program on generated inputs, until it fails.
+//! One program on new inputs, until it fails or is too slow.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -9,15 +10,20 @@ use parking_lot::Mutex;
 use super::engine::WarmUp;
 use super::prepared::{Prepared, Role};
 use super::search::{
-    Deadline, Differential, Drawn, Example, InputSource, Template, Tried, exhibit, minimize, search,
+    Deadline, Differential, Drawn, Effort, Example, InputSource, Proof, Quarry, Template, Timed,
+    Tried, exhibit, minimize, search, slowest,
 };
 use super::session::{Rerun, Session};
-use crate::judge::{BuildError, Executable, Fault, Result};
+use crate::digest::Digest;
+use crate::judge::{BuildError, Cause, Fault, JudgeError, Result};
 use crate::model::{Code, Event, Finding, Problem, Program, SubmissionResult, TestResult, Verdict};
 
+use crate::shape::Scale;
 use crate::units::{count, format_duration, format_size};
 
 const SHRINKING: Duration = Duration::from_secs(30);
+/// After this many draws in a row that bring nothing new, the model has no more to give.
+const EXHAUSTED: u64 = 20_000;
 
 pub struct Stress {
     /// In place of the commands that make the problem's tests.
@@ -25,6 +31,8 @@ pub struct Stress {
     pub seed: u64,
     pub runs: Option<u64>,
     pub duration: Option<Duration>,
+    /// Seek the slowest input in place of a wrong answer.
+    pub is_slow: bool,
 }
 
 /// Why nothing could be tried.
@@ -34,19 +42,23 @@ pub struct NoInputs;
 enum Found {
     Case(Example, Drawn),
     Trouble(Finding),
+    NothingNew,
 }
 
 struct Search<'a> {
     differential: &'a Differential<'a>,
     inputs: InputSource<'a>,
-    program: &'a Executable,
+    quarry: Quarry<'a>,
     settings: &'a Stress,
     judged: AtomicU64,
+    /// Of the inputs that the model gave and that were no failure.
+    seen: Mutex<HashSet<Digest>>,
+    repeats: AtomicU64,
     /// The first trusted input that the validator rejected.
     invalid: Mutex<Option<Finding>>,
 }
 
-/// Gives the small input on which the program fails, if there is one.
+/// Gives the small input on which the program fails, or the slowest, if there is one.
 pub fn stress(
     session: &Session,
     problem: &Problem,
@@ -68,7 +80,9 @@ pub fn stress(
     let mut result = SubmissionResult::new(&problem.name, &program.name, Verdict::Ac);
     result.language.clone_from(&build().language);
     let outcome = match &build().result {
-        Ok(executable) => seek(&prepared, executable, settings, &mut result),
+        Ok(executable) => {
+            seek(&prepared, Quarry::new(executable.clone(), Some(program)), settings, &mut result)
+        }
         Err(BuildError::Judge(error)) => Err(error.clone()),
         Err(BuildError::Compile(words)) => {
             (result.verdict, result.message) = (Verdict::Ce, words.clone());
@@ -89,11 +103,11 @@ pub fn stress(
 
 fn seek(
     prepared: &Prepared,
-    program: &Executable,
+    quarry: Quarry,
     settings: &Stress,
     result: &mut SubmissionResult,
 ) -> Result<Result<Option<Example>, NoInputs>> {
-    let differential = &Differential::new(prepared, prepared.needed(Role::Reference)?)?;
+    let differential = &Differential::of_reference(prepared)?;
     let (inputs, notes) = match settings.template.clone() {
         Some(template) => (InputSource::of_template(differential, template), Vec::new()),
         None => InputSource::of_problem(differential)?,
@@ -102,8 +116,16 @@ fn seek(
     if inputs.is_empty() {
         return Ok(Err(NoInputs));
     }
-    let (judged, invalid) = Default::default();
-    Ok(Ok(Search { differential, inputs, program, settings, judged, invalid }.run(result)))
+    let inputs = if settings.is_slow { inputs.with_extremes() } else { inputs };
+    let (judged, seen, repeats, invalid) = Default::default();
+    let search = Search { differential, inputs, quarry, settings, judged, seen, repeats, invalid };
+    let deadline = Deadline::after(settings.duration, prepared.session);
+    let effort = Effort { seed: settings.seed, runs: settings.runs, deadline };
+    Ok(Ok(if settings.is_slow {
+        search.run_slow(effort, result)
+    } else {
+        search.run(effort, result)
+    }))
 }
 
 impl Search<'_> {
@@ -120,16 +142,22 @@ impl Search<'_> {
         let reproduce = || Some(self.command(seed));
         let trouble = |finding| Some(Found::Trouble(Finding { reproduce: reproduce(), ..finding }));
 
-        let drawn = match self.inputs.draw(seed).transpose()? {
+        let drawn = match self.inputs.draw(seed, Scale::Any).transpose()? {
             Ok(Ok(drawn)) => drawn,
             Ok(Err(Fault { message, detail, .. })) => {
                 return trouble(Finding::error(Code::GeneratorFailed, message).with_detail(detail));
             }
             Err(error) => return trouble(error.into_finding()),
         };
+        if drawn.origin.is_none() {
+            return self
+                .attempt_modelled(drawn)
+                .map_err(JudgeError::into_finding)
+                .unwrap_or_else(trouble);
+        }
         let with_input =
             |finding| Finding { exhibits: vec![exhibit("input", &drawn.input)], ..finding };
-        match self.differential.try_input(self.program, &drawn.input, drawn.is_trusted) {
+        match self.differential.try_input(&self.quarry.executable, &drawn.input, drawn.is_trusted) {
             Ok(Tried::Failed(example)) => return Some(Found::Case(example, drawn)),
             Ok(Tried::Passed) => drop(self.judged.fetch_add(1, Ordering::Relaxed)),
             Ok(Tried::Invalid(fault)) if drawn.is_trusted => {
@@ -137,7 +165,7 @@ impl Search<'_> {
                 let finding = with_input(Finding::warning(Code::InvalidInput, message));
                 self.invalid.lock().get_or_insert(Finding { reproduce: reproduce(), ..finding });
             }
-            Ok(Tried::Invalid(_)) => {}
+            Ok(Tried::Invalid(_) | Tried::Unsure) => {}
             Ok(Tried::Unanswered(example)) => {
                 let TestResult { verdict, message, stderr, .. } = &example.result;
                 let message = format!("the reference solver gets {verdict}: {message}");
@@ -149,28 +177,104 @@ impl Search<'_> {
         None
     }
 
-    fn run(&self, result: &mut SubmissionResult) -> Option<Example> {
-        let Stress { seed, runs, duration, .. } = *self.settings;
-        let attempt = |index| self.attempt(seed.wrapping_add(index)).map_or(Continue(()), Break);
+    /// Such an input may be no fair one, so a failure of the jury's on it is no finding.
+    fn attempt_modelled(&self, drawn: Drawn) -> Result<Option<Found>> {
+        let (differential, Quarry { executable, program, .. }) = (self.differential, &self.quarry);
+        let digest = drawn.input.digest()?;
+        if self.seen.lock().contains(&digest) || differential.is_too_large(&drawn.input) {
+            let is_exhausted = self.repeats.fetch_add(1, Ordering::Relaxed) >= EXHAUSTED;
+            return Ok(is_exhausted.then_some(Found::NothingNew));
+        }
+        self.repeats.store(0, Ordering::Relaxed);
+        let has_passed = match differential.try_input(executable, &drawn.input, false) {
+            Ok(Tried::Failed(example))
+                if differential.confirms(executable, *program, &example)? =>
+            {
+                return Ok(Some(Found::Case(example, drawn)));
+            }
+            Err(error) if error.cause == Cause::Judge => return Err(error),
+            tried => matches!(tried, Ok(Tried::Passed)),
+        };
+        let is_new = self.seen.lock().insert(digest);
+        self.judged.fetch_add(u64::from(has_passed && is_new), Ordering::Relaxed);
+        Ok(None)
+    }
+
+    fn say_nothing_was_tried(&self) {
+        let message = "no valid input was made; raise --runs or --duration, or mend the generator";
+        if !self.differential.prepared.session.engine.cancel.is_requested() {
+            self.say(Finding::error(Code::NothingTried, message));
+        }
+    }
+
+    fn say_if_unvalidated(&self, is_generated: bool) {
+        let why = match is_generated {
+            true => "this input was not checked; see that it is within the limits",
+            false => {
+                "nothing vouches for this input but that it is like the tests; see that the statement allows it"
+            }
+        };
+        if !self.differential.has_validator() {
+            self.say(Finding::note(Code::NoValidator, format!("there is no validator, so {why}")));
+        }
+    }
+
+    fn record(&self, seed: u64, example: &Example, result: &mut SubmissionResult) {
+        let test =
+            TestResult { name: format!("seed {seed}"), diff: Vec::new(), ..example.result.clone() };
+        (result.verdict, result.message) =
+            (test.verdict, format!("{}: {}", test.name, test.message));
+        result.tests.push(test);
+    }
+
+    fn run_slow(&self, effort: Effort, result: &mut SubmissionResult) -> Option<Example> {
+        let (best, timed) = slowest(self.differential, &self.inputs, &self.quarry, effort);
+        let Some(best) = best else {
+            self.say_nothing_was_tried();
+            return None;
+        };
+        let Timed { proof: Proof { example, origin }, seed, .. } = &best;
+        let (size, time) = (format_size(example.input.len()), best.against_limit());
+        let finding = if best.is_over() {
+            self.record(*seed, example, result);
+            Finding::error(
+                Code::Counterexample,
+                format!("on this input of {size}, it takes {time}"),
+            )
+        } else {
+            result.message =
+                format!("on the slowest of {}, it takes {time}", count(timed, "input"));
+            Finding::note(Code::Slowest, &result.message)
+        };
+        let (exhibits, reproduce) =
+            (vec![exhibit("input", &example.input)], Some(self.command(*seed)));
+        self.say(Finding { exhibits, reproduce, ..self.differential.about(example, finding) });
+        self.say_if_unvalidated(origin.is_some());
+        Some(best.proof.example)
+    }
+
+    fn run(&self, effort: Effort, result: &mut SubmissionResult) -> Option<Example> {
+        let seed = effort.seed;
+        let attempt =
+            |index| self.attempt(self.inputs.seed_at(seed, index)).map_or(Continue(()), Break);
         let session = self.differential.prepared.session;
-        let bounds = (runs, Deadline::after(duration, session));
-        let (found, _) = search(session, "searching", bounds, attempt);
+        let (found, _) = search(session, "searching", effort, attempt);
         let is_cut_off = session.engine.cancel.is_requested();
         self.invalid.lock().take().into_iter().for_each(|finding| self.say(finding));
         let judged = self.judged.load(Ordering::Relaxed) as usize;
-        let idle = "no valid input was made; raise --runs or --duration, or mend the generator";
+        let unsure = self.differential.unsure_note();
         match found {
             Some((index, Found::Case(example, drawn))) => {
                 return Some(self.report(index, example, drawn, result));
             }
             Some((_, Found::Trouble(finding))) if !is_cut_off => self.say(finding),
+            _ if let Some(unsure) = unsure => self.say(unsure),
             _ if judged > 0 => {
                 result.message =
                     format!("it passed {}, from seed {seed} on", count(judged, "input"));
                 self.say(Finding::note(Code::NoCounterexample, &result.message));
             }
-            _ if is_cut_off => {}
-            _ => self.say(Finding::error(Code::NothingTried, idle)),
+            _ => self.say_nothing_was_tried(),
         }
         None
     }
@@ -183,37 +287,38 @@ impl Search<'_> {
         result: &mut SubmissionResult,
     ) -> Example {
         let Prepared { session, problem, .. } = self.differential.prepared;
-        let seed = self.settings.seed.wrapping_add(index);
+        let seed = self.inputs.seed_at(self.settings.seed, index);
         let command = |origin: &Option<(Template, u64)>| {
             origin.as_ref().map(|(it, seed)| it.command(problem, *seed))
         };
-        let (first, size) = (command(&drawn.origin).unwrap_or_default(), example.input.len());
+        let (first, size) = (command(&drawn.origin), example.input.len());
         session.engine.events.emit(Event::Stage { name: "shrinking", steps: 0 });
-        let small = minimize(self.differential, self.program, example, drawn.origin, SHRINKING);
-        let mut message = format!("input {} fails, made by `{first}`", index + 1);
+        // Each step of shrinking a time-out costs the whole limit.
+        let is_slow = first.is_none() && example.result.verdict == Verdict::Tle;
+        let time = if is_slow { Duration::ZERO } else { SHRINKING };
+        let small = minimize(
+            self.differential,
+            &self.quarry,
+            Proof { example, origin: drawn.origin },
+            time,
+        );
+        let source = first
+            .as_ref()
+            .map_or("drawn from a model of the input".to_owned(), |it| format!("made by `{it}`"));
+        let mut message = format!("input {} fails, {source}", index + 1);
         if small.example.input.len() < size {
             let [from, to] = [size, small.example.input.len()].map(format_size);
             message += &format!("; shrunk from {from} to {to}");
             message.extend(command(&small.origin).map(|command| format!(" by `{command}`")));
         }
-        if small.is_unfinished {
+        if small.is_unfinished && !is_slow {
             message += &format!("; shrinking was stopped within {}", format_duration(SHRINKING));
         }
-        let test = TestResult {
-            name: format!("seed {seed}"),
-            diff: Vec::new(),
-            ..small.example.result.clone()
-        };
-        (result.verdict, result.message) =
-            (test.verdict, format!("{}: {}", test.name, test.message));
-        result.tests.push(test);
-        let (exhibits, reproduce) = (small.example.exhibits(), Some(self.command(seed)));
-        self.say(Finding { exhibits, reproduce, ..Finding::error(Code::Counterexample, message) });
-        if !self.differential.has_validator() {
-            let message = "there is no validator, so only generated inputs were used, and none was \
-                           checked; see that this one is within the limits";
-            self.say(Finding::note(Code::NoValidator, message));
-        }
+        self.record(seed, &small.example, result);
+        let finding =
+            self.differential.about(&small.example, Finding::error(Code::Counterexample, message));
+        self.say(Finding { reproduce: Some(self.command(seed)), ..finding });
+        self.say_if_unvalidated(first.is_some());
         small.example
     }
 }

@@ -14,7 +14,7 @@ pub struct Audit {
     /// How long to seek holes in each problem's tests: 30s, 5m
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "60s")]
     duration: Duration,
-    /// The most new inputs to try on the mutants that pass every test
+    /// The most new inputs to try on the programs that pass every test
     #[arg(long, value_name = "N", default_value = "2000")]
     runs: u64,
     /// The first seed of those inputs [default: a new one]

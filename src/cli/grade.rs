@@ -13,6 +13,7 @@ use crate::model::{Attempts, Finding, Rate, Result};
 use crate::report::Format;
 use crate::task::{self, Action, Selection};
 use crate::text::path_argument;
+use crate::units::parse_duration;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Counted {
@@ -56,6 +57,15 @@ pub struct Grade {
     /// Only share I of N of the contestants; `judge report` merges their JSON
     #[arg(long, value_name = "I/N", conflicts_with = "since")]
     shard: Option<Share>,
+    /// Try the accepted hand-ins on new inputs, and report those that fail; no mark changes
+    #[arg(long, conflicts_with_all = ["dry_run", "shard"], help_heading = "New inputs")]
+    hack: bool,
+    /// How long to try each problem's hand-ins: 10s, 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "30s", requires = "hack", help_heading = "New inputs")]
+    hack_duration: Duration,
+    /// Write the fewest tests that catch them all into this folder
+    #[arg(long, value_name = "FOLDER", requires = "hack", help_heading = "New inputs")]
+    save_hacks: Option<PathBuf>,
     /// What full marks are worth: 10, or sum=30,sort=70
     #[arg(long, value_name = "POINTS", help_heading = "Marks")]
     points: Option<Points>,
@@ -137,6 +147,9 @@ impl Grade {
             since: self.since,
             shard: self.shard,
             dry_run: self.dry_run,
+            hack: self
+                .hack
+                .then_some(task::Hack { duration: self.hack_duration, folder: self.save_hacks }),
         };
         let request = Request::new(Action::Grade(Box::new(grade)), self.judging, &self.reports);
         Ok(Request { words, files, ..request })

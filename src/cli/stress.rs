@@ -28,6 +28,9 @@ pub struct Stress {
     /// A program that exits 0 on a valid input, so that failing inputs can be edited down
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
+    /// Seek the valid input on which the program is slowest, and fail if it passes the time limit
+    #[arg(long)]
+    slow: bool,
     /// Stop after this many inputs [default: 10000, unless --duration is given]
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroU64>,
@@ -68,6 +71,7 @@ impl Stress {
             seed: self.seed.unwrap_or_else(fresh_seed),
             runs,
             duration,
+            is_slow: self.slow,
             save: self.save,
         };
         let judging =
@@ -84,6 +88,7 @@ impl Stress {
             ("--validator", self.validator.as_deref().map(path_argument)),
             ("--language", self.language.clone()),
         ];
-        places.map(|it| path_argument(&it)).chain(flags(given)).collect()
+        let slow = self.slow.then(|| "--slow".to_owned());
+        places.map(|it| path_argument(&it)).chain(flags(given)).chain(slow).collect()
     }
 }

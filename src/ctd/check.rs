@@ -20,16 +20,7 @@ const STRIDE: usize = 1 << 14;
 impl Script {
     /// `may_go_on` is asked now and then.
     pub fn check(&self, data: &[u8], may_go_on: &dyn Fn() -> bool) -> Result<(), Failure> {
-        let mut run = Run {
-            script: self,
-            data,
-            at: 0,
-            place: (&(0..0), 0),
-            variables: self.names.iter().map(|_| Cells::default()).collect(),
-            caches: BTreeMap::new(),
-            work: 0,
-            may_go_on,
-        };
+        let mut run = Run::new(self, data, may_go_on);
         run.block(&self.commands).map_err(|objection| {
             let (command, before) = (run.place.0.clone(), &data[..run.place.1]);
             let line = memchr::memchr_iter(b'\n', before).count() + 1;
@@ -39,7 +30,7 @@ impl Script {
     }
 }
 
-struct Run<'a> {
+pub(super) struct Run<'a> {
     script: &'a Script,
     data: &'a [u8],
     at: usize,
@@ -53,6 +44,12 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    pub(super) fn new(script: &'a Script, data: &'a [u8], may_go_on: &'a dyn Fn() -> bool) -> Self {
+        let variables = script.names.iter().map(|_| Cells::default()).collect();
+        let caches = BTreeMap::new();
+        Self { script, data, at: 0, place: (&(0..0), 0), variables, caches, work: 0, may_go_on }
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.data[self.at..]
     }
@@ -105,7 +102,7 @@ impl<'a> Run<'a> {
         commands.iter().try_for_each(|command| self.command(command))
     }
 
-    fn command(&mut self, command: &'a Command) -> Outcome<()> {
+    pub(super) fn command(&mut self, command: &'a Command) -> Outcome<()> {
         self.place = (&command.span, self.at);
         match &command.action {
             &Action::Byte(byte) if self.rest().first() == Some(&byte) => self.at += 1,
@@ -188,7 +185,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn count(&mut self, expression: &Expression) -> Outcome<i64> {
+    pub(super) fn count(&mut self, expression: &Expression) -> Outcome<i64> {
         match self.value(expression)? {
             Value::Integer(count @ 0..) => Ok(count),
             other => mistake(format!("{other} is no count")),
@@ -294,7 +291,7 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    fn set(&mut self, variable: &Variable, value: Value) -> Outcome<()> {
+    pub(super) fn set(&mut self, variable: &Variable, value: Value) -> Outcome<()> {
         let (index, weight) = (self.index(variable)?, value.weight());
         self.variables[variable.name].set(index, value);
         self.spend(weight)
@@ -306,7 +303,7 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    fn value(&mut self, expression: &Expression) -> Outcome<Value> {
+    pub(super) fn value(&mut self, expression: &Expression) -> Outcome<Value> {
         match expression {
             Expression::Constant(value) => Ok(value.clone()),
             _ => self.work_out(expression),
@@ -330,7 +327,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn holds(&mut self, condition: &Condition) -> Outcome<bool> {
+    pub(super) fn holds(&mut self, condition: &Condition) -> Outcome<bool> {
         Ok(match condition {
             Condition::Not(inner) => !self.holds(inner)?,
             Condition::And(both) => self.holds(&both[0])? && self.holds(&both[1])?,

@@ -1,8 +1,10 @@
 //! Checktestdata, the language in which contests describe a valid input.
 //!
-//! `tokens` and `parse` make a [`Script`], which is plain data. `check` holds a file to it.
+//! `tokens` and `parse` make a [`Script`], which is plain data. `check` holds a file to it,
+//! and `draw` writes one that keeps it.
 
 mod check;
+mod draw;
 mod number;
 mod parse;
 mod pattern;

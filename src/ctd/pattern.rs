@@ -87,15 +87,19 @@ fn as_run(hir: &Hir) -> Option<Pattern> {
     Some(Pattern::Run { allowed, least: repetition.min as usize, most })
 }
 
+pub fn parsed(source: &[u8]) -> Result<Hir, String> {
+    let mut parser = ParserBuilder::new();
+    parser.unicode(false).utf8(false).dot_matches_new_line(true).nest_limit(50);
+    parser.build().parse(&respelled(source)).map_err(|error| {
+        let words = error.to_string();
+        let why = words.rsplit("error: ").next().unwrap_or_default();
+        format!("this is no regular expression: {why}; correct it")
+    })
+}
+
 impl Pattern {
     pub fn new(source: &[u8]) -> Result<Self, String> {
-        let mut parser = ParserBuilder::new();
-        parser.unicode(false).utf8(false).dot_matches_new_line(true).nest_limit(50);
-        let hir = parser.build().parse(&respelled(source)).map_err(|error| {
-            let words = error.to_string();
-            let why = words.rsplit("error: ").next().unwrap_or_default();
-            format!("this is no regular expression: {why}; correct it")
-        })?;
+        let hir = parsed(source)?;
         if let Some(run) = as_run(&hir) {
             return Ok(run);
         }

@@ -67,6 +67,11 @@ impl Executable {
         }
     }
 
+    pub fn with_variable(mut self, name: &str, value: String) -> Self {
+        self.env.insert(name.to_owned(), value);
+        self
+    }
+
     pub fn time_factor(&self) -> f64 {
         self.spec().and_then(|spec| spec.time_factor).unwrap_or(1.0)
     }

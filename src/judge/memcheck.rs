@@ -42,6 +42,15 @@ pub fn with_room(problem: &Problem) -> Problem {
 }
 
 impl Judge {
+    /// A C or C++ program built with the sanitizers. `None` for any other, or where its build
+    /// takes no flags.
+    pub fn sanitized(&self, source: &Source) -> Option<Result<Executable, BuildError>> {
+        let language = source.language().filter(|it| it.spec.syntax == Some(Syntax::C))?;
+        let mut source = source.clone();
+        source.form = Form::Language(Arc::new(language.sanitized()?));
+        Some(self.build_source(&source, Side::Contestant).result)
+    }
+
     /// `None` for a program in another language.
     pub(super) fn memcheck(
         &self,

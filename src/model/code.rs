@@ -51,7 +51,8 @@ codes! {
     // `stress` and `audit`
     Counterexample NoCounterexample NothingTried UnseededGenerator CheckerCrash CheckerAccepts
     ValidatorCrash ValidatorAccepts Hole UndefinedBehaviour Unrepeatable DuplicateTest IdleTests
-    Mutants Unaudited NotSaved ChangedResult
+    Mutants Unaudited NotSaved ChangedResult InputModel AnswersMayDiffer Slowest BoundUntouched
+    TooSlow InteractorCrash InteractorAccepts Hacked HackTests NotHacked
     // Shards and workers
     EmptyShard MissingShard MixedShards MixedLimits RepeatedResults UnevenWorkers
 }

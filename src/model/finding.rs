@@ -37,6 +37,9 @@ pub struct Finding {
     /// A shell command that shows it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduce: Option<String>,
+    /// Whether a validator accepts the new input that it shows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub validated: Option<bool>,
 }
 
 impl Finding {
@@ -53,6 +56,7 @@ impl Finding {
             detail: None,
             exhibits: Vec::new(),
             reproduce: None,
+            validated: None,
         }
     }
 

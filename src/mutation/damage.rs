@@ -16,6 +16,11 @@ pub struct Damage {
     pub text: Vec<u8>,
 }
 
+impl Damage {
+    /// Many problems take their items in any order.
+    pub const SWAPPED: &str = "two items swapped";
+}
+
 fn damage(kind: impl Into<String>, text: impl Into<Vec<u8>>) -> Damage {
     Damage { kind: kind.into(), text: text.into() }
 }
@@ -78,6 +83,40 @@ pub fn damaged(text: &str, is_answer: bool) -> Vec<Damage> {
         Vec::from_iter(String::from_utf8_lossy(text).split_whitespace().map(str::to_owned))
     };
     all.retain(|it| tokens(&it.text) != tokens(text.as_bytes()));
+    all
+}
+
+/// Answers that are well formed, with the items of their longest line or first column disturbed.
+pub fn misarranged(text: &str) -> Vec<Damage> {
+    let table = Table::new(text);
+    let Some((row, line)) = table.lines.iter().enumerate().max_by_key(|it| it.1.len()) else {
+        return Vec::new();
+    };
+    let rows = (1..table.lines.len())
+        .filter(|&it| table.lines[it].len() == line.len() && !line.is_empty());
+    let places: Vec<Place> = match line.len() {
+        0..=2 if table.lines.len() > 2 => rows.map(|it| (it, 0)).collect(),
+        count => (0..count).map(|it| (row, it)).collect(),
+    };
+    let token = |(row, column): Place| table.lines[row][column].clone();
+    let Some(&last) = places.last() else { return Vec::new() };
+    let mut all = Vec::new();
+    if let Some(&other) = places.iter().find(|&&it| token(it) != token(last)) {
+        let repeated = table.clone().with(last, token(other));
+        all.push(damage(Damage::SWAPPED, repeated.clone().with(other, token(last)).text()));
+        all.push(damage("an item repeated", repeated.text()));
+    }
+    let numbers = || places.iter().filter_map(|&it| integer(&token(it)));
+    for beyond in [
+        numbers().min().map(|it| it.min(0) - 1),
+        numbers().max().map(|it| 2 * it.abs() + 1_000_003),
+    ] {
+        all.extend(
+            beyond
+                .filter(|_| places.len() > 1)
+                .map(|it| damage("an item out of range", table.clone().with(last, it).text())),
+        );
+    }
     all
 }
 

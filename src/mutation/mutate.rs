@@ -10,8 +10,9 @@ use crate::model::Syntax;
 #[derive(Debug, Clone)]
 pub struct Mutant {
     /// The part of the original that `new` replaces. A copy for each would not fit in memory.
-    span: Range<usize>,
-    new: String,
+    pub(super) span: Range<usize>,
+    pub(super) new: String,
+    pub(super) kind: Kind,
     /// The first that differs, from 1.
     pub line: usize,
     /// Such as "`<` made `<=`".
@@ -25,7 +26,7 @@ impl Mutant {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+pub(super) enum Kind {
     Narrowed,
     Comparison,
     OffByOne,
@@ -50,7 +51,8 @@ pub fn mutants(source: &str, syntax: Syntax) -> Vec<Mutant> {
     let mut edits: Vec<_> = kinds.into_values().flat_map(|it| it.into_iter().enumerate()).collect();
     edits.sort_by_key(|(turn, _)| *turn);
     let line_ends = Vec::from_iter(source.match_indices('\n').map(|(at, _)| at));
-    let mutant = |(_, Edit { span, new, .. }): (usize, Edit)| Mutant {
+    let mutant = |(_, Edit { span, new, kind }): (usize, Edit)| Mutant {
+        kind,
         line: line_ends.partition_point(|&end| end < span.start) + 1,
         change: match new.as_str() {
             "" => format!("`{}` left out", source[span.clone()].trim()),
@@ -134,6 +136,7 @@ fn all_narrowed(source: &str, narrowings: &[Edit], tokens: &[Token]) -> Option<M
         text = text.replace(wide, narrow);
     }
     Some(Mutant {
+        kind: Kind::Narrowed,
         span: 0..source.len(),
         new: text,
         line,
@@ -142,7 +145,7 @@ fn all_narrowed(source: &str, narrowings: &[Edit], tokens: &[Token]) -> Option<M
 }
 
 /// The `<` and `>` around types, as far as the tokens between them tell.
-fn brackets(tokens: &[Token]) -> HashSet<usize> {
+pub(super) fn brackets(tokens: &[Token]) -> HashSet<usize> {
     let mut brackets = HashSet::new();
     for open in (0..tokens.len()).filter(|&it| tokens[it].text == "<") {
         let (mut depth, mut round) = (0, 0);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::{Context, catalog};
+use super::hack::Hack;
 use super::judging::Needs;
 use super::saved::read_results;
 use super::selection::Selection;
@@ -40,6 +41,7 @@ pub struct Grade {
     pub since: Option<PathBuf>,
     pub shard: Option<Share>,
     pub dry_run: bool,
+    pub hack: Option<Hack>,
 }
 
 impl Grade {
@@ -137,6 +139,7 @@ impl Grade {
             if !batch::grade(session, &columns, problems, &contestants, &entries) {
                 context.report(Stop(Vec::new()));
             }
+            self.hack.iter().for_each(|it| it.perform(context, session, problems, &entries));
             Ok(())
         })?;
 

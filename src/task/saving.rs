@@ -43,7 +43,7 @@ pub fn check_name(problem: &Problem, name: &str) -> Result<()> {
     }
 }
 
-fn write(paths: &[PathBuf; 2], example: &Example) -> io::Result<()> {
+pub fn write(paths: &[PathBuf; 2], example: &Example) -> io::Result<()> {
     let answer = example.answer.clone().unwrap_or_else(crate::store::Blob::empty);
     // The answer first: an input alone would be an error, and an answer alone only a warning.
     answer.save_as(&paths[1])?;

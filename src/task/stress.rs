@@ -9,7 +9,7 @@ use super::saving::{self, Saving};
 use crate::batch::{self, SEED, Template};
 use crate::format::bare_problem;
 use crate::format::grammar_of;
-use crate::model::{Code, JuryProgram, Problem, Program, Protocol, Result, Stop};
+use crate::model::{Code, Finding, JuryProgram, Problem, Program, Protocol, Result, Stop};
 
 #[derive(Debug)]
 pub struct Stress {
@@ -23,6 +23,7 @@ pub struct Stress {
     pub seed: u64,
     pub runs: Option<u64>,
     pub duration: Option<Duration>,
+    pub is_slow: bool,
     /// The name of the test that a failing input becomes.
     pub save: Option<String>,
 }
@@ -129,13 +130,17 @@ impl Stress {
 
         let template =
             self.generator.as_deref().map(|it| template(it, &mut problem)).transpose()?;
-        let Self { seed, runs, duration, .. } = *self;
-        let settings = batch::Stress { template, seed, runs, duration };
+        let Self { seed, runs, duration, is_slow, .. } = *self;
+        let settings = batch::Stress { template, seed, runs, duration, is_slow };
         context.judge(vec![problem], Needs::TIMED, |session, problems| {
             let found = batch::stress(session, &problems[0], &program, &settings).map_err(|batch::NoInputs| {
-                Stop::usage("the problem has no generator to run; name one, as in --generator 'gen.py 5 {seed}'")
+                Stop::usage("the problem has no generator to run, and its tests have no layout in common; name one, as in --generator 'gen.py 5 {seed}'")
             })?;
             let Some((name, example)) = self.save.as_ref().zip(found.as_ref()) else { return Ok(()) };
+            if example.answer.is_none() && problems[0].has_answers() {
+                let message = "the input is not saved, since the reference solver gives no answer to it in time";
+                return Err(Finding::error(Code::NotSaved, message).of(&problems[0].name).into());
+            }
             let saving = Saving { context, session, problem: &problems[0], example, target: Some(&program) };
             saving.save(std::iter::once(name.clone()), "put its group into the name, as in --save secret/large/found")
         })

@@ -1,187 +1,140 @@
-//! Mutants that pass every test, and the valid inputs that prove them wrong.
+//! Programs that pass every test, and the valid inputs that prove them wrong.
 
-use std::collections::HashSet;
-use std::ops::ControlFlow::{Break, Continue};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
-use super::mutants::{Fate, Original};
-use super::{Audit, Subject};
+use super::mutants::Original;
+use super::{Audit, Subject, bounds, solutions, survivors};
 use crate::batch::search::{
-    Deadline, Differential, Example, InputSource, Template, Tried, minimize, search,
+    Deadline, Differential, Effort, Example, Hunt, InputSource, Proof, Quarry, minimize,
 };
-use crate::judge::{Executable, Result};
-use crate::model::{Code, Document, Finding};
-use crate::mutation::Mutant;
-use crate::units::count;
+use crate::judge::{Executable, Purpose, Result};
+use crate::model::{Code, Finding, Level, Program, Verdict};
 
-/// The share of the time that judging the mutants may take.
-const JUDGING: f64 = 0.7;
 /// For each hole.
-const SHRINKING: Duration = Duration::from_secs(4);
+const SHRINKING: Duration = Duration::from_secs(2);
 
-struct Survivor {
-    mutant: Mutant,
-    executable: Executable,
-    proof: OnceLock<(Example, Option<(Template, u64)>)>,
+/// A program that passes every test, and an input that it fails.
+pub struct Hole {
+    pub executable: Executable,
+    pub example: Example,
 }
 
-pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
-    let Some(original) = Original::choose(subject) else {
-        subject.skip("the tests' strength was not measured; that needs an accepted solution in C, C++, Rust, Python or Java");
-        return Ok(Vec::new());
-    };
-    let [judging, deadline] = [JUDGING, 1.0]
-        .map(|share| Deadline::after(Some(settings.duration.mul_f64(share)), subject.session));
-    let (mut survivors, mut untried, mut caught) = (Vec::new(), 0, 0);
-    let mut broken = None;
-    for fate in original.judge_mutants(subject, judging)? {
-        match fate {
-            Fate::Untried => untried += 1,
-            Fate::Unbuilt => {}
-            Fate::Caught => caught += 1,
-            Fate::BrokeJury(error) => broken = broken.or(Some(error)),
-            Fate::Survived(survivor) => {
-                survivors.push(Survivor {
-                    mutant: survivor.0,
-                    executable: survivor.1,
-                    proof: OnceLock::new(),
-                });
-            }
-        }
-    }
-    if let Some(error) = broken {
-        let message = format!("given a mutant's output, {error}; such mutants are not counted");
-        subject.say(Finding::warning(Code::CheckerCrash, message).with_detail(error.detail));
-    }
-    let differential = Differential::new(subject.prepared, &original.executable)?;
-    let inputs = if survivors.is_empty() {
-        0
-    } else {
-        seek_proofs(subject, &differential, &survivors, settings, deadline)?
-    };
-    let closing = report_holes(subject, &differential, &original, &survivors);
-
-    let holes = survivors.iter().filter(|it| it.proof.get().is_some()).count();
-    let mut message =
-        format!("the tests catch {caught} of {}", count(caught + survivors.len(), "mutant"));
-    if !survivors.is_empty() {
-        let (alike, inputs) = (survivors.len() - holes, count(inputs, "new input"));
-        message += &format!(
-            "; of the others, {holes} proved wrong and {alike} did as well as the original on {inputs}"
-        );
-    }
-    subject.say_of(original.program, Finding::note(Code::Mutants, message));
-    if untried > 0 {
-        let untried = count(untried, "mutant");
-        subject.skip(format!("time ran out with {untried} untried; raise --duration"));
-    }
-    Ok(closing)
+/// What all of a problem's searches for holes share.
+pub struct Searches<'a> {
+    pub subject: &'a Subject<'a>,
+    pub hunt: &'a Hunt<'a>,
+    pub reference: &'a Program,
+    /// Its deadline is the end of them all.
+    pub effort: Effort<'a>,
 }
 
-/// Returns how many valid inputs were tried.
-fn seek_proofs(
-    subject: &Subject,
-    differential: &Differential,
-    survivors: &[Survivor],
-    settings: &Audit,
-    deadline: Deadline,
-) -> Result<usize> {
-    let (inputs, notes) = InputSource::of_problem(differential)?;
-    let inputs = inputs.with_extremes();
-    notes.into_iter().for_each(|note| subject.say(note));
-    if inputs.is_empty() {
-        subject.skip(
-            "no new input can be made for the mutants that pass; add a generator or a validator",
-        );
-        return Ok(0);
+impl<'a> Searches<'a> {
+    /// With this share of the time that is left.
+    pub fn effort(&self, share: f64) -> Effort<'a> {
+        Effort { deadline: self.effort.deadline.part(share), ..self.effort }
     }
-    let (seen, unanswered) = (Mutex::new(HashSet::new()), OnceLock::new());
-    let valid = AtomicUsize::new(0);
-    let open = || survivors.iter().filter(|it| it.proof.get().is_none());
-    let attempt = |index: u64| {
-        let drawn = inputs.draw(settings.seed.wrapping_add(index)).ok()??.ok()?;
-        let is_new = seen.lock().insert(drawn.input.digest().ok()?);
-        if !is_new || differential.rejection(&drawn.input).ok()?.is_some() {
-            return None;
-        }
-        let answer = differential.answer(&drawn.input).ok()?;
-        for survivor in open() {
-            match differential.contest(&survivor.executable, &drawn.input, answer.as_ref()) {
-                Ok(Tried::Failed(example)) => {
-                    drop(survivor.proof.set((example, drawn.origin.clone())))
-                }
-                Ok(Tried::Unanswered(example)) => return unanswered.set(example).ok(),
-                _ if deadline.has_passed() => return None,
-                _ => {}
+
+    /// The quarries' proofs, made small.
+    pub fn shrunk(&self, proved: &[&Quarry]) -> Vec<Option<Proof>> {
+        self.subject.session.engine.each("shrinking", proved, |quarry| {
+            let proof = quarry.proof.get()?.clone();
+            // Each step of shrinking a time-out costs the whole limit.
+            if proof.example.result.verdict == Verdict::Tle {
+                return Some(proof);
             }
-        }
-        valid.fetch_add(1, Ordering::Relaxed);
-        Some(())
-    };
-    search(subject.session, "seeking holes", (Some(settings.runs), deadline), |index| {
-        attempt(index);
-        if open().next().is_some() { Continue(()) } else { Break(()) }
-    });
-    if let Some(example) = unanswered.into_inner() {
-        let (verdict, why) = (example.result.verdict, &example.result.message);
-        let message = format!(
-            "the accepted solution gets {verdict} on an input that no validator rejects: {why}"
-        );
-        subject.say(Finding {
-            exhibits: example.exhibits(),
-            ..Finding::warning(Code::SolverFailed, message)
-        });
+            let origin = proof.origin.clone();
+            Some(Proof {
+                example: minimize(self.hunt.differential, quarry, proof, SHRINKING).example,
+                origin,
+            })
+        })
     }
-    Ok(valid.into_inner())
+
+    /// It is an error only if a validator or the author's own generator stands for the input.
+    pub fn report(&self, program: &Program, proof: &Proof, mut finding: Finding) {
+        let differential = self.hunt.differential;
+        if !differential.has_validator() && proof.origin.is_none() {
+            finding.level = Level::Warning;
+            finding.message += "; no validator vouches for this input";
+        }
+        self.subject.say_of(program, differential.about(&proof.example, finding));
+    }
+
+    fn report_reference(&self) {
+        let Self { subject, hunt, reference, .. } = self;
+        if let Some(example) = hunt.unanswered.get() {
+            let (verdict, why) = (example.result.verdict, &example.result.message);
+            let message = format!(
+                "the accepted solution gets {verdict} on an input that no validator rejects: {why}"
+            );
+            subject.say_of(
+                reference,
+                hunt.differential.about(example, Finding::warning(Code::SolverFailed, message)),
+            );
+        }
+        if let Some(example) = hunt.outvoted.get().filter(|_| hunt.differential.has_validator()) {
+            let mut example = example.clone();
+            std::mem::swap(&mut example.answer, &mut example.output);
+            let message = "this passes every test, yet most of the other accepted solutions answer otherwise here";
+            subject.say_of(
+                reference,
+                hunt.differential.about(&example, Finding::error(Code::Hole, message)),
+            );
+        }
+        hunt.differential.unsure_note().into_iter().for_each(|it| subject.say(it));
+    }
 }
 
 /// Returns enough of the holes' inputs to close them all.
-fn report_holes(
-    subject: &Subject,
-    differential: &Differential,
-    original: &Original,
-    survivors: &[Survivor],
-) -> Vec<Example> {
-    let proved: Vec<_> =
-        survivors.iter().filter_map(|it| Some((it, it.proof.get()?.clone()))).collect();
-    let examples =
-        subject.session.engine.each("shrinking", &proved, |(survivor, (example, origin))| {
-            minimize(differential, &survivor.executable, example.clone(), origin.clone(), SHRINKING)
-                .example
-        });
-    let mut holes: Vec<(&Survivor, Example)> = proved.iter().map(|it| it.0).zip(examples).collect();
-    holes.sort_by_key(|(survivor, _)| survivor.mutant.line);
-    for (Survivor { mutant, .. }, example) in &holes {
-        let mutated = mutant.text(&original.text);
-        let diff = similar::TextDiff::from_lines(&original.text, &mutated);
-        let changes = diff.iter_all_changes().filter(|it| it.tag() != similar::ChangeTag::Equal);
-        let text = changes.map(|it| format!("{} {}\n", it.tag(), it.value().trim())).collect();
-        let exhibits =
-            [vec![Document { name: "diff".to_owned(), text }], example.exhibits()].concat();
-        let (verdict, why) = (example.result.verdict, &example.result.message);
-        let change = &mutant.change;
-        let message =
-            format!("with {change}, this passes every test, yet gets {verdict} here: {why}");
-        let hole =
-            Finding { line: Some(mutant.line), exhibits, ..Finding::error(Code::Hole, message) };
-        subject.say_of(original.program, hole);
+pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
+    let original = Original::choose(subject);
+    if original.is_none() {
+        subject.skip("the tests' strength was not measured by mutants; that needs an accepted solution in C, C++, Rust, Python or Java");
     }
+    let mut accepted = Vec::from_iter(subject.accepted().map(|it| it.0));
+    accepted.sort_by_key(|&it| subject.problem.reference.as_ref() != Some(it));
+    let Some(reference) = original.as_ref().map(|it| it.program).or(accepted.first().copied())
+    else {
+        return Ok(Vec::new());
+    };
+    let Ok(executable) =
+        subject.session.judge.build(subject.problem, reference, Purpose::Solution).result
+    else {
+        return Ok(Vec::new());
+    };
+    let differential = &Differential::new(subject.prepared, (reference, &executable))?;
+    let (inputs, notes) = InputSource::of_problem(differential)?;
+    notes.into_iter().for_each(|note| subject.say(note));
+    let inputs = &inputs.with_extremes();
+    if inputs.is_empty() {
+        subject.skip("no new input can be made, since the tests have no layout in common; add a generator or a validator");
+    }
+    let after = |time| Deadline::after(Some(time), subject.session);
+    bounds::untouched(subject, differential, after(settings.duration / 2));
+
+    let runs = Some(if inputs.is_empty() { 0 } else { settings.runs });
+    let effort = Effort { seed: settings.seed, runs, deadline: after(settings.duration) };
+    let searches = Searches { subject, hunt: &Hunt::new(differential, inputs), reference, effort };
+    let mut holes = solutions::declared_wrong(&searches);
+    holes.extend(solutions::accepted(&searches));
+    if let Some(original) = &original {
+        holes.extend(survivors::mutants(&searches, original)?);
+    }
+    searches.report_reference();
+
     // A larger input often closes a smaller one's hole too.
-    holes.sort_by_key(|(_, example)| std::cmp::Reverse(example.input.len()));
+    holes.sort_by_key(|it| std::cmp::Reverse(it.example.input.len()));
     let mut closing: Vec<Example> = Vec::new();
-    for (survivor, example) in holes {
+    for Hole { executable, example } in holes {
         let catches = |it: &Example| {
             differential
-                .failure(&survivor.executable, &it.input, it.answer.as_ref())
+                .failure(&executable, &it.input, it.answer.as_ref())
                 .is_ok_and(|it| it.is_some())
         };
-        if !closing.iter().any(catches) {
+        let has_answer = example.answer.is_some() || !subject.problem.has_answers();
+        if has_answer && !closing.iter().any(catches) {
             closing.push(example);
         }
     }
-    closing
+    Ok(closing)
 }

@@ -1,12 +1,12 @@
 //! The checker on damaged answers, and the validators on damaged inputs.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Subject;
 use crate::batch::search::exhibit;
 use crate::judge::{Case, Cause, JudgeError, Result};
 use crate::model::{Code, Finding, Verdict};
-use crate::mutation::{Damage, damaged, numbers_in, out_of_bounds};
+use crate::mutation::{Damage, damaged, misarranged, numbers_in, out_of_bounds};
 use crate::store::Blob;
 use crate::units::{KIB, MIB};
 
@@ -35,7 +35,7 @@ fn chosen<'a>(
 }
 
 /// The first finding of each code and kind of damage.
-fn report(
+pub fn report(
     subject: &Subject,
     trials: &[(&Case, Damage)],
     findings: Vec<Result<Option<Finding>>>,
@@ -49,10 +49,24 @@ fn report(
     Ok(())
 }
 
+/// How this problem's answers say that there is no solution, or else how most problems' do.
+fn refusals(subject: &Subject) -> BTreeSet<String> {
+    const USUAL: [&str; 2] = ["impossible", "-1"];
+    let short = subject
+        .cases
+        .iter()
+        .filter_map(|it| it.answer.as_ref().filter(|it| it.len() <= 20)?.text(20).ok());
+    let is_refusal = |it: &String| {
+        let it = it.to_lowercase();
+        USUAL.contains(&&*it) || it.starts_with("no") || it.starts_with("im")
+    };
+    let own = BTreeSet::from_iter(short.map(|it| it.trim().to_owned()).filter(is_refusal));
+    if own.is_empty() { USUAL.map(String::from).into() } else { own }
+}
+
 pub fn checker(subject: &Subject) -> Result<()> {
     let problem = subject.problem;
     if problem.kind.talks() {
-        subject.skip("a jury's program that talks to the solution is not fed damaged answers");
         return Ok(());
     }
     let Some(checker) = problem.kind.checker() else { return Ok(()) };
@@ -60,12 +74,23 @@ pub fn checker(subject: &Subject) -> Result<()> {
     if cases.is_empty() {
         subject.skip("the checker was not tried, since no answer is text of at most 1 MiB");
     }
+    let refusals = refusals(subject);
     let mut trials = Vec::new();
     for (index, (case, answer)) in cases.iter().enumerate() {
         let other = &cases[(index + 1) % cases.len()].1;
         let other = (other != answer)
             .then(|| Damage { kind: "another test's answer".into(), text: other.clone().into() });
-        trials.extend(damaged(answer, true).into_iter().chain(other).map(|damage| (*case, damage)));
+        let is_solvable = !refusals.iter().any(|it| it.eq_ignore_ascii_case(answer.trim()));
+        let refused = refusals.iter().filter(|_| is_solvable).map(|it| Damage {
+            kind: "a claim that there is no solution".into(),
+            text: format!("{it}\n").into(),
+        });
+        let damages = damaged(answer, true)
+            .into_iter()
+            .chain(misarranged(answer))
+            .chain(other)
+            .chain(refused);
+        trials.extend(damages.map(|damage| (*case, damage)));
     }
     let findings = subject.session.engine.each("trying the checker", &trials, |(case, damage)| {
         let (output, kind, test) =
@@ -75,6 +100,7 @@ pub fn checker(subject: &Subject) -> Result<()> {
             Ok(result) if result.verdict != Verdict::Ac || result.share < Some(1.0) => {
                 return Ok(None);
             }
+            Ok(_) if kind == Damage::SWAPPED => Finding::note(Code::CheckerAccepts, doubt),
             Ok(_) => Finding::warning(Code::CheckerAccepts, doubt),
             Err(error) if error.cause == Cause::Judge => return Err(error),
             Err(JudgeError { message, detail, .. }) => {

@@ -1,10 +1,15 @@
 //! What a problem's tests, checker and validator let through.
 
+mod bounds;
+mod dialogue;
 mod holes;
 mod jury;
 mod mutants;
 mod repeating;
 mod sanitizing;
+mod solutions;
+mod survivors;
+mod too_slow;
 mod waste;
 
 use std::sync::Arc;
@@ -20,15 +25,21 @@ use crate::model::{Code, Finding, Problem, Program, SubmissionResult, Verdict};
 /// It says what it finds through the subject.
 type Check = fn(&Subject) -> Result<()>;
 
-const CHECKS: &[Check] =
-    &[jury::checker, jury::validators, sanitizing::accepted_solutions, waste::tests];
+const CHECKS: &[Check] = &[
+    jury::checker,
+    dialogue::interactor,
+    jury::validators,
+    sanitizing::accepted_solutions,
+    too_slow::real_times,
+    waste::tests,
+];
 
 #[derive(Debug)]
 pub struct Audit {
     pub seed: u64,
-    /// The most inputs that the mutants which pass every test are tried on.
+    /// The most new inputs in each search.
     pub runs: u64,
-    /// For judging mutants and for that search together.
+    /// For those searches and for judging mutants together.
     pub duration: Duration,
 }
 

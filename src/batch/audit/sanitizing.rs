@@ -1,11 +1,9 @@
 //! Accepted C and C++ solutions under the address and undefined-behaviour sanitizers.
 
-use std::sync::Arc;
-
 use super::Subject;
-use crate::exec::Side;
+
 use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose, ROOM, Result, with_room};
-use crate::language::Form;
+
 use crate::model::{Code, Finding, Problem, Program, Syntax, TestResult, Verdict};
 
 const SIGNS: [&str; 2] = ["runtime error: ", "ERROR: AddressSanitizer: "];
@@ -28,21 +26,18 @@ fn sanitize(
     program: &Program,
 ) -> Result<Option<Finding>> {
     let judge = &subject.session.judge;
-    let Ok(mut source) = judge.source(roomy, program, Purpose::Solution) else { return Ok(None) };
-    let Some(language) = source.language().filter(|it| it.spec.syntax == Some(Syntax::C)) else {
+    let Ok(source) = judge.source(roomy, program, Purpose::Solution) else { return Ok(None) };
+    if source.language().is_none_or(|it| it.spec.syntax != Some(Syntax::C)) {
         return Ok(None);
-    };
+    }
     let skipped = |why: &str| {
         let message = format!("this was not checked for undefined behaviour: {why}");
         Finding::note(Code::Unaudited, message)
     };
-    let Some(sanitized) = language.sanitized() else {
-        return Ok(Some(skipped("its build command has no {flags}")));
-    };
-    source.form = Form::Language(Arc::new(sanitized));
-    let executable = match judge.build_source(&source, Side::Contestant).result {
-        Ok(executable) => executable,
-        Err(BuildError::Compile(detail) | BuildError::Judge(JudgeError { detail, .. })) => {
+    let executable = match judge.sanitized(&source) {
+        None => return Ok(Some(skipped("its build command has no {flags}"))),
+        Some(Ok(executable)) => executable,
+        Some(Err(BuildError::Compile(detail) | BuildError::Judge(JudgeError { detail, .. }))) => {
             let why = "it can't be built with the sanitizers; install libasan and libubsan";
             return Ok(Some(skipped(why).with_detail(detail)));
         }

@@ -1,9 +1,15 @@
 //! A program against the reference solver, on an input that is no test.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::ambiguity::{differs_by_rounding, statement_takes_any};
 use super::model_tests;
+use super::modelling::InputModel;
+use super::witnesses::Witnesses;
 use crate::batch::prepared::{Prepared, Role};
 use crate::judge::{Case, Executable, Fault, Judge, JudgeError, Jury, Result, Trial};
-use crate::model::{Document, Test, TestResult, Verdict};
+use crate::model::{Code, Document, Finding, Program, Test, TestResult, Verdict};
 use crate::sandbox::Ending;
 use crate::store::Blob;
 use crate::text::shortened;
@@ -29,6 +35,10 @@ pub fn exhibit(name: &str, content: &Blob) -> Document {
 }
 
 impl Example {
+    pub(super) fn of(case: &Case, Trial { output, result, ending, .. }: Trial) -> Self {
+        Self { input: case.input.clone(), answer: case.answer.clone(), output, result, ending }
+    }
+
     pub fn exhibits(&self) -> Vec<Document> {
         let texts = [Some(&self.input), self.answer.as_ref(), self.output.as_ref()];
         let named = ["input", "expected", "output"].into_iter().zip(texts);
@@ -48,20 +58,31 @@ pub enum Tried {
     Invalid(Fault),
     /// It is the reference solver that fails.
     Unanswered(Example),
+    /// The outputs differ, but both may be right.
+    Unsure,
 }
 
 pub struct Differential<'a> {
     pub prepared: &'a Prepared<'a>,
     /// These runs would only crowd the cache.
     pub judge: Judge,
-    jury: Jury,
-    reference: &'a Executable,
+    pub(super) jury: Jury,
+    pub(super) reference: (&'a Program, &'a Executable),
     /// New inputs are judged by its settings.
     model: &'a Test,
+    input_model: OnceLock<Option<InputModel>>,
+    pub(super) witnesses: Witnesses,
+    takes_any_answer: bool,
+    unsure: OnceLock<Example>,
+    /// The size of the smallest large input that was too much for the reference solver.
+    too_large: AtomicU64,
 }
 
 impl<'a> Differential<'a> {
-    pub fn new(prepared: &'a Prepared<'a>, reference: &'a Executable) -> Result<Self> {
+    pub fn new(
+        prepared: &'a Prepared<'a>,
+        reference: (&'a Program, &'a Executable),
+    ) -> Result<Self> {
         for index in 0..prepared.problem.validators.len() {
             prepared.needed(Role::Validator(index))?;
         }
@@ -81,14 +102,71 @@ impl<'a> Differential<'a> {
             .first()
             .ok_or_else(|| JudgeError::new("there are no tests"))?;
         let judge = prepared.session.judge.afresh();
-        Ok(Self { prepared, judge, jury: prepared.jury()?, reference, model })
+        let (input_model, witnesses, unsure) = Default::default();
+        let takes_any_answer = statement_takes_any(prepared.problem);
+        let (jury, too_large) = (prepared.jury()?, AtomicU64::new(u64::MAX));
+        Ok(Self {
+            prepared,
+            judge,
+            jury,
+            reference,
+            model,
+            input_model,
+            witnesses,
+            takes_any_answer,
+            unsure,
+            too_large,
+        })
+    }
+
+    /// Against the problem's reference solver.
+    pub fn of_reference(prepared: &'a Prepared<'a>) -> Result<Self> {
+        let executable = prepared.needed(Role::Reference)?;
+        let missing = || JudgeError::new("the problem has no reference solver");
+        Self::new(prepared, (prepared.problem.reference.as_ref().ok_or_else(missing)?, executable))
+    }
+
+    /// It is learned when it is first asked for.
+    pub fn input_model(&self) -> Option<&InputModel> {
+        self.input_model.get_or_init(|| InputModel::of(self, self.model)).as_ref()
+    }
+
+    /// A finding that shows a new input.
+    pub fn about(&self, example: &Example, finding: Finding) -> Finding {
+        let exhibits = [finding.exhibits.clone(), example.exhibits()].concat();
+        Finding { exhibits, validated: Some(self.has_validator()), ..finding }
+    }
+
+    /// What is said if a difference was passed over, since both outputs may be right.
+    pub fn unsure_note(&self) -> Option<Finding> {
+        let why = match self.takes_any_answer {
+            true => {
+                "the statement seems to allow several answers, and there is no checker; add one"
+            }
+            false => "only in late decimals, and there is no tolerance; set one",
+        };
+        let message = format!("outputs differ here, but nothing is claimed: {why}");
+        Some(self.about(self.unsure.get()?, Finding::warning(Code::AnswersMayDiffer, message)))
+    }
+
+    fn may_both_be_right(&self, example: &Example) -> bool {
+        let problem = self.prepared.problem;
+        example.result.verdict == Verdict::Wa
+            && problem.kind.checker().or(problem.kind.peer()).is_none()
+            && (self.takes_any_answer
+                || differs_by_rounding(problem.comparison(self.model), example))
+    }
+
+    /// A slow reference solver would spend all the time on such inputs, and answer none.
+    pub fn is_too_large(&self, input: &Blob) -> bool {
+        input.len() >= self.too_large.load(Ordering::Relaxed)
     }
 
     pub fn has_validator(&self) -> bool {
         self.prepared.problem.has_validator()
     }
 
-    fn case(&self, input: &Blob, answer: Option<&Blob>) -> Result<Case<'a>> {
+    pub(super) fn case(&self, input: &Blob, answer: Option<&Blob>) -> Result<Case<'a>> {
         Ok(self.prepared.case_of(self.model, input.clone(), answer.cloned())?)
     }
 
@@ -104,9 +182,7 @@ impl<'a> Differential<'a> {
         answer: Option<&Blob>,
     ) -> Result<Option<Example>> {
         let case = self.case(input, answer)?;
-        let Trial { output, result, ending, .. } = self.judge.trial(&self.jury, program, &case)?;
-        let (input, answer) = (input.clone(), answer.cloned());
-        let example = Example { input, answer, output, result, ending };
+        let example = Example::of(&case, self.judge.trial(&self.jury, program, &case)?);
         Ok(Some(example).filter(|it| it.result.verdict.is_failure()))
     }
 
@@ -122,12 +198,20 @@ impl<'a> Differential<'a> {
 
     /// The reference solver's output, unchecked. `None` where the problem needs none, or it failed.
     pub fn answer(&self, input: &Blob) -> Result<Option<Blob>> {
+        self.answer_by(self.reference.1, input)
+    }
+
+    pub fn answer_by(&self, solver: &Executable, input: &Blob) -> Result<Option<Blob>> {
         let (problem, case) = (self.prepared.problem, self.case(input, None)?);
         let output = match (problem.has_answers(), &problem.kind.peer()) {
             (false, _) => None,
-            (true, Some(_)) => self.judge.trial(&self.jury, self.reference, &case)?.output,
+            (true, Some(_)) => self.judge.trial(&self.jury, solver, &case)?.output,
             (true, None) => {
-                let run = self.judge.run(self.reference, &case)?;
+                let run = self.judge.run(solver, &case)?;
+                if run.failure.as_ref().is_some_and(|it| it.0 == Verdict::Tle) && input.len() > KIB
+                {
+                    self.too_large.fetch_min(input.len(), Ordering::Relaxed);
+                }
                 run.output.filter(|_| run.failure.is_none())
             }
         };
@@ -142,19 +226,43 @@ impl<'a> Differential<'a> {
         input: &Blob,
         answer: Option<&Blob>,
     ) -> Result<Tried> {
-        let failure = match answer.is_none() && self.prepared.problem.has_answers() {
-            true => None,
-            false => match self.failure(program, input, answer)? {
-                None => return Ok(Tried::Passed),
-                failure => failure,
+        let tried = match answer.is_none() && self.prepared.problem.has_answers() {
+            // If it fails once and passes once, the input tells nothing of the program.
+            true => Tried::Passed,
+            false => match self.against(program, input, answer)? {
+                Tried::Passed => return Ok(Tried::Passed),
+                tried => tried,
             },
         };
-        Ok(match (self.failure(self.reference, input, answer)?, failure) {
-            (Some(own), _) => Tried::Unanswered(own),
-            (None, Some(failure)) => Tried::Failed(failure),
-            // It failed once and passed once, so the input tells nothing of the program.
-            (None, None) => Tried::Passed,
+        Ok(self.failure(self.reference.1, input, answer)?.map_or(tried, Tried::Unanswered))
+    }
+
+    /// For an answer that is taken to be right.
+    pub fn against(
+        &self,
+        program: &Executable,
+        input: &Blob,
+        answer: Option<&Blob>,
+    ) -> Result<Tried> {
+        Ok(match self.failure(program, input, answer)? {
+            None => Tried::Passed,
+            Some(failure) if self.may_both_be_right(&failure) => {
+                self.unsure.set(failure).ok();
+                Tried::Unsure
+            }
+            Some(failure) => Tried::Failed(failure),
         })
+    }
+
+    /// Whether a failure on an input that no author made is one to report. A time-out must be clear.
+    pub fn confirms(
+        &self,
+        program: &Executable,
+        suspect: Option<&Program>,
+        example: &Example,
+    ) -> Result<bool> {
+        Ok(self.doubt(example, suspect)?.is_none()
+            && (example.result.verdict != Verdict::Tle || self.keeps_margin(program, example)?))
     }
 
     /// An input that `is_trusted` is validated only if something goes wrong on it.

@@ -1,23 +1,42 @@
-//! Looking for an input on which a program fails, and making it small. `stress` and `audit` do so.
+//! Looking for an input on which a program fails, and making it small.
+//! `stress`, `audit` and `grade --hack` do so.
 
+mod ambiguity;
 mod differential;
+mod generators;
+mod hunt;
 mod inputs;
 mod minimize;
+mod modelling;
 mod placement;
+mod slowest;
+mod witnesses;
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 pub use differential::{Differential, Example, Tried, exhibit};
-pub use inputs::{Drawn, InputSource, SEED, Template};
+pub use generators::{SEED, Template};
+pub use hunt::{Hunt, Proof, Quarry};
+pub use inputs::{Drawn, InputSource};
 pub use minimize::minimize;
+pub use modelling::{Learned, learn, probed};
 pub use placement::{Objection, model_for, model_tests, objection};
+pub use slowest::{Timed, slowest};
 
 use super::session::Session;
 use crate::model::Event;
 use crate::sandbox::Cancel;
 use crate::threads::on_threads;
+
+/// Which inputs to try, and for how long.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort<'a> {
+    pub seed: u64,
+    pub runs: Option<u64>,
+    pub deadline: Deadline<'a>,
+}
 
 /// A time by which to stop. An interruption brings it forward.
 #[derive(Debug, Clone, Copy)]
@@ -26,6 +45,12 @@ pub struct Deadline<'a>(Option<Instant>, &'a Cancel);
 impl<'a> Deadline<'a> {
     pub fn after(time: Option<Duration>, session: &Session<'a>) -> Self {
         Self(time.and_then(|time| Instant::now().checked_add(time)), session.engine.cancel)
+    }
+
+    /// When this share of the time that is left has gone by.
+    pub fn part(self, share: f64) -> Self {
+        let now = Instant::now();
+        Self(self.0.map(|end| now + end.saturating_duration_since(now).mul_f64(share)), self.1)
     }
 
     pub fn has_passed(self) -> bool {
@@ -38,7 +63,7 @@ impl<'a> Deadline<'a> {
 pub fn search<T: Send>(
     session: &Session,
     stage: &'static str,
-    (runs, deadline): (Option<u64>, Deadline),
+    Effort { runs, deadline, .. }: Effort,
     attempt: impl Fn(u64) -> ControlFlow<T> + Sync,
 ) -> (Option<(u64, T)>, u64) {
     session.engine.events.emit(Event::Stage { name: stage, steps: runs.unwrap_or(0) as usize });

@@ -16,8 +16,9 @@ pub fn findings<'a>(
     verbosity: Verbosity,
     page: Page,
 ) -> Vec<Line> {
-    let wanted = |it: &&Finding| {
-        verbosity != Verbosity::Quiet || it.level == Level::Error || it.code == Code::Interrupted
+    let wanted = |it: &&Finding| match verbosity {
+        Verbosity::Quiet => it.level == Level::Error || it.code == Code::Interrupted,
+        _ => verbosity == Verbosity::Verbose || it.code != Code::InputModel,
     };
     let findings: Vec<_> = findings.into_iter().filter(wanted).collect();
     let kind = |finding: &Finding| (finding.level, finding.code);

@@ -1,0 +1,110 @@
+//! The problem's own solutions that pass every test, on new inputs.
+
+use super::holes::{Hole, Searches};
+use crate::batch::search::{Effort, Proof, Quarry, slowest};
+use crate::judge::Purpose;
+use crate::model::{Code, Finding, Program, Solution, TimeBound, Verdict};
+use crate::units::count;
+
+/// Of the time that is left.
+const FOR_WRONG: f64 = 0.5;
+const FOR_ACCEPTED: f64 = 0.2;
+
+fn quarry<'a>(searches: &Searches, program: &'a Program) -> Option<Quarry<'a>> {
+    let subject = searches.subject;
+    let executable =
+        subject.session.judge.build(subject.problem, program, Purpose::Solution).result.ok()?;
+    Some(Quarry::new(executable, Some(program)))
+}
+
+fn is_declared_slow(solution: &Solution) -> bool {
+    let is_only_slow =
+        |verdicts: &[Verdict]| verdicts.contains(&Verdict::Tle) && !verdicts.contains(&Verdict::Wa);
+    solution.expectations.iter().any(|it| {
+        it.bounds_time == TimeBound::Upper
+            || is_only_slow(&it.required)
+            || is_only_slow(&it.overall)
+    })
+}
+
+/// `what` says what kind of solution the quarries are.
+fn holes(searches: &Searches, quarries: &[&Quarry], what: &str) -> Vec<Hole> {
+    let proved = quarries.iter().zip(searches.shrunk(quarries));
+    let hole = |(quarry, proof): (&&Quarry, Option<Proof>)| {
+        let proof = proof?;
+        let (verdict, why) = (proof.example.result.verdict, &proof.example.result.message);
+        let message = format!("this {what} and passes every test, yet gets {verdict} here: {why}");
+        searches.report(quarry.program?, &proof, Finding::error(Code::Hole, message));
+        Some(Hole { executable: quarry.executable.clone(), example: proof.example })
+    };
+    proved.filter_map(hole).collect()
+}
+
+pub fn declared_wrong(searches: &Searches) -> Vec<Hole> {
+    let Searches { subject, hunt, .. } = searches;
+    let passing =
+        subject.problem.solutions.iter().zip(&subject.results).filter(|(solution, result)| {
+            !solution.must_pass()
+                && result.as_expected == Some(false)
+                && !result.tests.is_empty()
+                && result.tests.iter().all(|it| it.verdict == Verdict::Ac)
+        });
+    let built =
+        passing.filter_map(|(it, _)| Some((is_declared_slow(it), quarry(searches, &it.program)?)));
+    let all = Vec::from_iter(built);
+    let of_kind =
+        |is_slow: bool| Vec::from_iter(all.iter().filter(|it| it.0 == is_slow).map(|it| &it.1));
+    let (slow, wrong) = (of_kind(true), of_kind(false));
+    let mut effort = searches.effort(FOR_WRONG);
+    let deadline = effort.deadline;
+    let mut found = Vec::new();
+    if !wrong.is_empty() {
+        effort.deadline = deadline.part(1.0 / (slow.len() + 1) as f64);
+        // Such a solution is known to be wrong, so it is worth more inputs than any other.
+        let inputs = hunt.run(
+            "breaking wrong solutions",
+            &wrong,
+            Effort { runs: effort.runs.map(|it| it.saturating_mul(10)), ..effort },
+        );
+        found = holes(searches, &wrong, "is declared wrong");
+        for program in
+            wrong.iter().filter(|it| it.proof.get().is_none()).filter_map(|it| it.program)
+        {
+            let message =
+                format!("this is declared wrong, but passed {} too", count(inputs, "new input"));
+            subject.say_of(program, Finding::note(Code::NoCounterexample, message));
+        }
+    }
+    for (index, quarry) in slow.iter().enumerate() {
+        effort.deadline = deadline.part(1.0 / (slow.len() - index) as f64);
+        let (Some(program), (Some(best), timed)) =
+            (quarry.program, slowest(hunt.differential, hunt.inputs, quarry, effort))
+        else {
+            continue;
+        };
+        let time = best.against_limit();
+        if best.is_over() {
+            let message =
+                format!("this is declared too slow and passes every test, yet takes {time} here");
+            searches.report(program, &best.proof, Finding::error(Code::Hole, message));
+            found.push(Hole { executable: quarry.executable.clone(), example: best.proof.example });
+        } else {
+            let message = format!(
+                "this is declared too slow, but on the slowest of {} it takes {time}",
+                count(timed, "new input")
+            );
+            subject.say_of(program, Finding::note(Code::Slowest, message));
+        }
+    }
+    found
+}
+
+pub fn accepted(searches: &Searches) -> Vec<Hole> {
+    let others = searches.subject.accepted().map(|it| it.0).filter(|&it| it != searches.reference);
+    let quarries = Vec::from_iter(others.filter_map(|it| quarry(searches, it)));
+    let quarries = Vec::from_iter(&quarries);
+    if !quarries.is_empty() {
+        searches.hunt.run("comparing accepted solutions", &quarries, searches.effort(FOR_ACCEPTED));
+    }
+    holes(searches, &quarries, &format!("is accepted as {} is,", searches.reference.name))
+}
