@@ -1,5 +1,7 @@
 //! The bounds that values set each other in all tests.
 
+use std::collections::BTreeSet;
+
 use super::data::NOTHING;
 use super::induce::Evidence;
 use super::layout::{FieldId, Kind, LoopId, Summary, Term};
@@ -12,8 +14,8 @@ const MOST_COMBINED: usize = 7;
 struct Gap {
     /// The most by which the first exceeds the second.
     most: i64,
-    /// Whether they come close somewhere, at a size where that is no accident.
-    is_tight: bool,
+    /// Up to a few of the values at which they come close.
+    meetings: BTreeSet<i64>,
     rounds: usize,
 }
 
@@ -33,11 +35,13 @@ fn is_near_round(value: i64) -> bool {
 impl Evidence<'_> {
     /// `None` if the first exceeds the second by more than `tolerated`, or they never meet.
     fn gap(&self, terms: [Term; 2], tolerated: i64) -> Option<Gap> {
-        let mut gap = Gap { most: i64::MIN, is_tight: false, rounds: 0 };
+        let mut gap = Gap { most: i64::MIN, meetings: BTreeSet::new(), rounds: 0 };
         for (a, b) in self.pairs(terms).filter(|it| it.0 != NOTHING && it.1 != NOTHING) {
             let excess = Some(a.saturating_sub(b)).filter(|&it| it <= tolerated)?;
             gap.most = gap.most.max(excess);
-            gap.is_tight |= b > 3 && excess >= -b / 16;
+            if b > 1 && excess >= -b / 16 - i64::from(b > 4) && gap.meetings.len() < 4 {
+                gap.meetings.insert(b);
+            }
             gap.rounds += 1;
         }
         Some(gap).filter(|it| it.rounds > 0)
@@ -70,8 +74,9 @@ impl Evidence<'_> {
         let (a, b) = (&self.domains[left], &self.domains[right]);
         let terms = [left, right].map(Term::Field);
         if self.is_index(left) || self.is_index(right) {
-            let gap =
-                self.gap(terms, 2).filter(|it| it.most >= -2 && it.rounds >= 8 && it.is_tight)?;
+            let gap = self
+                .gap(terms, 2)
+                .filter(|it| it.most >= -2 && it.rounds >= 8 && it.meetings.len() >= 3)?;
             return Some(at_most(terms[0], terms[1], gap.most));
         }
         let band = (a.high - a.low).min(b.high - b.low) / 32;
@@ -79,10 +84,15 @@ impl Evidence<'_> {
         let gap = self.gap(terms, band.max(i64::from(are_sizes)))?;
         // A little above the other is a limit only if it is never far below it either.
         let is_band = || gap.rounds >= 6 && self.gap([terms[1], terms[0]], band).is_some();
+        // A size is below a far larger quantity by itself.
+        if self.layout.is_size(left) && gap.most < -1 && a.high < b.high / 8 {
+            return None;
+        }
         let slack = match gap.most {
-            ..-2 => -1,
-            most @ ..=0 => most,
-            1 if gap.is_tight && gap.rounds >= 4 && are_sizes => 1,
+            -2 if gap.meetings.len() >= 3 => -2,
+            ..0 => -1,
+            0 => 0,
+            1 if gap.rounds >= 3 && are_sizes => 1,
             most if is_band() => most,
             _ => return None,
         };
@@ -95,8 +105,28 @@ impl Evidence<'_> {
 
     /// Only a bound that some test comes close to, since many hold by chance.
     fn if_tight(&self, left: Term, right: Term) -> Option<Rule> {
-        let gap = self.gap([left, right], 0).filter(|it| it.is_tight && it.rounds >= 4)?;
+        let gap = self.gap([left, right], 0).filter(|it| it.rounds >= 4)?;
+        (gap.meetings.len() >= 2 || gap.meetings.last() >= Some(&100)).then_some(())?;
         Some(at_most(left, right, gap.most.max(-1)))
+    }
+
+    /// Whether the field is exactly the term of two others, too often or at too large a value for
+    /// chance. It does not count where one of the two does all the work.
+    fn meets(&self, field: FieldId, term: Term) -> bool {
+        let (scope, parts) = (self.layout.scope(field), term.fields());
+        let mut met = BTreeSet::new();
+        for test in self.tests {
+            let terms = [
+                Term::Field(field),
+                term,
+                Term::Field(parts[0]),
+                Term::Field(parts[parts.len() - 1]),
+            ];
+            let [own, both, a, b] = terms.map(|it| test.aligned(self.layout, it, scope));
+            let is_met = |&at: &usize| own[at] == both[at] && own[at] > a[at].max(b[at]) + 1;
+            met.extend((0..own.len()).filter(is_met).take(3).map(|at| own[at]));
+        }
+        met.len() >= 3 || met.last() >= Some(&50)
     }
 
     fn by_two_fields(&self, field: FieldId) -> Vec<Rule> {
@@ -110,11 +140,21 @@ impl Evidence<'_> {
             for (index, &a) in parts.iter().enumerate() {
                 let both =
                     parts[index..].iter().flat_map(|&b| [Term::Sum(a, b), Term::Product(a, b)]);
-                let alone = [Term::Pairs(a), Term::PowerOfTwo(a)].into_iter().filter(|_| is_upper);
-                rules.extend(alone.chain(both).filter_map(|term| match is_upper {
-                    true => self.if_tight(own, term),
-                    false => self.if_tight(term, own),
-                }));
+                for term in both {
+                    let [left, right] = if is_upper { [own, term] } else { [term, own] };
+                    if self.gap([left, right], 0).is_some() && self.meets(field, term) {
+                        rules.push(at_most(left, right, 0));
+                    }
+                }
+                // As many edges as there are pairs of vertices.
+                let pairs = self
+                    .gap([own, Term::Pairs(a)], 0)
+                    .filter(|it| it.most == 0 && !it.meetings.is_empty());
+                rules.extend(
+                    pairs
+                        .filter(|_| is_upper && self.layout.is_size(field))
+                        .map(|_| at_most(own, Term::Pairs(a), 0)),
+                );
             }
         }
         rules
@@ -204,8 +244,12 @@ impl Evidence<'_> {
         for &letter in alphabet.iter().filter(|_| alphabet.len() <= 8) {
             let tally = Term::Over(Summary::Tally(letter), field, scope);
             let Some((least, most, 4..)) = self.extent(tally) else { continue };
-            rules
-                .extend((1..=2).contains(&least).then(|| at_most(Term::Constant(least), tally, 0)));
+            // A long text with so few of a letter was made to have the fewest that are allowed.
+            let lengths = Term::Over(Summary::Length, field, scope);
+            let is_sparse =
+                self.pairs([tally, lengths]).any(|(own, all)| own == least && all >= 12);
+            let is_needed = (1..=2).contains(&least) && (is_sparse || least == most);
+            rules.extend(is_needed.then(|| at_most(Term::Constant(least), tally, 0)));
             let is_rare = most <= 2 && self.tests.iter().any(|it| it.columns[field].len() >= 12);
             rules.extend(is_rare.then(|| at_most(tally, Term::Constant(most), 0)));
         }

@@ -19,6 +19,7 @@ impl Summary {
     fn of(self, values: &[i64]) -> i64 {
         let all = || values.iter().copied();
         match self {
+            Self::Length => values.len() as i64,
             Self::Total => all().fold(0, i64::saturating_add),
             Self::Span => all().max().unwrap_or(0) - all().min().unwrap_or(0),
             Self::First => all().next().unwrap_or(NOTHING),

@@ -84,6 +84,7 @@ impl Shape {
                 format!("count({} in {})", self.value(a, value), name(a))
             }
             Term::Over(Summary::Hash, a, _) => name(a),
+            Term::Over(Summary::Length, a, _) => format!("|{}|", name(a)),
         }
     }
 
@@ -166,10 +167,24 @@ impl Shape {
     fn rule(&self, rule: &Rule) -> Option<String> {
         let name = |field| self.name(field);
         Some(match *rule {
+            Rule::AtMost { left: left @ Term::Product(..), right: Term::Constant(cap), .. }
+                if left.value(|it| self.domains[it].high) <= cap =>
+            {
+                return None;
+            }
             Rule::AtMost { left, right, slack } => self.bound(left, right, slack)?,
             Rule::Follows { later, earlier, sign, gap } => {
                 let sign = [["≤", "<"], ["≥", ">"]][usize::from(sign > 0)][gap as usize];
                 format!("{} {sign} the previous {}", name(later), name(earlier))
+            }
+            Rule::Pair(Relation::Differ, a, b)
+                if self.rules.contains(&Rule::AtMost {
+                    left: Term::Field(a),
+                    right: Term::Field(b),
+                    slack: -1,
+                }) =>
+            {
+                return None;
             }
             Rule::Pair(Relation::Differ, a, b) => format!("{} ≠ {}", name(a), name(b)),
             Rule::Pair(Relation::Coprime, a, b) => format!("gcd({}, {}) = 1", name(a), name(b)),

@@ -39,7 +39,8 @@ impl Evidence<'_> {
             }
         }
         rules.extend((0..layout.fields.len()).flat_map(|it| self.on_cells(it)));
-        rules
+        let is_first = |&(at, rule): &(usize, &Rule)| !rules[..at].contains(rule);
+        rules.iter().enumerate().filter(is_first).map(|it| it.1.clone()).collect()
     }
 
     pub fn pairs(&self, terms: [Term; 2]) -> impl Iterator<Item = (i64, i64)> {
@@ -155,7 +156,9 @@ impl Evidence<'_> {
         let size = sizes.find(|&it| (0..=1).contains(&base) && graph(it, GraphKind::Any).is_some());
         let Some(size) = size else { return Vec::new() };
         let mut kinds = vec![GraphKind::Any, GraphKind::Forest, GraphKind::Connected];
-        if graph(size, GraphKind::Forest).is_none() {
+        let pairs = || self.pairs(ends.map(Term::Field));
+        let is_ordered = pairs().all(|(a, b)| a < b) || pairs().all(|(a, b)| a > b);
+        if !is_ordered && graph(size, GraphKind::Forest).is_none() {
             kinds.push(GraphKind::Acyclic);
         }
         kinds.into_iter().filter_map(|kind| graph(size, kind)).collect()

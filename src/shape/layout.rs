@@ -101,6 +101,7 @@ pub enum Term {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Summary {
+    Length,
     Total,
     /// The largest less the smallest.
     Span,

@@ -202,7 +202,7 @@ impl Draft<'_> {
                             .map_or(letter, |it| *it);
                     }
                 }
-                Summary::Hash => {}
+                Summary::Length | Summary::Hash => {}
             }
         }
     }
