@@ -1,8 +1,8 @@
 //! `judge` beside the programs' own time and beside its peers. `docs/performance.md` has the method.
 //!
 //! `cargo bench --bench speed -- [--only WORKLOAD]… [--peers FOLDER] [--packages FOLDER]…
-//! [--generators FOLDER] [--judge BINARY] [--rounds N] [--small]`. It fails if anyone reaches
-//! another verdict, never on a time.
+//! [--generators FOLDER] [--judge BINARY] [--earlier BINARY] [--rounds N] [--small]`. It fails if
+//! anyone reaches another verdict, never on a time.
 
 #[allow(dead_code, clippy::unwrap_used)]
 #[path = "../tests/html/browser/mod.rs"]
@@ -15,6 +15,8 @@ mod comparing;
 mod generating;
 #[path = "speed/grammar.rs"]
 mod grammar;
+#[path = "speed/mutants.rs"]
+mod mutants;
 #[path = "speed/packages.rs"]
 mod packages;
 #[path = "speed/page.rs"]
@@ -40,7 +42,7 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 15] = [
+const WORKLOADS: [(&str, Workload); 16] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
@@ -55,6 +57,7 @@ const WORKLOADS: [(&str, Workload); 15] = [
     ("interaction", scale::interaction),
     ("list", scale::many_problems),
     ("stress", stress::measure),
+("mutants", mutants::measure),
     ("workers", workers::measure),
 ];
 

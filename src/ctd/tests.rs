@@ -110,6 +110,24 @@ fn limits_end_a_run_and_a_parse() {
     }
 }
 
+#[test]
+fn what_is_drawn_from_a_script_keeps_it() {
+    let scripts = [
+        "INT(1, 500, n) NEWLINE REP(n, SPACE) INT(-9, 10^18) END NEWLINE",
+        "INT(2, 40, n) NEWLINE REPI(i, n - 1) INT(1, n, a) SPACE INT(1, n, b) NEWLINE ASSERT(a != b) END",
+        r#"INT(1, 9, n) NEWLINE REP(n) REGEX("[a-c]{1,20}|#") SPACE FLOATP(0, 1, 1, 3) NEWLINE END"#,
+        r#"WHILE(!ISEOF) IF(MATCH("+")) STRING("+ ") INT(0, 5) ELSE STRING("?") END NEWLINE END"#,
+    ];
+    let random = &mut fastrand::Rng::with_seed(1);
+    for text in scripts {
+        let script = Script::parse(Path::new("a.ctd"), text).unwrap();
+        let drawn = (0..100).filter_map(|_| script.draw(crate::shape::Scale::Any, random));
+        let drawn = std::collections::BTreeSet::from_iter(drawn);
+        assert!(drawn.len() > 50, "{} of {text}", drawn.len());
+        assert!(drawn.iter().all(|it| script.check(it, &|| true).is_ok()), "{text}");
+    }
+}
+
 fn piece() -> impl Strategy<Value = String> {
     prop_oneof![
         prop::sample::select(&WORDS[..]).prop_map(str::to_owned),

@@ -1,1 +1,211 @@
+use fastrand::Rng;
+use proptest::prelude::*;
 
+use super::{Scale, Shape};
+
+fn joined(values: impl IntoIterator<Item = i64>) -> String {
+    Vec::from_iter(values.into_iter().map(|it| it.to_string())).join(" ")
+}
+
+fn numbers(text: &str) -> Vec<Vec<i64>> {
+    text.lines().map(|it| it.split(' ').flat_map(str::parse).collect()).collect()
+}
+
+/// From tests of these sizes.
+fn learned(test: impl Fn(i64, &mut Rng) -> String) -> Shape {
+    let random = &mut Rng::with_seed(1);
+    let tests = [2, 3, 5, 6, 8, 13, 20, 33, 40, 60].map(|size| test(size, random));
+    Shape::learn(&tests.each_ref().map(String::as_str)).unwrap().simplified()
+}
+
+/// The model says `words`, and all that it draws is valid.
+#[track_caller]
+fn keeps(shape: &Shape, words: &[&str], is_valid: impl Fn(&str) -> bool) {
+    let model = shape.describe();
+    assert!(words.iter().all(|it| model.contains(it)), "{model}");
+    let random = &mut Rng::with_seed(2);
+    let drawn = Vec::from_iter((0..300).filter_map(|_| shape.draw(Scale::Any, random)));
+    assert!(drawn.len() > 280, "{} of\n{model}", drawn.len());
+    for input in drawn.into_iter().chain(shape.tiny_inputs()) {
+        assert!(is_valid(&input) && shape.allows(&input), "{input}of\n{model}");
+    }
+}
+
+fn list(size: i64, random: &mut Rng) -> String {
+    format!("{size}\n{}\n", joined((0..size).map(|_| random.i64(1..=50))))
+}
+
+fn tree(size: i64, random: &mut Rng) -> String {
+    let mut names = Vec::from_iter(1..=size);
+    random.shuffle(&mut names);
+    let edge = |it: usize| format!("{} {}\n", names[it], names[random.usize(..it)]);
+    format!("{size}\n{}", String::from_iter((1..names.len()).map(edge)))
+}
+
+fn is_tree(text: &str) -> bool {
+    let lines = numbers(text);
+    let mut parts = Vec::from_iter(0..=lines[0][0]);
+    let joins = |edge: &Vec<i64>| {
+        let [a, b] = [0, 1].map(|it| parts[edge[it] as usize]);
+        parts.iter_mut().filter(|it| **it == a).for_each(|it| *it = b);
+        a != b && a.min(b) > 0
+    };
+    lines.len() as i64 == lines[0][0] && lines[1..].iter().all(joins)
+}
+
+#[test]
+fn a_count_sizes_its_list() {
+    keeps(&learned(list), &["n\na × (n)", "2 ≤ n ≤ 60", "1 ≤ a ≤ 50"], |text| {
+        let lines = numbers(text);
+        lines[1].len() as i64 == lines[0][0] && lines[1].iter().all(|it| (1..=50).contains(it))
+    });
+}
+
+#[test]
+fn a_permutation_stays_one() {
+    let permutation = |size, random: &mut Rng| {
+        let mut values = Vec::from_iter(1..=size);
+        random.shuffle(&mut values);
+        format!("{size}\n{}\n", joined(values))
+    };
+    keeps(&learned(permutation), &["a ≤ n", "no a occurs twice"], |text| {
+        let mut lines = numbers(text);
+        lines[1].sort_unstable();
+        lines[1] == Vec::from_iter(1..=lines[0][0])
+    });
+}
+
+#[test]
+fn an_order_and_a_step_are_kept() {
+    let rising = |size, random: &mut Rng| {
+        let values = (0..size).map(|it| 100 * (it * 9 + random.i64(1..=9)));
+        format!("{size}\n{}\n", joined(values))
+    };
+    keeps(&learned(rising), &["in steps of 100", "a > the previous a"], |text| {
+        let values = &numbers(text)[1];
+        values.is_sorted_by(|a, b| a < b) && values.iter().all(|it| it % 100 == 0)
+    });
+}
+
+#[test]
+fn trees_are_drawn_as_paths_and_stars_too() {
+    let shape = learned(tree);
+    keeps(&shape, &["n - 1 lines: a b", "form no cycle"], is_tree);
+    let random = &mut Rng::with_seed(3);
+    let highest_degree = |text: String| {
+        let ends = numbers(&text)[1..].concat();
+        (1..=60).map(|vertex| ends.iter().filter(|&&it| it == vertex).count()).max()
+    };
+    let largest = (0..80).filter_map(|_| shape.draw(Scale::Largest, random));
+    let degrees = Vec::from_iter(largest.filter(|it| it.starts_with("60\n")).filter_map(highest_degree));
+    assert!(degrees.contains(&2) && degrees.contains(&59), "{degrees:?}");
+}
+
+#[test]
+fn a_file_may_hold_several_cases() {
+    let cases = |size: i64, random: &mut Rng| {
+        let each = (0..size).map(|_| list(random.i64(1..=9), random));
+        format!("{size}\n{}", String::from_iter(each))
+    };
+    keeps(&learned(cases), &["n times:\n  m\n  a × (m)"], |text| {
+        let lines = numbers(text);
+        lines.len() as i64 == 1 + 2 * lines[0][0]
+            && lines[1..].chunks(2).all(|it| it[1].len() as i64 == it[0][0])
+    });
+}
+
+#[test]
+fn a_maze_keeps_its_one_start() {
+    let maze = |height: i64, random: &mut Rng| {
+        let width = random.usize(2..=9);
+        let mut cells = Vec::from_iter((0..height as usize * width).map(|_| ['.', '#'][random.usize(..2)]));
+        let start = random.usize(..cells.len());
+        cells[start] = 'S';
+        let rows = cells.chunks(width).map(|it| String::from_iter(it) + "\n");
+        format!("{height} {width}\n{}", String::from_iter(rows))
+    };
+    keeps(&learned(maze), &["n lines: s[m]", "s of [#.S]"], |text| {
+        let (sizes, rows) = (&numbers(text)[0], Vec::from_iter(text.lines().skip(1)));
+        rows.len() as i64 == sizes[0]
+            && rows.iter().all(|it| it.len() as i64 == sizes[1])
+            && text.matches('S').count() == 1
+    });
+}
+
+#[test]
+fn queries_of_each_kind_keep_their_own_bounds() {
+    let queries = |size: i64, random: &mut Rng| {
+        let query = |_| match (random.bool(), random.i64(1..=size)) {
+            (true, at) => format!("set {at} {:.2}\n", random.f64() * 9.0),
+            (false, at) => format!("ask {at} {} 0\n", random.i64(at..=size)),
+        };
+        format!("{size} {}\n{}", size + 7, String::from_iter((0..size + 7).map(query)))
+    };
+    keeps(&learned(queries), &["is ask or set"], |text| {
+        let size = numbers(text)[0][0];
+        text.lines().zip(numbers(text)).skip(1).all(|(line, values)| match values[..] {
+            [from, to, 0] => line.starts_with("ask") && 1 <= from && from <= to && to <= size,
+            [at] => line.starts_with("set") && at <= size && line.split_once('.').unwrap().1.len() == 2,
+            _ => false,
+        })
+    });
+}
+
+#[test]
+fn a_bound_on_a_product_is_kept() {
+    let tests = ["1 1", "5 7", "1000 100", "100 1000", "50000 2", "2 50000", "316 316", "9 4"];
+    let tests = tests.map(|it| format!("{it}\n"));
+    let shape = Shape::learn(&tests.each_ref().map(String::as_str)).unwrap();
+    keeps(&shape, &["a·b ≤ 100000"], |text| numbers(text)[0].iter().product::<i64>() <= 100_000);
+}
+
+#[test]
+fn a_validator_gives_the_true_bounds() {
+    let is_valid = |text: &str| {
+        let lines = numbers(text);
+        (1..=777).contains(&lines[0][0]) && lines[1].iter().all(|it| (-5..=123_456).contains(it))
+    };
+    let (tests, allowed) = (learned(list), learned(list).probed(&[], &is_valid));
+    keeps(&allowed, &["1 ≤ n ≤ 777", "-5 ≤ a ≤ 123456"], is_valid);
+    let untouched = tests.short_of(&allowed);
+    assert_eq!(untouched[..2], ["n may be 1, but is at least 2", "n may be 777, but is at most 60"]);
+    // One that takes anything says nothing of the statement's limits.
+    assert!(tests.probed(&[], &|_| true).describe().contains("n ≤ 60"));
+}
+
+#[test]
+fn the_least_inputs_are_all_tried() {
+    let shape = Shape::learn(&["1 3\n", "3 1\n", "2 2\n", "1 1\n"]).unwrap();
+    assert_eq!(shape.tiny_inputs().len(), 9);
+}
+
+fn line() -> impl Strategy<Value = String> {
+    let token = prop_oneof![
+        6 => "[0-4]",
+        1 => "-?[0-9]{1,21}",
+        1 => "[0-9]{1,2}[.:][0-9]{1,3}",
+        1 => "[ab(é)#]{1,5}",
+    ];
+    (prop::collection::vec(token, 0..4), "\n|\n|\n|\r\n| \n").prop_map(|(tokens, end)| tokens.join(" ") + &end)
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn whatever_is_learned_draws_only_what_it_allows(
+        tests in prop::collection::vec(prop::collection::vec(line(), 0..4), 1..5), seed: u64,
+    ) {
+        let tests = Vec::from_iter(tests.iter().map(|it| it.concat()));
+        if let Some(shape) = Shape::learn(&Vec::from_iter(tests.iter().map(String::as_str))) {
+            let (model, random) = (shape.describe(), &mut Rng::with_seed(seed));
+            for data in shape.small_tests.iter() {
+                prop_assert!(shape.holds(data), "{model}");
+            }
+            for scale in [Scale::Small, Scale::Any, Scale::Largest] {
+                let drawn = shape.draw(scale, random);
+                prop_assert!(drawn.as_ref().is_none_or(|it| shape.allows(it)), "{drawn:?} of {model}");
+            }
+        }
+    }
+}

@@ -1,8 +1,11 @@
 //! `stress` and `audit`, on small problems in C whose flaws are planted.
 
 mod audit;
+mod hack;
+mod modelled;
 mod planted;
 mod saving;
+mod slow;
 mod stress;
 
 use serde_json::Value;
