@@ -57,7 +57,7 @@ const WORKLOADS: [(&str, Workload); 16] = [
     ("interaction", scale::interaction),
     ("list", scale::many_problems),
     ("stress", stress::measure),
-("mutants", mutants::measure),
+    ("mutants", mutants::measure),
     ("workers", workers::measure),
 ];
 

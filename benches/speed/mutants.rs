@@ -8,7 +8,8 @@ use crate::support::{is_small, values_of};
 
 /// A contestant's usual opening, and a solution of a usual length.
 const SOLUTION: &str = include_str!("../programs/routes.cpp");
-const SMALL: &str = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n > 3); }";
+const SMALL: &str =
+    "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n > 3); }";
 
 fn graph(size: usize, random: &mut fastrand::Rng) -> String {
     let mut text = format!("{size} {} {size}\n", 3 * size);
@@ -47,9 +48,9 @@ pub fn measure(table: &mut Table) {
         eprintln!("{}: {mutants} mutants in {:?}", binary.display(), audited.took);
         audited.took.as_secs_f64() / mutants
     };
-    let earlier = values_of("--earlier").pop().map_or_else(judge_binary, |it| {
-        std::fs::canonicalize(it).expect("the binary exists")
-    });
+    let earlier = values_of("--earlier")
+        .pop()
+        .map_or_else(judge_binary, |it| std::fs::canonicalize(it).expect("the binary exists"));
     let mut rounds = (0.., 1000..);
     let times = Race::default()
         .with("judge", || seconds_a_mutant(&judge_binary(), rounds.0.next().unwrap_or(0)))

@@ -14,7 +14,11 @@ use crate::units::count;
 
 /// The same each time, so that a second run tries the same inputs.
 const SEED: u64 = 1;
-const MOST_INPUTS: u64 = 2000;
+/// Within the tests' ranges, and as many again a little beyond them.
+const MOST_INPUTS: u64 = 1000;
+/// Of the time.
+const LIKE_TESTS: f64 = 0.7;
+const BEYOND: &str = "beyond the tests' ranges";
 /// Where there is no reference solver, so many hand-ins vote on each answer.
 const PANEL: std::ops::RangeInclusive<usize> = 3..=9;
 const SHRINKING: Duration = Duration::from_secs(1);
@@ -77,7 +81,13 @@ impl Hack<'_> {
         self.session.say(finding.of(&self.problem.name));
     }
 
-    /// The inputs that broke something, made small, the smallest first and each once.
+    fn is_beyond_tests(&self, example: &Example) -> bool {
+        let model = self.differential.input_model().filter(|_| !self.differential.has_validator());
+        let text = example.input.text(example.input.len()).ok();
+        model.zip(text).is_some_and(|(model, text)| model.shape.is_exceeded_by(&text))
+    }
+
+    /// The inputs that broke something, made small, the fairest first and each once.
     fn examples(&self, broken: &[&Work], deadline: Deadline) -> Vec<Example> {
         let examples = self.session.engine.each("shrinking", broken, |Work { quarry, .. }| {
             let proof = quarry.proof.get()?.clone();
@@ -93,7 +103,9 @@ impl Hack<'_> {
         });
         let (mut examples, mut seen) =
             (Vec::from_iter(examples.into_iter().flatten()), HashSet::new());
-        examples.sort_by_cached_key(|it| (it.input.len(), it.input.digest().ok()));
+        examples.sort_by_cached_key(|it| {
+            (self.is_beyond_tests(it), it.input.len(), it.input.digest().ok())
+        });
         examples.retain(|it| it.input.digest().is_ok_and(|it| seen.insert(it)));
         examples
     }
@@ -133,6 +145,7 @@ impl Hack<'_> {
         message.extend(
             (!self.differential.has_validator()).then_some("; no validator vouches for the input"),
         );
+        message.extend(self.is_beyond_tests(example).then(|| format!(", which is {BEYOND}")));
         for entry in &work.entries {
             let finding = Finding::warning(Code::Hacked, &message)
                 .by(&entry.contestant)
@@ -174,8 +187,10 @@ impl Hack<'_> {
                 .iter()
                 .flat_map(|&it| &broken[it].entries)
                 .map(|it| &*it.contestant);
+            let caveat = self.is_beyond_tests(&examples[example]).then(|| format!(", {BEYOND},"));
             lines.push(format!(
-                "hack-{number} breaks {}",
+                "hack-{number}{} breaks {}",
+                caveat.unwrap_or_default(),
                 Vec::from_iter(BTreeSet::from_iter(names)).join(", ")
             ));
             exhibits.push(exhibit(&format!("hack-{number}.in"), &examples[example].input));
@@ -220,9 +235,18 @@ fn try_hack(
         return Err(JudgeError::new("the tests have no layout in common; add a generator"));
     }
     let after = |time| Deadline::after(Some(time), session);
-    let effort = Effort { seed: SEED, runs: Some(MOST_INPUTS), deadline: after(duration) };
-    let hunt = Hunt { panel: &panel, ..Hunt::new(differential, &inputs) };
-    let tried = hunt.run("hacking", &Vec::from_iter(works.iter().map(|it| &it.quarry)), effort);
+    let deadline = after(duration);
+    let hunt = |inputs: &InputSource, share: f64| {
+        let effort = Effort { seed: SEED, runs: Some(MOST_INPUTS), deadline: deadline.part(share) };
+        let unbroken = works.iter().map(|it| &it.quarry).filter(|it| it.proof.get().is_none());
+        Hunt { panel: &panel, ..Hunt::new(differential, inputs) }.run(
+            "hacking",
+            &Vec::from_iter(unbroken),
+            effort,
+        )
+    };
+    let tried = hunt(&inputs, LIKE_TESTS);
+    let tried = tried + inputs.stretched().map_or(0, |it| hunt(&it, 1.0));
     let hack = Hack { session, problem, differential };
     differential
         .unsure_note()

@@ -99,7 +99,7 @@ impl Evidence<'_> {
         Some(at_most(terms[0], terms[1], slack))
     }
 
-    fn is_below(&self, left: FieldId, right: FieldId) -> bool {
+    pub fn is_below(&self, left: FieldId, right: FieldId) -> bool {
         self.gap([left, right].map(Term::Field), 0).is_some()
     }
 
@@ -206,6 +206,20 @@ impl Evidence<'_> {
         }
     }
 
+    /// That a list which is in no order starts with its least or its largest item.
+    fn led_by_extreme(&self, field: FieldId, first: Term) -> Option<Rule> {
+        let own = Term::Field(field);
+        let varied = self.tests.iter().map(|it| &it.columns[field]);
+        let shuffled = varied.filter(|it| !it.is_sorted() && !it.iter().rev().is_sorted()).count();
+        let holds = |terms: &[Term; 2]| {
+            shuffled >= 5 && self.layout.is_loose(field) && self.gap(*terms, 0).is_some()
+        };
+        [[first, own], [own, first]]
+            .into_iter()
+            .find(holds)
+            .map(|[left, right]| at_most(left, right, 0))
+    }
+
     fn on_quantities(&self, field: FieldId, scope: LoopId) -> Vec<Rule> {
         let (domain, over) = (&self.domains[field], |summary| Term::Over(summary, field, scope));
         let total = over(Summary::Total);
@@ -230,6 +244,7 @@ impl Evidence<'_> {
             let longest = self.tests.iter().map(|it| it.columns[field].len()).max().unwrap_or(0);
             rules.extend(self.cap(total, domain.high.saturating_mul(longest as i64)));
         }
+        rules.extend(self.led_by_extreme(field, over(Summary::First)));
         if let Some((_, widest, 5..)) = self.extent(over(Summary::Span))
             && widest < (domain.high - domain.low) / 32
         {

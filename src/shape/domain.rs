@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
-use super::layout::Kind;
+use super::layout::{Kind, LARGEST_VALUE};
 
 /// A pattern that chance would give more often than this is no regularity.
 pub const BY_CHANCE: f64 = 0.01;
@@ -72,6 +72,30 @@ impl Domain {
         self.step = self.step.gcd(&(value - self.low));
         self.skips_zero &= value != 0;
         (self.low, self.high) = (self.low.min(value), self.high.max(value));
+    }
+
+    /// Makes room for values that take a third more to write, unless the largest looks like a limit
+    /// that somebody chose.
+    pub fn stretch(&mut self, is_size: bool) {
+        let is_chosen = self.high % 10 == 0 || self.high.to_string().bytes().all(|it| it == b'9');
+        if self.low >= self.high || self.high < 3 || is_chosen {
+            return;
+        }
+        let longer = match is_size {
+            true => self.high + self.high / 3,
+            false => (self.high as f64).powf(4.0 / 3.0) as i64,
+        };
+        let word = if self.high <= i32::MAX.into() { i32::MAX.into() } else { LARGEST_VALUE };
+        self.high = self.snap(longer, (self.low, word));
+    }
+
+    /// Takes all digits, or all letters of one case, where it has many of them.
+    pub fn complete_alphabet(&mut self) {
+        for class in CLASSES {
+            if self.alphabet.iter().filter(|it| class.contains(it)).count() >= 10 {
+                class.for_each(|it| self.admit(it));
+            }
+        }
     }
 
     /// A letter is drawn as its place in the alphabet, and any other value as itself.

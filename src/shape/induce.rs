@@ -56,6 +56,17 @@ impl Evidence<'_> {
         self.tests.iter().flat_map(|it| it.runs(scope)).map(|it| it.len().max(1) - 1).sum()
     }
 
+    /// Whether both name a place in one list, as a start and a goal do. Those mostly must differ.
+    fn are_places(&self, a: FieldId, b: FieldId) -> bool {
+        let layout = self.layout;
+        let bounds_both = |size: FieldId| {
+            layout.is_size(size)
+                && layout.is_within(layout.scope(a), layout.scope(size))
+                && [a, b].iter().all(|&it| layout.is_loose(it) && self.is_below(it, size))
+        };
+        (0..layout.fields.len()).any(bounds_both)
+    }
+
     fn relations(&self, a: FieldId, b: FieldId) -> Vec<Rule> {
         let pairs = || self.pairs([a, b].map(Term::Field)).take(10_000);
         let telling = BTreeSet::from_iter(pairs().filter(|&(a, b)| a > 1 && b > 1 && a != b)).len();
@@ -71,7 +82,7 @@ impl Evidence<'_> {
                 .min(pairs().filter(|it| it.1 == low).count())
                 >= 8;
         let guesses = [
-            (Relation::Differ, a, b, are_alike && ties_by_chance >= 2.0),
+            (Relation::Differ, a, b, are_alike && (ties_by_chance >= 2.0 || self.are_places(a, b))),
             (Relation::Coprime, a, b, telling >= 9),
             (Relation::Divides, a, b, telling >= 6),
             (Relation::Divides, b, a, telling >= 6),

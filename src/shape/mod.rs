@@ -180,11 +180,28 @@ impl Shape {
         self
     }
 
+    /// With a little more room than the tests show. `None` if they seem to show every limit.
+    pub fn stretched(&self) -> Option<Self> {
+        let mut wider = self.clone();
+        for (field, domain) in wider.domains.iter_mut().enumerate() {
+            match self.layout.fields[field].kind {
+                Kind::Number(_) | Kind::Length => domain.stretch(self.layout.is_size(field)),
+                Kind::Letter => domain.complete_alphabet(),
+                Kind::Index | Kind::Keyword(_) => {}
+            }
+        }
+        (wider.domains != self.domains).then_some(wider)
+    }
+
     fn is_in_range(&self, data: &Data) -> bool {
         let mut fields = self.domains.iter().zip(&data.columns).zip(&self.layout.fields);
         fields.all(|((domain, column), field)| {
             field.kind == Kind::Index || column.iter().all(|&it| domain.holds(it))
         })
+    }
+
+    pub fn is_exceeded_by(&self, text: &str) -> bool {
+        self.layout.read(text).is_some_and(|it| !self.is_in_range(&it))
     }
 
     fn holds(&self, data: &Data) -> bool {

@@ -97,7 +97,8 @@ fn trees_are_drawn_as_paths_and_stars_too() {
         (1..=60).map(|vertex| ends.iter().filter(|&&it| it == vertex).count()).max()
     };
     let largest = (0..80).filter_map(|_| shape.draw(Scale::Largest, random));
-    let degrees = Vec::from_iter(largest.filter(|it| it.starts_with("60\n")).filter_map(highest_degree));
+    let degrees =
+        Vec::from_iter(largest.filter(|it| it.starts_with("60\n")).filter_map(highest_degree));
     assert!(degrees.contains(&2) && degrees.contains(&59), "{degrees:?}");
 }
 
@@ -118,7 +119,8 @@ fn a_file_may_hold_several_cases() {
 fn a_maze_keeps_its_one_start() {
     let maze = |height: i64, random: &mut Rng| {
         let width = random.usize(2..=9);
-        let mut cells = Vec::from_iter((0..height as usize * width).map(|_| ['.', '#'][random.usize(..2)]));
+        let mut cells =
+            Vec::from_iter((0..height as usize * width).map(|_| ['.', '#'][random.usize(..2)]));
         let start = random.usize(..cells.len());
         cells[start] = 'S';
         let rows = cells.chunks(width).map(|it| String::from_iter(it) + "\n");
@@ -145,7 +147,9 @@ fn queries_of_each_kind_keep_their_own_bounds() {
         let size = numbers(text)[0][0];
         text.lines().zip(numbers(text)).skip(1).all(|(line, values)| match values[..] {
             [from, to, 0] => line.starts_with("ask") && 1 <= from && from <= to && to <= size,
-            [at] => line.starts_with("set") && at <= size && line.split_once('.').unwrap().1.len() == 2,
+            [at] => {
+                line.starts_with("set") && at <= size && line.split_once('.').unwrap().1.len() == 2
+            }
             _ => false,
         })
     });
@@ -168,7 +172,10 @@ fn a_validator_gives_the_true_bounds() {
     let (tests, allowed) = (learned(list), learned(list).probed(&[], &is_valid));
     keeps(&allowed, &["1 ≤ n ≤ 777", "-5 ≤ a ≤ 123456"], is_valid);
     let untouched = tests.short_of(&allowed);
-    assert_eq!(untouched[..2], ["n may be 1, but is at least 2", "n may be 777, but is at most 60"]);
+    assert_eq!(
+        untouched[..2],
+        ["n may be 1, but is at least 2", "n may be 777, but is at most 60"]
+    );
     // One that takes anything says nothing of the statement's limits.
     assert!(tests.probed(&[], &|_| true).describe().contains("n ≤ 60"));
 }
@@ -186,7 +193,8 @@ fn line() -> impl Strategy<Value = String> {
         1 => "[0-9]{1,2}[.:][0-9]{1,3}",
         1 => "[ab(é)#]{1,5}",
     ];
-    (prop::collection::vec(token, 0..4), "\n|\n|\n|\r\n| \n").prop_map(|(tokens, end)| tokens.join(" ") + &end)
+    (prop::collection::vec(token, 0..4), "\n|\n|\n|\r\n| \n")
+        .prop_map(|(tokens, end)| tokens.join(" ") + &end)
 }
 
 proptest! {

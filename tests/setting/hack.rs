@@ -33,7 +33,8 @@ fn it_names_whom_it_breaks_and_changes_no_mark() {
     assert_eq!(scratch.read("after.csv"), scratch.read("before.csv"));
     let feedback = format!("{:?}", scratch.snapshot("back").keys());
     assert!(feedback.contains("dee"), "{feedback}");
-    let grep = scratch.command_of("grep").args(["-rli", "hack\\|new input", "back"]).output().unwrap();
+    let grep =
+        scratch.command_of("grep").args(["-rli", "hack\\|new input", "back"]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&grep.stdout), "");
 
     std::fs::rename(scratch.path("more/p"), scratch.path("p/tests/more")).unwrap();
@@ -48,4 +49,16 @@ fn with_no_reference_the_class_votes() {
     assert_eq!(hacked(outcome.says("what most of the class prints")), ["dee"]);
     scratch.remove("class/ann").remove("class/ben");
     scratch.json(&format!("{GRADE} --hack")).exits(0).says("a vote takes 3").finding("not-hacked");
+}
+
+#[test]
+fn an_input_that_is_beyond_the_tests_is_marked() {
+    let scratch = class();
+    let cut = scratch.read("class/eli/p.sh").replace("-n 5", "-n 7");
+    scratch.remove("class").write("class/gus/p.sh", cut);
+    let outcome = scratch.json(&format!("{GRADE} --hack --hack-duration 5s"));
+    outcome
+        .says("which is beyond the tests' ranges")
+        .says("hack-1, beyond the tests' ranges, breaks gus");
+    assert!(outcome.exhibit("hacked", "input").starts_with("8\n"));
 }

@@ -5,7 +5,8 @@ use crate::support::{Scratch, have};
 
 const LARGEST: &str = "read n; read all; printf '%s\\n' $all | sort -n | tail -n 1";
 /// Wrong where the largest number occurs twice.
-const LARGEST_SINGLE: &str = "read n; read all; printf '%s\\n' $all | sort -n | uniq -u | tail -n 1";
+const LARGEST_SINGLE: &str =
+    "read n; read all; printf '%s\\n' $all | sort -n | uniq -u | tail -n 1";
 
 /// The largest number of a list. No test has it twice.
 pub fn largest() -> Scratch {
@@ -89,7 +90,9 @@ fn each_subtask_is_held_to_its_own_limits() {
         [[groups]]\nname = 'large'\npoints = 1\nvalidator_args = ['1000']";
     scratch.write("p/problem.toml", groups).sh("p/solutions/reference.sh", "cat");
     scratch.sh("p/validator.sh", "read n && [ $n -ge 1 ] && [ $n -le $1 ] || exit 3");
-    for (name, text) in [("small/1", "1\n"), ("small/2", "7\n"), ("large/1", "1\n"), ("large/2", "1000\n")] {
+    for (name, text) in
+        [("small/1", "1\n"), ("small/2", "7\n"), ("large/1", "1\n"), ("large/2", "1000\n")]
+    {
         scratch.test("p", name, text, text);
     }
     let outcome = scratch.json("audit p --runs 0");
@@ -100,7 +103,9 @@ fn each_subtask_is_held_to_its_own_limits() {
 #[test]
 fn a_checker_meets_well_formed_wrong_answers() {
     let scratch = Scratch::new();
-    scratch.test("p", "1", "4\n", "1 2 3 4\n").sh("p/solutions/reference.sh", "read n; echo $(seq $n)");
+    scratch
+        .test("p", "1", "4\n", "1 2 3 4\n")
+        .sh("p/solutions/reference.sh", "read n; echo $(seq $n)");
     let numbers = "read all < $2; [ $(wc -w < $2) = $(cat $1) ] || exit 1
         for x in $all; do [ $x -ge 1 ] && [ $x -le $(cat $1) ] || exit 1; done";
     scratch.sh("p/checker.sh", &format!("grep -qix impossible $2 && exit 0; {numbers}"));
@@ -116,6 +121,8 @@ fn an_interactor_meets_bad_dialogue() {
         scratch.json("audit p --runs 0")
     };
     audit("[ \"$m\" = $((2 * n)) ]").exits(0).never_says("interactor-");
-    audit("[ -z \"$m\" ] || [ \"$m\" = $((2 * n)) ]").says("nothing at all").finding("interactor-accepts");
+    audit("[ -z \"$m\" ] || [ \"$m\" = $((2 * n)) ]")
+        .says("nothing at all")
+        .finding("interactor-accepts");
     audit("[ -z \"$m\" ] && exit 99; [ \"$m\" = $((2 * n)) ]").exits(1).finding("interactor-crash");
 }

@@ -54,7 +54,9 @@ const PLANTED: [Planted; 10] = [
     Planted {
         name: "all pairs, where the tests are small",
         making: r#"n = n / 200 + 1; printf("%d\n", n); FOR(i, n) printf("%d%c", R(1, m), i + 1 < n ? ' ' : '\n');"#,
-        valid: Some(r"int n = get(1, 200000, '\n'); FOR(i, n) get(1, 1000000, i + 1 < n ? ' ' : '\n');"),
+        valid: Some(
+            r"int n = get(1, 200000, '\n'); FOR(i, n) get(1, 1000000, i + 1 < n ? ' ' : '\n');",
+        ),
         reading: LIST,
         quick: "qsort(a, n, sizeof *a, rising); FOR(i, n) t += (2L * i - n + 1) * a[i];",
         slow: "FOR(i, n) FOR(j, i) t += abs(a[i] - a[j]);",
@@ -63,8 +65,10 @@ const PLANTED: [Planted; 10] = [
         name: "sums of ranges that the tests keep short",
         making: r#"printf("%d %d\n", n, n); FOR(i, n) printf("%d%c", R(1, m), i + 1 < n ? ' ' : '\n');
             FOR(i, n) { int l = R(1, n), r = l + R(0, 9); printf("%d %d\n", l, r < n ? r : n); }"#,
-        valid: Some(r"int n = get(1, 200000, ' '), q = get(1, 200000, '\n');
-            FOR(i, n) get(1, 1000000, i + 1 < n ? ' ' : '\n'); FOR(i, q) get(get(1, n, ' '), n, '\n');"),
+        valid: Some(
+            r"int n = get(1, 200000, ' '), q = get(1, 200000, '\n');
+            FOR(i, n) get(1, 1000000, i + 1 < n ? ' ' : '\n'); FOR(i, q) get(get(1, n, ' '), n, '\n');",
+        ),
         reading: r#"scanf("%d %d", &n, &m); FOR(i, n) scanf("%d", c + i + 1); FOR(i, m) scanf("%d %d", a + i, b + i);"#,
         quick: "FOR(i, n) d[i + 1] = d[i] + c[i + 1] % 2; FOR(i, m) t += d[b[i]] - d[a[i] - 1];",
         slow: "FOR(i, m) for (int j = a[i]; j <= b[i]; j++) t += c[j] % 2;",

@@ -10,7 +10,7 @@ use crate::batch::prepared::Role;
 use crate::judge::{Fault, Result};
 use crate::model::{Finding, Recipe};
 use crate::mutation::tweaked;
-use crate::shape::Scale;
+use crate::shape::{Scale, Shape};
 use crate::store::Blob;
 use crate::units::KIB;
 
@@ -41,6 +41,8 @@ pub struct InputSource<'a> {
     /// Those that are edited with no model, which takes a validator.
     small_tests: Vec<String>,
     writing_validator: Option<usize>,
+    /// In place of the model's own.
+    shape: Option<Shape>,
 }
 
 impl<'a> InputSource<'a> {
@@ -54,6 +56,7 @@ impl<'a> InputSource<'a> {
             bounds,
             small_tests,
             writing_validator,
+            shape: None,
         }
     }
 
@@ -84,6 +87,7 @@ impl<'a> InputSource<'a> {
                 bounds,
                 small_tests,
                 writing_validator,
+                shape: None,
             },
             notes,
         ))
@@ -95,6 +99,13 @@ impl<'a> InputSource<'a> {
             self.generators.bounds.clone_from(&self.bounds);
         }
         self
+    }
+
+    /// For a teacher's few tests, which seldom show the limits. `None` if a validator does.
+    pub fn stretched(self) -> Option<Self> {
+        let model =
+            self.differential.input_model().filter(|_| !self.differential.has_validator())?;
+        Some(Self { shape: Some(model.shape.stretched()?), ..self })
     }
 
     pub fn has_model(&self) -> bool {
@@ -133,7 +144,8 @@ impl<'a> InputSource<'a> {
     fn modelled(&self, seed: u64, scale: Scale) -> Option<Blob> {
         let (problem, random) = (self.differential.prepared.problem, &mut Rng::with_seed(seed));
         let model = self.differential.input_model();
-        let by_shape = |random: &mut Rng| Some(Blob::from_bytes(model?.shape.draw(scale, random)?));
+        let shape = self.shape.as_ref().or(model.map(|it| &it.shape));
+        let by_shape = |random: &mut Rng| Some(Blob::from_bytes(shape?.draw(scale, random)?));
         let by_grammar = |random: &mut Rng| {
             let script = random.choice(&problem.grammars)?.script.as_ref().ok()?;
             Some(Blob::from_bytes(script.draw(scale, random)?))
@@ -144,7 +156,7 @@ impl<'a> InputSource<'a> {
         };
         let is_largest = scale == Scale::Largest;
         let in_turn = match seed % 16 {
-            turn if turn % 4 == 0 && !is_largest => {
+            turn if turn % 4 == 0 && !is_largest && self.shape.is_none() => {
                 let tiny = model.map_or(&[][..], |it| &it.tiny);
                 tiny.get((seed / 4) as usize % tiny.len().max(1)).map(|it| Blob::from_bytes(&**it))
             }

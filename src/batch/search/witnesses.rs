@@ -35,6 +35,14 @@ struct Oddities {
     is_blank: bool,
     is_negative: bool,
     is_no_number: bool,
+    largest: f64,
+}
+
+/// As 2³⁰, 10¹⁸ or `0x3f3f3f3f` does, which a search that finds nothing leaves in its result.
+fn stands_for_infinity(number: f64) -> bool {
+    let is_power = |exponent: f64| (exponent - exponent.round()).abs() < 1e-3;
+    let of_bytes = number / f64::from(0x3f3f_3f3f);
+    number >= 1e8 && [number.log2(), number.log10(), of_bytes.log2()].into_iter().any(is_power)
 }
 
 impl Oddities {
@@ -45,6 +53,7 @@ impl Oddities {
             is_blank: text.trim().is_empty(),
             is_negative: numbers().any(|it| it < 0.0),
             is_no_number: numbers().any(|it| !it.is_finite()),
+            largest: numbers().fold(0.0, f64::max),
         }
     }
 
@@ -53,6 +62,7 @@ impl Oddities {
             is_blank: self.is_blank || other.is_blank,
             is_negative: self.is_negative || other.is_negative,
             is_no_number: self.is_no_number || other.is_no_number,
+            largest: self.largest.max(other.largest),
         }
     }
 }
@@ -103,6 +113,7 @@ impl Differential<'_> {
         let own = Oddities::of(answer);
         (own.is_blank && !usual.is_blank)
             || (own.is_no_number && !usual.is_no_number)
+            || (own.largest > 100.0 * usual.largest && stands_for_infinity(own.largest))
             || (own.is_negative && !usual.is_negative && !Oddities::of(input).is_negative)
     }
 
