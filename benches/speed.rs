@@ -27,6 +27,8 @@ mod peers;
 mod rerun;
 #[path = "speed/scale.rs"]
 mod scale;
+#[path = "speed/slow.rs"]
+mod slow;
 #[path = "speed/stress.rs"]
 mod stress;
 mod support;
@@ -42,7 +44,7 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 16] = [
+const WORKLOADS: [(&str, Workload); 17] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
@@ -57,6 +59,7 @@ const WORKLOADS: [(&str, Workload); 16] = [
     ("interaction", scale::interaction),
     ("list", scale::many_problems),
     ("stress", stress::measure),
+    ("slow", slow::measure),
     ("mutants", mutants::measure),
     ("workers", workers::measure),
 ];

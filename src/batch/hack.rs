@@ -14,9 +14,8 @@ use crate::units::count;
 
 /// The same each time, so that a second run tries the same inputs.
 const SEED: u64 = 1;
-/// Within the tests' ranges, and as many again a little beyond them.
-const MOST_INPUTS: u64 = 1000;
-/// Of the time.
+
+/// Of the time, for inputs within the tests' ranges.
 const LIKE_TESTS: f64 = 0.7;
 const BEYOND: &str = "beyond the tests' ranges";
 /// Where there is no reference solver, so many hand-ins vote on each answer.
@@ -207,6 +206,7 @@ fn try_hack(
     session: &Session,
     problem: &Problem,
     entries: &[Entry],
+    runs: u64,
     duration: Duration,
 ) -> Result<Vec<Example>> {
     if problem.kind.suite().is_some() || problem.kind.is_output_only() {
@@ -237,7 +237,7 @@ fn try_hack(
     let after = |time| Deadline::after(Some(time), session);
     let deadline = after(duration);
     let hunt = |inputs: &InputSource, share: f64| {
-        let effort = Effort { seed: SEED, runs: Some(MOST_INPUTS), deadline: deadline.part(share) };
+        let effort = Effort { seed: SEED, runs: Some(runs), deadline: deadline.part(share) };
         let unbroken = works.iter().map(|it| &it.quarry).filter(|it| it.proof.get().is_none());
         Hunt { panel: &panel, ..Hunt::new(differential, inputs) }.run(
             "hacking",
@@ -260,9 +260,10 @@ pub fn hack(
     session: &Session,
     problem: &Problem,
     entries: &[Entry],
+    runs: u64,
     duration: Duration,
 ) -> Vec<Example> {
-    try_hack(session, problem, entries, duration).unwrap_or_else(|error| {
+    try_hack(session, problem, entries, runs, duration).unwrap_or_else(|error| {
         let finding = Finding::warning(
             Code::NotHacked,
             format!("no hand-in was tried on new inputs: {error}"),

@@ -63,6 +63,15 @@ pub struct Grade {
     /// How long to try each problem's hand-ins: 10s, 5m
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "30s", requires = "hack", help_heading = "New inputs")]
     hack_duration: Duration,
+    /// The most inputs within the tests' ranges, and beyond them
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1000,
+        requires = "hack",
+        help_heading = "New inputs"
+    )]
+    hack_runs: u64,
     /// Write the fewest tests that catch them all into this folder
     #[arg(long, value_name = "FOLDER", requires = "hack", help_heading = "New inputs")]
     save_hacks: Option<PathBuf>,
@@ -147,9 +156,11 @@ impl Grade {
             since: self.since,
             shard: self.shard,
             dry_run: self.dry_run,
-            hack: self
-                .hack
-                .then_some(task::Hack { duration: self.hack_duration, folder: self.save_hacks }),
+            hack: self.hack.then_some(task::Hack {
+                duration: self.hack_duration,
+                runs: self.hack_runs,
+                folder: self.save_hacks,
+            }),
         };
         let request = Request::new(Action::Grade(Box::new(grade)), self.judging, &self.reports);
         Ok(Request { words, files, ..request })

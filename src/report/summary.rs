@@ -55,7 +55,10 @@ pub fn summarise(results: &Results) -> Summary {
     let (errors, warnings) = (at_level(Level::Error), at_level(Level::Warning));
     let (interrupted, drifted) = (coded(Code::Interrupted) > 0, coded(Code::Drift));
     let unjudged = failures.iter().filter(|it| it.result.verdict == Verdict::Je).count();
-    let bad = interrupted || !failures.is_empty() || errors + drifted + coded(Code::Hole) > 0;
+    let holes =
+        findings.iter().filter(|it| it.code == Code::Hole && it.level == Level::Error).count();
+    let unsure_holes = coded(Code::Hole) - holes;
+    let bad = interrupted || !failures.is_empty() || errors + drifted + holes > 0;
 
     let (total, problems) = (results.results.len(), count(results.problems.len(), "problem"));
     let share = |noun| match total - failures.len() {
@@ -91,6 +94,9 @@ pub fn summarise(results: &Results) -> Summary {
         TaskKind::Stress if total > failures.len() => Some("no failing input was found".to_owned()),
         TaskKind::Stress => Some("the program was not tested".to_owned()),
         TaskKind::Audit if coded(Code::Hole) == 0 => Some(format!("{problems}, no hole found")),
+        TaskKind::Audit if holes == 0 => {
+            Some(format!("{problems}, {}", count(unsure_holes, "likely hole")))
+        }
         TaskKind::Audit => Some(format!("{problems}, {}", count(coded(Code::Hole), "hole"))),
     };
     let passed_over: usize = results.contestants.iter().map(|it| it.unjudged.len()).sum();
@@ -104,7 +110,7 @@ pub fn summarise(results: &Results) -> Summary {
     ];
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     Summary {
-        standing: match (bad, warnings) {
+        standing: match (bad, warnings + unsure_holes) {
             (true, _) => Standing::Bad,
             (false, 0) => Standing::Good,
             (false, _) => Standing::Warned,

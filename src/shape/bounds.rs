@@ -112,18 +112,15 @@ impl Evidence<'_> {
 
     /// Whether the field is exactly the term of two others, too often or at too large a value for
     /// chance. It does not count where one of the two does all the work.
-    fn meets(&self, field: FieldId, term: Term) -> bool {
-        let (scope, parts) = (self.layout.scope(field), term.fields());
-        let mut met = BTreeSet::new();
+    fn meets(&self, field: FieldId, term: Term, plus: i64) -> bool {
+        let (scope, mut met) = (self.layout.scope(field), BTreeSet::new());
         for test in self.tests {
-            let terms = [
-                Term::Field(field),
-                term,
-                Term::Field(parts[0]),
-                Term::Field(parts[parts.len() - 1]),
-            ];
-            let [own, both, a, b] = terms.map(|it| test.aligned(self.layout, it, scope));
-            let is_met = |&at: &usize| own[at] == both[at] && own[at] > a[at].max(b[at]) + 1;
+            let column = |it: Term| test.aligned(self.layout, it, scope);
+            let (own, whole) = (column(Term::Field(field)), column(term));
+            let parts = Vec::from_iter(term.fields().into_iter().map(Term::Field).map(column));
+            let is_met = |&at: &usize| {
+                own[at] + plus == whole[at] && parts.iter().all(|it| whole[at] > it[at] + 1)
+            };
             met.extend((0..own.len()).filter(is_met).take(3).map(|at| own[at]));
         }
         met.len() >= 3 || met.last() >= Some(&50)
@@ -136,15 +133,25 @@ impl Evidence<'_> {
         let (own, mut rules) = (Term::Field(field), Vec::new());
         let above = Vec::from_iter(others.iter().copied().filter(|&it| !self.is_below(field, it)));
         let below = Vec::from_iter(others.iter().copied().filter(|&it| self.is_below(it, field)));
+        if let Some(volume) = above.first_chunk().map(|&it| Term::Volume(it))
+            && self.gap([own, volume], 0).is_some_and(|it| it.most == 0)
+        {
+            rules.push(at_most(own, volume, 0));
+        }
         for (parts, is_upper) in [(above, true), (below, false)] {
             for (index, &a) in parts.iter().enumerate() {
                 let both =
                     parts[index..].iter().flat_map(|&b| [Term::Sum(a, b), Term::Product(a, b)]);
                 for term in both {
                     let [left, right] = if is_upper { [own, term] } else { [term, own] };
-                    if self.gap([left, right], 0).is_some() && self.meets(field, term) {
-                        rules.push(at_most(left, right, 0));
-                    }
+                    // As a window's length and the number of windows add up to one more than there are items.
+                    let tolerated = i64::from(!is_upper && matches!(term, Term::Sum(..)));
+                    let slack = self.gap([left, right], tolerated).map(|it| it.most.max(0));
+                    rules.extend(
+                        slack
+                            .filter(|&it| self.meets(field, term, it))
+                            .map(|it| at_most(left, right, it)),
+                    );
                 }
                 // As many edges as there are pairs of vertices.
                 let pairs = self

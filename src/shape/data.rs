@@ -92,7 +92,9 @@ impl Data {
                 let aligned = |&field: &FieldId| self.aligned(layout, Term::Field(field), scope);
                 let columns = Vec::from_iter(fields.iter().map(aligned));
                 let at = |round: usize| {
-                    term.value(|field| columns[usize::from(field != fields[0])][round])
+                    term.value(|field| {
+                        columns[fields.iter().take_while(|&&it| it != field).count()][round]
+                    })
                 };
                 (0..self.rounds(scope)).map(at).collect()
             }

@@ -73,6 +73,7 @@ impl Shape {
             Term::Sum(a, b) => format!("{} + {}", name(a), name(b)),
             Term::Difference(a, b) => format!("{} - {}", name(a), name(b)),
             Term::Product(a, b) => format!("{}·{}", name(a), name(b)),
+            Term::Volume(all) => all.map(name).join("·"),
             Term::Pairs(a) => format!("{0}({0} - 1)/2", name(a)),
             Term::PowerOfTwo(a) => format!("2^{}", name(a)),
             Term::Is(a, value) => format!("{} is {}", name(a), self.value(a, value)),
@@ -192,6 +193,7 @@ impl Shape {
             Rule::Pair(Relation::NotBoth(value), a, b) => {
                 format!("{} and {} are not both {value}", name(a), name(b))
             }
+            Rule::Disjoint(a, b) => format!("no {} is among the {}", name(b), name(a)),
             Rule::Prime(a) => format!("{} is prime", name(a)),
             Rule::Distinct { ref terms, is_unordered } => {
                 let terms = Vec::from_iter(terms.iter().map(|&it| self.term(it))).join(" ");

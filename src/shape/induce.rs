@@ -38,6 +38,7 @@ impl Evidence<'_> {
                 rules.extend(self.on_list(scope, &numbers));
             }
         }
+        rules.extend(self.disjoint_lists(&rules));
         rules.extend((0..layout.fields.len()).flat_map(|it| self.on_cells(it)));
         let is_first = |&(at, rule): &(usize, &Rule)| !rules[..at].contains(rule);
         rules.iter().enumerate().filter(is_first).map(|it| it.1.clone()).collect()
@@ -95,6 +96,27 @@ impl Evidence<'_> {
             rules.retain(|it| !matches!(it, Rule::Pair(Relation::NotBoth(_), ..)));
         }
         rules
+    }
+
+    /// Lists whose own items all differ are often promised to differ from each other's too.
+    fn disjoint_lists(&self, known: &[Rule]) -> Vec<Rule> {
+        let layout = self.layout;
+        let distinct = known.iter().filter_map(|rule| match *rule {
+            Rule::Follows { later, earlier, gap: 1, .. } if later == earlier => Some(later),
+            Rule::Distinct { ref terms, .. } if let [Term::Field(field)] = terms[..] => Some(field),
+            _ => None,
+        });
+        let lists = Vec::from_iter(distinct.filter(|&it| layout.is_loose(it)));
+        let are_alike = |&(a, b): &(FieldId, FieldId)| {
+            let ([own, other], [first, second]) =
+                ([a, b].map(|it| layout.scope(it)), [a, b].map(|it| &self.domains[it]));
+            own < other
+                && layout.parent(own) == layout.parent(other)
+                && layout.fields[a].kind == layout.fields[b].kind
+                && first.low.max(second.low) < first.high.min(second.high)
+        };
+        let pairs = lists.iter().flat_map(|&a| lists.iter().map(move |&b| (a, b)));
+        pairs.filter(are_alike).filter_map(|(a, b)| self.kept(Rule::Disjoint(a, b))).collect()
     }
 
     fn order(&self, later: FieldId, earlier: FieldId, sign: i64) -> Option<Rule> {

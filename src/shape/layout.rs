@@ -90,6 +90,7 @@ pub enum Term {
     Sum(FieldId, FieldId),
     Difference(FieldId, FieldId),
     Product(FieldId, FieldId),
+    Volume([FieldId; 3]),
     /// How many pairs that many things form.
     Pairs(FieldId),
     PowerOfTwo(FieldId),
@@ -117,6 +118,7 @@ impl Term {
     pub fn fields(self) -> Vec<FieldId> {
         match self {
             Self::Constant(_) => Vec::new(),
+            Self::Volume(all) => all.into(),
             Self::Sum(a, b) | Self::Difference(a, b) | Self::Product(a, b) => vec![a, b],
             Self::Field(a)
             | Self::Pairs(a)
@@ -134,6 +136,7 @@ impl Term {
             Self::Sum(a, b) => of(a).saturating_add(of(b)),
             Self::Difference(a, b) => of(a).saturating_sub(of(b)),
             Self::Product(a, b) => of(a).saturating_mul(of(b)),
+            Self::Volume(all) => all.into_iter().map(of).fold(1, i64::saturating_mul),
             Self::Pairs(a) => of(a).saturating_mul(of(a) - 1) / 2,
             Self::PowerOfTwo(a) => 1 << of(a).clamp(0, 62),
             Self::Is(a, value) => i64::from(of(a) == value),

@@ -208,6 +208,11 @@ impl Shape {
         self.is_in_range(data) && self.rules.iter().all(|it| it.holds(&self.layout, data))
     }
 
+    /// Whether it allows more than one input.
+    pub fn can_vary(&self) -> bool {
+        self.domains.iter().any(|it| it.low < it.high)
+    }
+
     /// Whether it is known what each length depends on. If not, only tests are edited.
     pub fn is_explained(&self) -> bool {
         self.unexplained.is_empty()
@@ -252,6 +257,8 @@ impl Shape {
             }
         };
         let data = (0..if reach.is_some() { 60 } else { 6 }).find_map(attempt)?;
+        // Empty lines at the end may be lost on whoever reads them.
         Some(self.layout.write(&data))
+            .filter(|it| !(it == "\n" || it.ends_with("\n\n")) || self.allows(it))
     }
 }

@@ -53,6 +53,10 @@ impl Draft<'_> {
                     data.columns[b][round] = (value - value.checked_rem(by)?).max(by);
                 }
             }
+            Rule::Disjoint(_, later) => {
+                let offenders = rule.offenders(layout, data);
+                self.redraw(later, &offenders, Pick::Small(4 << (3 * pass)));
+            }
             Rule::Pair(..) | Rule::Distinct { .. } => self.redraw_offenders(rule, pass)?,
             Rule::Cell { field, ref at, base, value } => {
                 for cell in named_cells(layout, data, (field, at, base))? {

@@ -26,6 +26,8 @@ pub enum Rule {
     },
     Pair(Relation, FieldId, FieldId),
     Prime(FieldId),
+    /// Two lists have no item in common.
+    Disjoint(FieldId, FieldId),
     /// No two rounds of a list agree in all of one or two terms.
     Distinct {
         terms: Vec<Term>,
@@ -134,7 +136,9 @@ impl Rule {
     pub fn fields(&self) -> Vec<FieldId> {
         match self {
             Self::AtMost { left, right, .. } => [left.fields(), right.fields()].concat(),
-            Self::Follows { later: a, earlier: b, .. } | Self::Pair(_, a, b) => vec![*a, *b],
+            Self::Follows { later: a, earlier: b, .. }
+            | Self::Pair(_, a, b)
+            | Self::Disjoint(a, b) => vec![*a, *b],
             Self::Distinct { terms, .. } => terms.iter().flat_map(|it| it.fields()).collect(),
             Self::Graph { ends: [a, b], size, .. } => vec![*size, *a, *b],
             Self::Cell { field, at, .. } => [at, &[*field][..]].concat(),
@@ -156,6 +160,14 @@ impl Rule {
             Self::Prime(field) => {
                 let values = data.columns[field].iter().enumerate();
                 values.filter(|it| !is_prime(*it.1)).map(|it| it.0).collect()
+            }
+            Self::Disjoint(a, b) => {
+                let [first, second] = [a, b].map(|it| data.runs(layout.scope(it)));
+                let shared = |(own, other): (Range<usize>, Range<usize>)| {
+                    let taken: HashSet<_> = data.columns[a][own].iter().collect();
+                    other.filter(move |&round| taken.contains(&data.columns[b][round]))
+                };
+                first.into_iter().zip(second).flat_map(shared).collect()
             }
             Self::Distinct { ref terms, is_unordered } => {
                 let pairs = data.paired(layout, [terms[0], terms[terms.len() - 1]]);
@@ -181,7 +193,7 @@ impl Rule {
             Self::Follows { later, earlier, sign, gap } => runs(later)
                 .flat_map(|run| run.skip(1))
                 .all(|it| sign * (at(later, it) - at(earlier, it - 1)) >= gap),
-            Self::Pair(..) | Self::Prime(_) | Self::Distinct { .. } => {
+            Self::Pair(..) | Self::Prime(_) | Self::Disjoint(..) | Self::Distinct { .. } => {
                 self.offenders(layout, data).is_empty()
             }
             Self::Graph { ends: [from, to], size, base, kind } => {

@@ -164,6 +164,47 @@ fn a_bound_on_a_product_is_kept() {
 }
 
 #[test]
+fn bounds_by_several_values_are_kept() {
+    let windows = |size: i64, random: &mut Rng| {
+        let length = random.i64(1..=10 * size);
+        let most = 10 * size - length + 1;
+        format!(
+            "{} {length} {}\n",
+            10 * size,
+            if size % 2 == 0 { most } else { random.i64(1..=most) }
+        )
+    };
+    keeps(
+        &learned(windows),
+        &["b + c ≤ a + 1"],
+        |text| matches!(numbers(text)[0][..], [a, b, c] if b + c <= a + 1),
+    );
+    let cells = |size: i64, random: &mut Rng| {
+        let [a, b] = [(); 2].map(|()| random.i64(2..=60));
+        format!("{a} {b} {size} {}\n", a * b * size / (1 + size % 2))
+    };
+    keeps(
+        &learned(cells),
+        &["d ≤ a·b·c"],
+        |text| matches!(numbers(text)[0][..], [a, b, c, d] if d <= a * b * c),
+    );
+}
+
+#[test]
+fn lists_with_no_common_item_stay_so() {
+    let halves = |size: i64, random: &mut Rng| {
+        let mut values = Vec::from_iter(1..=500);
+        random.shuffle(&mut values);
+        let halves = values.chunks(size as usize).take(2).map(|it| joined(it.to_vec()) + "\n");
+        format!("{size}\n{}", String::from_iter(halves))
+    };
+    keeps(&learned(halves), &["no b is among the a"], |text| {
+        let lines = numbers(text);
+        lines[1].iter().all(|it| !lines[2].contains(it))
+    });
+}
+
+#[test]
 fn a_validator_gives_the_true_bounds() {
     let is_valid = |text: &str| {
         let lines = numbers(text);

@@ -12,6 +12,7 @@ use crate::model::{Code, Entry, Finding, Problem};
 pub struct Hack {
     /// For each problem.
     pub duration: Duration,
+    pub runs: u64,
     /// Where the tests are written, in a folder for each problem.
     pub folder: Option<PathBuf>,
 }
@@ -40,7 +41,7 @@ impl Hack {
         for problem in
             problems.iter().filter(is_handed_in).take_while(|_| !context.cancel.is_requested())
         {
-            let tests = batch::hack(session, problem, entries, self.duration);
+            let tests = batch::hack(session, problem, entries, self.runs, self.duration);
             if let Some(folder) = &self.folder {
                 tests.iter().for_each(|it| context.say(save(&folder.join(&problem.name), it)));
             }

@@ -52,7 +52,8 @@ fn a_sound_problem_has_no_error_no_warning_and_no_hole() {
         return;
     }
     let commands = ["1 9 1", "5 9 2", "50 1000000000 3"];
-    let scratch = Scratch::of_problem(LIST, &commands, VALID_LIST, SUM);
+    let scratch = Scratch::of_problem(LIST, &commands, &VALID_LIST.replace("100000,", "50,"), SUM);
+    scratch.test("p", "secret/3", "1\n1000000000\n", "1000000000\n");
     scratch.write("p/checker.c", program(CHECKER));
     scratch.sh("p/solutions/wrong_answer/first.sh", "read n; read x rest; echo $x");
     let before = scratch.snapshot("p");
@@ -144,7 +145,9 @@ fn tests_that_lack_the_smallest_case_have_a_hole() {
     // With no generator, the tests themselves are varied.
     scratch.remove("p/generators").remove("p/problem.toml");
     assert!(has_it(scratch.json(AUDIT).exits(1)));
-    scratch.remove("p/validator.c").json(AUDIT).exits(0).says("add a generator or a validator");
+    assert!(has_it(
+        scratch.remove("p/validator.c").json(AUDIT).exits(0).says("no validator vouches")
+    ));
 }
 
 #[test]

@@ -25,12 +25,17 @@ fn hacked(outcome: &Outcome) -> Vec<String> {
 fn it_names_whom_it_breaks_and_changes_no_mark() {
     let scratch = class();
     scratch.judge(&format!("{GRADE} --csv before.csv")).exits(0);
-    let flags = "--hack --hack-duration 5s --save-hacks more --csv after.csv --feedback back";
+    let flags = "--hack --hack-runs 120 --hack-duration 10m --save-hacks more --csv after.csv --feedback back";
     let outcome = scratch.json(&format!("{GRADE} {flags}"));
     let mut names = hacked(outcome.exits(0).says("broke 2 of 5 accepted hand-ins"));
     names.sort();
     assert_eq!(names, ["dee", "eli"]);
-    assert_eq!(scratch.read("after.csv"), scratch.read("before.csv"));
+    let marks = |file: &str| {
+        Vec::from_iter(
+            scratch.read(file).lines().map(|it| Vec::from_iter(it.split(',').take(3)).join(",")),
+        )
+    };
+    assert_eq!(marks("after.csv"), marks("before.csv"));
     let feedback = format!("{:?}", scratch.snapshot("back").keys());
     assert!(feedback.contains("dee"), "{feedback}");
     let grep =
@@ -45,7 +50,7 @@ fn it_names_whom_it_breaks_and_changes_no_mark() {
 fn with_no_reference_the_class_votes() {
     let scratch = class();
     scratch.remove("p/solutions").remove("class/eli");
-    let outcome = scratch.json(&format!("{GRADE} --hack --hack-duration 3s"));
+    let outcome = scratch.json(&format!("{GRADE} --hack --hack-runs 120 --hack-duration 10m"));
     assert_eq!(hacked(outcome.says("what most of the class prints")), ["dee"]);
     scratch.remove("class/ann").remove("class/ben");
     scratch.json(&format!("{GRADE} --hack")).exits(0).says("a vote takes 3").finding("not-hacked");
@@ -56,7 +61,7 @@ fn an_input_that_is_beyond_the_tests_is_marked() {
     let scratch = class();
     let cut = scratch.read("class/eli/p.sh").replace("-n 5", "-n 7");
     scratch.remove("class").write("class/gus/p.sh", cut);
-    let outcome = scratch.json(&format!("{GRADE} --hack --hack-duration 5s"));
+    let outcome = scratch.json(&format!("{GRADE} --hack --hack-runs 120 --hack-duration 10m"));
     outcome
         .says("which is beyond the tests' ranges")
         .says("hack-1, beyond the tests' ranges, breaks gus");

@@ -79,15 +79,16 @@ fn an_audit_breaks_wrong_solutions_that_pass_whatever_they_are_declared_to_be() 
         let outcome = scratch.json("audit p --seed 1 --runs 60 --duration 10m --save");
         outcome.says(words).says("no validator vouches").finds("hole", &["single.sh"]);
         assert_eq!(outcome.finding("hole")["level"], "warning");
-        scratch.json("run p single.sh").verdicts(&["WA"]);
+        // No test is saved that an accepted solution fails.
+        scratch.json("run p single.sh").verdicts(&[if folder == "accepted" { "AC" } else { "WA" }]);
     }
 }
 
 #[test]
 fn each_subtask_is_held_to_its_own_limits() {
     let scratch = Scratch::new();
-    let groups = "[[groups]]\nname = 'small'\npoints = 1\nvalidator_args = ['10']
-        [[groups]]\nname = 'large'\npoints = 1\nvalidator_args = ['1000']";
+    let groups = "[[group]]\nname = 'small'\npoints = 1\nvalidator_args = ['10']
+        [[group]]\nname = 'large'\npoints = 1\nvalidator_args = ['1000']";
     scratch.write("p/problem.toml", groups).sh("p/solutions/reference.sh", "cat");
     scratch.sh("p/validator.sh", "read n && [ $n -ge 1 ] && [ $n -le $1 ] || exit 3");
     for (name, text) in

@@ -17,7 +17,7 @@ const LONGEST_DIALOGUE: u64 = 16 * KIB;
 const NONSENSE: [&str; 4] =
     ["nothing at all", "binary bytes", "`nan` for a number", "a word for a number"];
 
-/// A program that says this whatever it is told, and then only listens.
+/// A program that says this whatever it is told, and ends.
 fn speaker(subject: &Subject, said: &[u8]) -> Result<Executable> {
     let escaped = said.iter().fold(String::new(), |mut text, byte| {
         write!(text, "\\{byte:03o}").ok();
@@ -25,10 +25,7 @@ fn speaker(subject: &Subject, said: &[u8]) -> Result<Executable> {
     });
     let folder = subject.session.scratch.folder("speaker")?;
     let program = Program::new("speaker", folder.path().join("speaker.sh"));
-    std::fs::write(
-        &program.path,
-        format!("#!/bin/sh\nprintf '{escaped}'\nexec >&-\nwhile read -r line; do :; done\n"),
-    )?;
+    std::fs::write(&program.path, format!("#!/bin/sh\nprintf '{escaped}'\n"))?;
     let judge = &subject.session.judge;
     let source = judge
         .source(&Problem::default(), &program, Purpose::Submission)

@@ -122,12 +122,16 @@ impl<'a> Hunt<'a> {
     pub fn run(&self, stage: &'static str, quarries: &[&Quarry], effort: Effort) -> usize {
         let (seen, valid) = (Mutex::new(HashSet::new()), AtomicUsize::new(0));
         let is_done = || quarries.iter().all(|it| it.proof.get().is_some());
-        let round = |scale: Scale, effort: Effort| {
+        let round = |scale: Scale, effort: Effort, only_generated: bool| {
             search(self.differential.prepared.session, stage, effort, |index| {
                 if is_done() {
                     return Break(());
                 }
-                let drawn = self.inputs.draw(self.inputs.seed_at(effort.seed, index), scale);
+                let seed = match only_generated {
+                    true => effort.seed.wrapping_add(index),
+                    false => self.inputs.seed_at(effort.seed, index),
+                };
+                let drawn = self.inputs.draw(seed, scale);
                 if let Ok(Some(Ok(drawn))) = drawn
                     && drawn.input.digest().is_ok_and(|it| seen.lock().insert(it))
                     && self.try_on(quarries, &drawn, effort.deadline).is_some()
@@ -138,12 +142,24 @@ impl<'a> Hunt<'a> {
             })
             .1
         };
-        // Sums overflow and arrays end only in the largest, which are few since they are slow.
-        let rounds = [(Scale::Small, 0.4, 0.5), (Scale::Any, 0.6, 0.9), (Scale::Largest, 1.0, 1.0)];
+        let has_model = self.inputs.has_model();
+        // With no validator, only a generator's input proves a hole beyond doubt.
+        let generators_lead = self.inputs.has_generators() && !self.differential.has_validator();
+        let rounds = [
+            (has_model && generators_lead).then_some((Scale::Any, true, 0.3, 0.3)),
+            has_model.then_some((Scale::Small, false, 0.4, 0.5)),
+            Some((Scale::Any, false, 0.6, 0.9)),
+            // Sums overflow and arrays end only in the largest, which are few since they are slow.
+            Some((Scale::Largest, false, 1.0, 1.0)),
+        ];
         let mut left = effort;
-        for (scale, time, runs) in rounds.into_iter().skip(usize::from(!self.inputs.has_model())) {
+        for (scale, only_generated, time, runs) in rounds.into_iter().flatten() {
             let runs = left.runs.map(|it| (it as f64 * runs) as u64);
-            let tried = round(scale, Effort { runs, deadline: left.deadline.part(time), ..left });
+            let tried = round(
+                scale,
+                Effort { runs, deadline: left.deadline.part(time), ..left },
+                only_generated,
+            );
             (left.seed, left.runs) =
                 (left.seed.wrapping_add(tried), left.runs.map(|it| it - tried));
         }

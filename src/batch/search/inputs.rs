@@ -110,9 +110,13 @@ impl<'a> InputSource<'a> {
 
     pub fn has_model(&self) -> bool {
         self.is_modelled
-            && (self.differential.input_model().is_some()
+            && (self.differential.input_model().is_some_and(|it| it.shape.can_vary())
                 || !self.small_tests.is_empty()
                 || !self.differential.prepared.problem.grammars.is_empty())
+    }
+
+    pub fn has_generators(&self) -> bool {
+        !self.generators.is_empty()
     }
 
     pub fn is_empty(&self) -> bool {
