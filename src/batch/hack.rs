@@ -81,9 +81,7 @@ impl Hack<'_> {
     }
 
     fn is_beyond_tests(&self, example: &Example) -> bool {
-        let model = self.differential.input_model().filter(|_| !self.differential.has_validator());
-        let text = example.input.text(example.input.len()).ok();
-        model.zip(text).is_some_and(|(model, text)| model.shape.is_exceeded_by(&text))
+        !self.differential.has_validator() && !self.differential.excess(example).is_empty()
     }
 
     /// The inputs that broke something, made small, the fairest first and each once.

@@ -100,7 +100,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     for entry in file.get("solutions").map_or(&[][..], Node::each) {
         entry.check_keys(
             package,
-            &["name", "expect", "allow_wa", "allow_re", "allow_tle", "function"],
+            &["name", "expect", "allow_wa", "allow_re", "allow_tle", "function", "wrong"],
             &[],
         );
         let Some(path) =
@@ -203,16 +203,19 @@ fn add_hashes(package: &mut Package, file: Option<&Node>, problem: &mut Problem)
 fn expectation(package: &mut Package, entry: Option<&Node>) -> Expectation {
     let expect = entry.and_then(|it| it.get("expect"));
     let required = expect.and_then(|it| it.choice(package, &FAILURES)).unwrap_or_default();
-    let mut is_allowed = |name: &str| {
-        entry.and_then(|it| it.get(&format!("allow_{name}"))?.flag(package)) == Some(true)
-    };
-    let allowed =
-        FAILURES.iter().filter(|it| it.1 == required || is_allowed(it.0)).flat_map(|it| it.1);
+    let mut is_set = |key: &str| entry.and_then(|it| it.get(key)?.flag(package)) == Some(true);
+    // Older problems say only that a solution must fail, and not how.
+    let any_failure = Vec::from_iter(FAILURES.iter().flat_map(|it| it.1).copied());
+    let is_wrong = is_set("wrong");
+    let allowed = FAILURES
+        .iter()
+        .filter(|it| is_wrong || it.1 == required || is_set(&format!("allow_{}", it.0)))
+        .flat_map(|it| it.1);
     let permitted = Vec::from_iter([&Verdict::Ac].into_iter().chain(allowed).copied());
     Expectation {
         source: "info.toml".to_owned(),
         bounds_time: if permitted.len() == 1 { TimeBound::Lower } else { TimeBound::None },
-        required: required.to_vec(),
+        required: if is_wrong && required.is_empty() { any_failure } else { required.to_vec() },
         permitted,
         first_failure_decides: true,
         ..Expectation::default()

@@ -240,6 +240,17 @@ impl Shape {
         leads.zip(rows).fold(self.outline(), |text, (lead, row)| format!("{text}\n{lead} {row}"))
     }
 
+    /// The values of an input that lie outside the ranges.
+    pub fn excess(&self, text: &str) -> Vec<String> {
+        let columns = self.layout.read(text).map(|it| it.columns).unwrap_or_default();
+        let outside = |(field, column): (FieldId, &Vec<i64>)| {
+            let value = *column.iter().find(|&&it| !self.domains[field].holds(it))?;
+            (self.layout.fields[field].kind != Kind::Index)
+                .then(|| format!("{} = {}", self.name(field), self.value(field, value)))
+        };
+        columns.iter().enumerate().filter_map(outside).collect()
+    }
+
     /// The limits of `allowed`, a wider shape of the same layout, that this one stops short of.
     pub fn short_of(&self, allowed: &Self) -> Vec<String> {
         let mut all = Vec::new();

@@ -200,10 +200,6 @@ impl Shape {
         })
     }
 
-    pub fn is_exceeded_by(&self, text: &str) -> bool {
-        self.layout.read(text).is_some_and(|it| !self.is_in_range(&it))
-    }
-
     fn holds(&self, data: &Data) -> bool {
         self.is_in_range(data) && self.rules.iter().all(|it| it.holds(&self.layout, data))
     }

@@ -73,6 +73,18 @@ subtasks:
 ];
 
 #[test]
+fn an_older_library_checker_problem_asks_only_that_a_solution_fails() {
+    if !have("g++") {
+        return;
+    }
+    let scratch = problem(LIBRARY);
+    scratch
+        .write("p/info.toml", scratch.read("p/info.toml").replace("expect = 'WA'", "wrong = true"));
+    scratch.json("verify p").exits(0).never_says("unknown-key");
+    scratch.sh("p/sol/three.sh", "read a b; echo $((a + b))").json("verify p").exits(1);
+}
+
+#[test]
 fn library_checker_tests_must_match_their_hashes() {
     if !have("g++") {
         return;

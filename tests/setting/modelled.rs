@@ -43,6 +43,8 @@ fn only_a_validator_allows_more_than_the_tests_show() {
     let audited = scratch.json("audit p --runs 0");
     audited.says("n may be 9, but is at most 6; a may be 500, but is at most 30");
     audited.finding("bound-untouched");
+    scratch.write("p/solutions/wrong_answer/low.sh", scratch.read("low.sh"));
+    scratch.json("audit p --seed 1 --runs 20 --duration 10m").exits(1).says("no test has a = 100");
 }
 
 #[test]

@@ -37,5 +37,5 @@ fn an_audit_breaks_a_solution_that_is_declared_too_slow_and_passes() {
     scratch.write("p/solutions/time_limit_exceeded/slow.c", scratch.read("slow.c"));
     scratch.sh("p/solutions/time_limit_exceeded/spin.sh", SPIN);
     let outcome = scratch.json("audit p --seed 1 --runs 10 --duration 10m");
-    outcome.says("declared too slow and passes every test").finds("too-slow", &["spin.sh"]);
+    outcome.says("meant to fail and passes every test").finds("too-slow", &["spin.sh"]);
 }

@@ -57,6 +57,12 @@ impl<'a> Searches<'a> {
             finding.level = Level::Warning;
             finding.message += "; no validator vouches for this input";
         }
+        let excess = differential.excess(&proof.example).join(" and ");
+        if let Some(model) = differential.input_model().filter(|_| !excess.is_empty()) {
+            let remedy = "if the statement forbids that, correct the validator";
+            let layout = model.shape.outline().replace('\n', " / ");
+            finding = finding.with_detail(format!("of `{layout}`, no test has {excess}; {remedy}"));
+        }
         self.subject.say_of(program, differential.about(&proof.example, finding));
     }
 

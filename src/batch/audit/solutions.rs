@@ -7,7 +7,7 @@ use crate::model::{Code, Finding, Program, Solution, TimeBound, Verdict};
 use crate::units::count;
 
 /// Of the time that is left.
-const FOR_WRONG: f64 = 0.5;
+const FOR_WRONG: f64 = 0.7;
 const FOR_ACCEPTED: f64 = 0.2;
 
 fn quarry<'a>(searches: &Searches, program: &'a Program) -> Option<Quarry<'a>> {
@@ -17,14 +17,27 @@ fn quarry<'a>(searches: &Searches, program: &'a Program) -> Option<Quarry<'a>> {
     Some(Quarry::new(executable, Some(program)))
 }
 
-fn is_declared_slow(solution: &Solution) -> bool {
-    let is_only_slow =
-        |verdicts: &[Verdict]| verdicts.contains(&Verdict::Tle) && !verdicts.contains(&Verdict::Wa);
-    solution.expectations.iter().any(|it| {
-        it.bounds_time == TimeBound::Upper
-            || is_only_slow(&it.required)
-            || is_only_slow(&it.overall)
-    })
+/// How a solution that is declared wrong may be made to fail.
+#[derive(Clone, Copy, PartialEq)]
+enum Weakness {
+    Slow,
+    Wrong,
+    Either,
+}
+
+fn weakness(solution: &Solution) -> Weakness {
+    let declares = |verdict: Verdict| {
+        solution
+            .expectations
+            .iter()
+            .any(|it| it.required.contains(&verdict) || it.overall.contains(&verdict))
+    };
+    let bounds_time = solution.expectations.iter().any(|it| it.bounds_time == TimeBound::Upper);
+    match (bounds_time || declares(Verdict::Tle), declares(Verdict::Wa)) {
+        (true, false) => Weakness::Slow,
+        (true, true) => Weakness::Either,
+        (false, _) => Weakness::Wrong,
+    }
 }
 
 /// `what` says what kind of solution the quarries are.
@@ -49,17 +62,16 @@ pub fn declared_wrong(searches: &Searches) -> Vec<Hole> {
                 && !result.tests.is_empty()
                 && result.tests.iter().all(|it| it.verdict == Verdict::Ac)
         });
-    let built =
-        passing.filter_map(|(it, _)| Some((is_declared_slow(it), quarry(searches, &it.program)?)));
+    let built = passing.filter_map(|(it, _)| Some((weakness(it), quarry(searches, &it.program)?)));
     let all = Vec::from_iter(built);
-    let of_kind =
-        |is_slow: bool| Vec::from_iter(all.iter().filter(|it| it.0 == is_slow).map(|it| &it.1));
-    let (slow, wrong) = (of_kind(true), of_kind(false));
+    let all_but =
+        |kind: Weakness| Vec::from_iter(all.iter().filter(|it| it.0 != kind).map(|it| &it.1));
+    let (mut slow, wrong) = (all_but(Weakness::Wrong), all_but(Weakness::Slow));
     let mut effort = searches.effort(FOR_WRONG);
     let deadline = effort.deadline;
     let mut found = Vec::new();
     if !wrong.is_empty() {
-        effort.deadline = deadline.part(1.0 / (slow.len() + 1) as f64);
+        effort.deadline = deadline.part(if slow.is_empty() { 1.0 } else { 0.6 });
         // Such a solution is known to be wrong, so it is worth more inputs than any other.
         let inputs = hunt.run(
             "breaking wrong solutions",
@@ -75,6 +87,7 @@ pub fn declared_wrong(searches: &Searches) -> Vec<Hole> {
             subject.say_of(program, Finding::note(Code::NoCounterexample, message));
         }
     }
+    slow.retain(|it| it.proof.get().is_none());
     for (index, quarry) in slow.iter().enumerate() {
         effort.deadline = deadline.part(1.0 / (slow.len() - index) as f64);
         let (Some(program), (Some(best), timed)) =
@@ -85,12 +98,12 @@ pub fn declared_wrong(searches: &Searches) -> Vec<Hole> {
         let time = best.against_limit();
         if best.is_over() {
             let message =
-                format!("this is declared too slow and passes every test, yet takes {time} here");
+                format!("this is meant to fail and passes every test, yet takes {time} here");
             searches.report(program, &best.proof, Finding::error(Code::Hole, message));
             found.push(Hole { executable: quarry.executable.clone(), example: best.proof.example });
         } else {
             let message = format!(
-                "this is declared too slow, but on the slowest of {} it takes {time}",
+                "this is meant to fail, but on the slowest of {} it takes {time}",
                 count(timed, "new input")
             );
             subject.say_of(program, Finding::note(Code::Slowest, message));

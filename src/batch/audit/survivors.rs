@@ -63,6 +63,10 @@ fn confirmed(
 
 pub fn mutants(searches: &Searches, original: &Original) -> Result<Vec<Hole>> {
     let (subject, mutants) = (searches.subject, original.mutants());
+    if mutants.is_empty() {
+        subject.skip(format!("the tests' strength was not measured by mutants, since {} has no comparison or constant to change", original.program.name));
+        return Ok(Vec::new());
+    }
     let trials = Trials::new(subject, original)?;
     let (mut survivors, mut fates) = (Vec::new(), Vec::new());
     for (mutant, (fate, executable)) in

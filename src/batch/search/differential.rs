@@ -131,6 +131,12 @@ impl<'a> Differential<'a> {
         self.input_model.get_or_init(|| InputModel::of(self, self.model)).as_ref()
     }
 
+    /// The input's values that lie outside the tests' ranges.
+    pub fn excess(&self, example: &Example) -> Vec<String> {
+        let text = example.input.text(example.input.len()).unwrap_or_default();
+        self.input_model().map(|it| it.learned.shape.excess(&text)).unwrap_or_default()
+    }
+
     /// A finding that shows a new input.
     pub fn about(&self, example: &Example, finding: Finding) -> Finding {
         let exhibits = [finding.exhibits.clone(), example.exhibits()].concat();

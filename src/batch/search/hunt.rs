@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 
@@ -86,16 +87,26 @@ impl<'a> Hunt<'a> {
         )
     }
 
-    /// `None` if the input does not count.
-    fn try_on(&self, quarries: &[&Quarry], drawn: &Drawn, deadline: Deadline) -> Option<()> {
+    /// `None` if the input does not count, or would take more than this share of the time left.
+    fn try_on(
+        &self,
+        quarries: &[&Quarry],
+        drawn: &Drawn,
+        deadline: Deadline,
+        share: f64,
+    ) -> Option<()> {
         let (differential, input) = (self.differential, &drawn.input);
         (!differential.is_too_large(input) && differential.rejection(input).ok()?.is_none())
             .then_some(())?;
+        let started = Instant::now();
         let answer = match self.panel {
             [] => differential.answer(input).ok()?,
             _ => Some(self.agreed_answer(input)?),
         };
-        for quarry in quarries.iter().filter(|it| it.proof.get().is_none()) {
+        let open = || quarries.iter().filter(|it| it.proof.get().is_none());
+        let cost = started.elapsed().mul_f64(open().count().saturating_sub(1) as f64);
+        deadline.part(share).allows(cost).then_some(())?;
+        for quarry in open() {
             let tried = match self.panel {
                 [] => differential.contest(&quarry.executable, input, answer.as_ref()),
                 _ => differential.against(&quarry.executable, input, answer.as_ref()),
@@ -123,6 +134,8 @@ impl<'a> Hunt<'a> {
         let (seen, valid) = (Mutex::new(HashSet::new()), AtomicUsize::new(0));
         let is_done = || quarries.iter().all(|it| it.proof.get().is_some());
         let round = |scale: Scale, effort: Effort, only_generated: bool| {
+            // Many quick inputs find more than one slow one.
+            let share = if scale == Scale::Small { 0.2 } else { 4.0 };
             search(self.differential.prepared.session, stage, effort, |index| {
                 if is_done() {
                     return Break(());
@@ -134,7 +147,7 @@ impl<'a> Hunt<'a> {
                 let drawn = self.inputs.draw(seed, scale);
                 if let Ok(Some(Ok(drawn))) = drawn
                     && drawn.input.digest().is_ok_and(|it| seen.lock().insert(it))
-                    && self.try_on(quarries, &drawn, effort.deadline).is_some()
+                    && self.try_on(quarries, &drawn, effort.deadline, share).is_some()
                 {
                     valid.fetch_add(1, Ordering::Relaxed);
                 }

@@ -53,6 +53,10 @@ impl<'a> Deadline<'a> {
         Self(self.0.map(|end| now + end.saturating_duration_since(now).mul_f64(share)), self.1)
     }
 
+    pub fn allows(self, time: Duration) -> bool {
+        self.0.is_none_or(|end| end.saturating_duration_since(Instant::now()) >= time)
+    }
+
     pub fn has_passed(self) -> bool {
         self.1.is_requested() || self.0.is_some_and(|time| Instant::now() >= time)
     }
