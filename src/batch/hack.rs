@@ -153,7 +153,8 @@ impl Hack<'_> {
 
     /// Returns the fewest inputs that catch them all.
     fn report(&self, works: &[Work], inputs: usize, deadline: Deadline) -> Vec<Example> {
-        let broken = Vec::from_iter(works.iter().filter(|it| it.quarry.proof.get().is_some()));
+        let mut broken = Vec::from_iter(works.iter().filter(|it| it.quarry.proof.get().is_some()));
+        broken.sort_by_key(|it| &it.entries[0].contestant);
         let examples = self.examples(&broken, deadline);
         let failures =
             self.session.engine.each("choosing tests", &broken, |it| self.failures(it, &examples));
@@ -178,6 +179,9 @@ impl Hack<'_> {
                 count(chosen.len(), "more test")
             );
         }
+        if works.len() >= *PANEL.start() && 3 * broken.len() > 2 * works.len() {
+            message += "; that is most of the class, so first see whether the assignment allows these inputs";
+        }
         let (mut lines, mut exhibits) = (Vec::new(), Vec::new());
         for (number, &example) in (1..).zip(&chosen) {
             let names = catches[example]
@@ -186,11 +190,11 @@ impl Hack<'_> {
                 .map(|it| &*it.contestant);
             let caveat = self.is_beyond_tests(&examples[example]).then(|| format!(", {BEYOND},"));
             lines.push(format!(
-                "hack-{number}{} breaks {}",
+                "input {number}{} breaks {}",
                 caveat.unwrap_or_default(),
                 Vec::from_iter(BTreeSet::from_iter(names)).join(", ")
             ));
-            exhibits.push(exhibit(&format!("hack-{number}.in"), &examples[example].input));
+            exhibits.push(exhibit(&format!("input {number}"), &examples[example].input));
         }
         self.say(Finding {
             exhibits,

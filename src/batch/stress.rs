@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -21,7 +22,8 @@ use crate::model::{Code, Event, Finding, Problem, Program, SubmissionResult, Tes
 use crate::shape::Scale;
 use crate::units::{count, format_duration, format_size};
 
-const SHRINKING: Duration = Duration::from_secs(30);
+/// As long as the search may take, within these bounds.
+const SHRINKING: [Duration; 2] = [Duration::from_secs(10), Duration::from_secs(30)];
 /// After this many draws in a row that bring nothing new, the model has no more to give.
 const EXHAUSTED: u64 = 20_000;
 
@@ -56,6 +58,8 @@ struct Search<'a> {
     repeats: AtomicU64,
     /// The first trusted input that the validator rejected.
     invalid: Mutex<Option<Finding>>,
+    /// Why the first of the model's inputs that did not count did not.
+    uncounted: OnceLock<String>,
 }
 
 /// Gives the small input on which the program fails, or the slowest, if there is one.
@@ -66,7 +70,7 @@ pub fn stress(
     settings: &Stress,
 ) -> Result<Option<Example>, NoInputs> {
     let prepared = Prepared::new(session, problem);
-    let built = std::sync::OnceLock::new();
+    let built = OnceLock::new();
     let build = || {
         built.get_or_init(|| session.judge.build(problem, program, prepared.purpose_of(program)))
     };
@@ -117,8 +121,18 @@ fn seek(
         return Ok(Err(NoInputs));
     }
     let inputs = if settings.is_slow { inputs.with_extremes() } else { inputs };
-    let (judged, seen, repeats, invalid) = Default::default();
-    let search = Search { differential, inputs, quarry, settings, judged, seen, repeats, invalid };
+    let (judged, seen, repeats, invalid, uncounted) = Default::default();
+    let search = Search {
+        differential,
+        inputs,
+        quarry,
+        settings,
+        judged,
+        seen,
+        repeats,
+        invalid,
+        uncounted,
+    };
     let deadline = Deadline::after(settings.duration, prepared.session);
     let effort = Effort { seed: settings.seed, runs: settings.runs, deadline };
     Ok(Ok(if settings.is_slow {
@@ -193,7 +207,18 @@ impl Search<'_> {
                 return Ok(Some(Found::Case(example, drawn)));
             }
             Err(error) if error.cause == Cause::Judge => return Err(error),
-            tried => matches!(tried, Ok(Tried::Passed)),
+            Ok(Tried::Passed) => true,
+            tried => {
+                self.uncounted.get_or_init(|| match tried {
+                    Ok(Tried::Invalid(fault)) => fault.message,
+                    Ok(Tried::Unanswered(Example { result, .. })) => {
+                        format!("the reference solver gets {}: {}", result.verdict, result.message)
+                    }
+                    Err(error) => error.message,
+                    _ => "the accepted solutions do not handle it cleanly".to_owned(),
+                });
+                false
+            }
         };
         let is_new = self.seen.lock().insert(digest);
         self.judged.fetch_add(u64::from(has_passed && is_new), Ordering::Relaxed);
@@ -201,7 +226,13 @@ impl Search<'_> {
     }
 
     fn say_nothing_was_tried(&self) {
-        let message = "no valid input was made; raise --runs or --duration, or mend the generator";
+        let message = match self.uncounted.get() {
+            Some(why) => format!(
+                "no input from the model counted, the first because {why}; name a generator with --generator"
+            ),
+            None => "no valid input was made; raise --runs or --duration, or mend the generator"
+                .to_owned(),
+        };
         if !self.differential.prepared.session.engine.cancel.is_requested() {
             self.say(Finding::error(Code::NothingTried, message));
         }
@@ -295,7 +326,9 @@ impl Search<'_> {
         session.engine.events.emit(Event::Stage { name: "shrinking", steps: 0 });
         // Each step of shrinking a time-out costs the whole limit.
         let is_slow = first.is_none() && example.result.verdict == Verdict::Tle;
-        let time = if is_slow { Duration::ZERO } else { SHRINKING };
+        let allowed =
+            self.settings.duration.unwrap_or(Duration::MAX).clamp(SHRINKING[0], SHRINKING[1]);
+        let time = if is_slow { Duration::ZERO } else { allowed };
         let small = minimize(
             self.differential,
             &self.quarry,
@@ -312,7 +345,7 @@ impl Search<'_> {
             message.extend(command(&small.origin).map(|command| format!(" by `{command}`")));
         }
         if small.is_unfinished && !is_slow {
-            message += &format!("; shrinking was stopped within {}", format_duration(SHRINKING));
+            message += &format!("; shrinking was stopped within {}", format_duration(allowed));
         }
         self.record(seed, &small.example, result);
         let finding =

@@ -61,7 +61,8 @@ impl<'a> Gradebook<'a> {
             most.extend(result.max_score.map(|it| (result.problem.as_str(), it)));
         }
         let mut findings: HashMap<_, Vec<_>> = HashMap::new();
-        for finding in &results.findings {
+        // What new inputs show is for the teacher, and explains no mark.
+        for finding in results.findings.iter().filter(|it| it.code != Code::Hacked) {
             findings.entry(finding.contestant.as_deref()).or_default().push(finding);
         }
         // In a run that was cut short, a missing result may be one that was still to come.

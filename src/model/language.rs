@@ -57,7 +57,7 @@ pub struct Dialect {
     pub rust_edition: Option<u16>,
     /// Python 3 means PyPy.
     pub pypy: bool,
-    /// Macros for C and C++.
+    /// Names that a program can test for while it is built, as C's macros are.
     pub defines: &'static [&'static str],
     /// A program in C, C++ or Python need not flush its output.
     pub unbuffered: bool,

@@ -30,6 +30,8 @@ pub fn first_lines(text: &str, most: usize) -> Vec<Line> {
     match (rest.next(), rest.count()) {
         (None, _) => {}
         (Some(last), 0) => lines.push(Line::plain(shortened(last))),
+        // The text itself is cut short, so its lines can't be counted.
+        (Some(_), _) if text.ends_with('…') => lines.push(Line::new(DIM, "… and more lines")),
         (Some(_), more) => {
             lines.push(Line::new(DIM, format!("… {}", count(more + 1, "more line"))))
         }

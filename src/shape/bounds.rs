@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::data::NOTHING;
+use super::domain::CLASSES;
 use super::induce::Evidence;
 use super::layout::{FieldId, Kind, LoopId, Summary, Term};
 use super::rules::Rule;
@@ -263,7 +264,10 @@ impl Evidence<'_> {
     fn on_letters(&self, field: FieldId, scope: LoopId) -> Vec<Rule> {
         let alphabet = &self.domains[field].alphabet;
         let mut rules = Vec::new();
-        for &letter in alphabet.iter().filter(|_| alphabet.len() <= 8) {
+        for &letter in alphabet
+            .iter()
+            .filter(|it| alphabet.len() <= 8 && (alphabet.len() <= 3 || !CLASSES[0].contains(it)))
+        {
             let tally = Term::Over(Summary::Tally(letter), field, scope);
             let Some((least, most, 4..)) = self.extent(tally) else { continue };
             // A long text with so few of a letter was made to have the fewest that are allowed.

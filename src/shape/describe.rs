@@ -1,6 +1,9 @@
 //! A shape in a few lines, for a person to check.
 
+use std::collections::HashSet;
+
 use super::Shape;
+use super::domain::CLASSES;
 use super::graphs::GraphKind;
 use super::layout::{Count, FieldId, Form, Kind, LoopId, Part, ROOT, Summary, Term};
 use super::rules::{Relation, Rule};
@@ -24,7 +27,12 @@ fn letters(alphabet: &[i64]) -> String {
         [first, _, _, .., last] => format!("{}-{}", letter(first), letter(last)),
         _ => run.iter().map(letter).collect(),
     };
-    format!("[{}]", String::from_iter(alphabet.chunk_by(|a, b| a + 1 == *b).map(run)))
+    let goes_on =
+        |a: &i64, b: &i64| a + 1 == *b && CLASSES.iter().any(|it| it.contains(a) && it.contains(b));
+    let mut runs = Vec::from_iter(alphabet.chunk_by(goes_on).map(run));
+    // Anywhere else, a dash would read as a range.
+    runs.sort_by_key(|it| it != "-");
+    format!("[{}]", runs.concat())
 }
 
 impl Shape {
@@ -41,6 +49,8 @@ impl Shape {
     fn name(&self, field: FieldId) -> String {
         let (layout, names) = (&self.layout, self.names_for(field));
         let measured = (1..layout.loops.len()).find(|&it| layout.length_of(it) == Some(field));
+        let measured = measured
+            .filter(|&it| !matches!(layout.loops[it].form, Form::Lines | Form::LinesBeforeLast));
         let written = |&it: &FieldId| !matches!(layout.fields[it].kind, Kind::Index | Kind::Length);
         if let Some(first) = measured.and_then(|it| layout.fields_of(it).find(written)) {
             return format!("|{}|", self.name(first));
@@ -222,6 +232,10 @@ impl Shape {
             Rule::Diagonal(a, value) => {
                 format!("the diagonal of {} is {}", name(a), self.value(a, value))
             }
+            Rule::Phrased(a, _) => format!(
+                "digits, letters, spaces and signs follow each other in {} as in the tests",
+                name(a)
+            ),
             Rule::Balanced(a) => format!("the brackets of {} match", name(a)),
         })
     }
@@ -233,8 +247,9 @@ impl Shape {
 
     pub fn describe(&self) -> String {
         let domains = Vec::from_iter((0..self.domains.len()).filter_map(|it| self.domain(it)));
-        let mut rules = Vec::from_iter(self.rules.iter().filter_map(|it| self.rule(it)));
-        rules.dedup();
+        let mut seen = HashSet::new();
+        let rules = self.rules.iter().filter_map(|it| self.rule(it));
+        let rules = Vec::from_iter(rules.filter(|it| seen.insert(it.clone())));
         let rows = domains.chunks(3).chain(rules.chunks(4)).map(|it| it.join("; "));
         let leads = std::iter::once("where").chain(std::iter::repeat("     "));
         leads.zip(rows).fold(self.outline(), |text, (lead, row)| format!("{text}\n{lead} {row}"))
@@ -253,20 +268,31 @@ impl Shape {
 
     /// The limits of `allowed`, a wider shape of the same layout, that this one stops short of.
     pub fn short_of(&self, allowed: &Self) -> Vec<String> {
-        let mut all = Vec::new();
+        let (mut all, mut nearly) = (Vec::new(), Vec::new());
         for (field, (own, wide)) in self.domains.iter().zip(&allowed.domains).enumerate() {
             if !matches!(self.layout.fields[field].kind, Kind::Number(_) | Kind::Length) {
                 continue;
             }
-            let say = |own, wide, side| {
-                let [own, wide] = [own, wide].map(|it| self.value(field, it));
-                format!("{} may be {wide}, but is at {side} {own}", self.name(field))
-            };
-            all.extend((wide.low < own.low).then(|| say(own.low, wide.low, "least")));
             // What a size limits is as short of that as the size is.
             let is_own = allowed.size_above(field).is_none();
-            all.extend((wide.high > own.high && is_own).then(|| say(own.high, wide.high, "most")));
+            let ends = [
+                (own.low, wide.low, "least", wide.low < own.low),
+                (own.high, wide.high, "most", wide.high > own.high && is_own),
+            ];
+            for (own, wide, side, _) in ends.into_iter().filter(|it| it.3) {
+                if own.abs_diff(wide) <= wide.unsigned_abs() / 50 && !self.layout.is_size(field) {
+                    nearly.push(self.name(field));
+                } else {
+                    let [own, wide] = [own, wide].map(|it| self.value(field, it));
+                    all.push(format!("{} may be {wide}, but is at {side} {own}", self.name(field)));
+                }
+            }
         }
+        nearly.dedup();
+        all.extend(
+            (!nearly.is_empty())
+                .then(|| format!("a limit is missed by up to 2% for {}", nearly.join(", "))),
+        );
         all
     }
 }

@@ -28,7 +28,10 @@ pub fn fill(
     let layout = &draft.shape.layout;
     let mut fields = Vec::from_iter(layout.fields_of(scope));
     // Sizes come first, so that no other value forces a large one.
-    fields.sort_by_key(|&it| (layout.fields[it].kind != Kind::Index, !layout.is_size(it)));
+    let shape = draft.shape;
+    fields.sort_by_key(|&it| {
+        (layout.fields[it].kind != Kind::Index, !shape.counts_vertices(it), !layout.is_size(it))
+    });
     for field in fields {
         if layout.fields[field].kind == Kind::Index {
             let runs = draft.data.runs(scope).into_iter();
@@ -131,6 +134,30 @@ impl Plan {
             pick.draw((low, high.max(low)), &[], random)
         };
         limits.iter().map(size).collect()
+    }
+
+    /// For small graphs that are dense enough to have cycles and other ways round.
+    fn edge_counts(&self, draft: &mut Draft, field: FieldId) -> Option<Vec<i64>> {
+        let Shape { layout, rules, .. } = draft.shape;
+        let vertices = rules.iter().find_map(|rule| match *rule {
+            Rule::Graph { ends: [end, _], size, .. }
+                if size != field
+                    && layout.loops[layout.scope(end)].count.term == Term::Field(field) =>
+            {
+                Some(size)
+            }
+            _ => None,
+        })?;
+        let is_in_sight = draft.is_drawn[vertices]
+            && layout.is_within(layout.scope(field), layout.scope(vertices));
+        let is_wanted = self.reach.is_some() && self.demand.is_none() && self.mood != Pick::Lowest;
+        (is_in_sight && is_wanted && draft.random.u8(..4) > 0).then_some(())?;
+        let sizes = draft.data.aligned(layout, Term::Field(vertices), layout.scope(field));
+        let count = |&size: &i64| {
+            let size = size.clamp(1, 1000);
+            draft.random.i64(size - 1..=(size * (size - 1) / 2).min(4 * size))
+        };
+        Some(sizes.iter().map(count).collect())
     }
 
     fn style(&self, draft: &mut Draft, field: FieldId) -> (Pick, Pattern) {
@@ -243,7 +270,10 @@ impl Chooser for Plan {
         let scope = layout.scope(field);
         // The rows of a grid and the queries of one kind are often drawn as one list.
         let is_joined = !layout.is_list(scope) || draft.random.u8(..4) == 0;
-        let mut values = match layout.is_size(field) {
+        let is_size = layout.is_size(field)
+            || (draft.shape.counts_vertices(field) && draft.random.u8(..16) > 0);
+        let mut values = match is_size {
+            true if let Some(counts) = self.edge_counts(draft, field) => counts,
             true => self.sizes(draft, field, &limits),
             false if is_joined => list(style, &limits, &others, draft.random),
             false => {

@@ -6,6 +6,7 @@ use super::data::Data;
 use super::domain::Domain;
 use super::graphs::GraphKind;
 use super::layout::{FieldId, Form, Kind, Layout, LoopId, Summary, Term};
+use super::phrasing::Phrasing;
 use super::rules::{CLOSING, OPENING, Relation, Rule, border, is_prime, mirrored, named_cells};
 
 pub struct Evidence<'a> {
@@ -163,6 +164,12 @@ impl Evidence<'_> {
         if let Some(letter) =
             layout.fields_of(scope).find(|&it| layout.fields[it].kind == Kind::Letter)
         {
+            if layout.loops[scope].form == Form::Text {
+                let lines = self.tests.iter().flat_map(|test| {
+                    test.runs(scope).into_iter().map(|it| &test.columns[letter][it])
+                });
+                rules.push(Rule::Phrased(letter, Phrasing::of(lines)));
+            }
             if self.domains[letter].alphabet == [OPENING, CLOSING] {
                 rules.extend(self.kept(Rule::Balanced(letter)));
             }

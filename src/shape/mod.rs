@@ -16,6 +16,7 @@ mod induce;
 mod layout;
 mod line;
 mod outline;
+mod phrasing;
 mod probe;
 mod repair;
 mod rules;
@@ -145,6 +146,12 @@ impl Shape {
         let Some(data) = self.layout.read(test) else { return false };
         self.admit_values(&data);
         self.raise_caps(&data);
+        for rule in &mut self.rules {
+            if let Rule::Phrased(field, phrasing) = rule {
+                let lines = data.runs(self.layout.scope(*field)).into_iter();
+                lines.for_each(|it| phrasing.admit(&data.columns[*field][it]));
+            }
+        }
         let kept = |rule: Rule| {
             std::iter::successors(Some(rule), Rule::loosened)
                 .find(|it| it.holds(&self.layout, &data))
@@ -191,6 +198,11 @@ impl Shape {
             }
         }
         (wider.domains != self.domains).then_some(wider)
+    }
+
+    /// Such a number need not size any list, and yet says how large the input is.
+    fn counts_vertices(&self, field: FieldId) -> bool {
+        self.rules.iter().any(|it| matches!(*it, Rule::Graph { size, .. } if size == field))
     }
 
     fn is_in_range(&self, data: &Data) -> bool {

@@ -55,8 +55,9 @@ impl Prober<'_> {
         self.questions <= MOST_QUESTIONS && (self.is_valid)(&self.shape.layout.write(data))
     }
 
-    /// Whether the validator takes one of a few inputs of `shape` that break `rule`.
-    fn may_break(&mut self, shape: &Shape, rule: &Rule) -> bool {
+    /// Whether the validator takes one of a few inputs of `shape` that break `rule`. `None` if no
+    /// such input was found, as where other rules imply this one.
+    fn may_break(&mut self, shape: &Shape, rule: &Rule) -> Option<bool> {
         let mut asked = 0;
         for attempt in 0..120 {
             let plan = Plan::any(Some(3 + attempt / 8), &mut self.random);
@@ -65,32 +66,49 @@ impl Prober<'_> {
             {
                 asked += 1;
                 if self.ask(&data) {
-                    return true;
+                    return Some(true);
                 }
             }
             if asked == 3 {
                 break;
             }
         }
-        false
+        (asked > 0).then_some(false)
     }
 
     /// Returns whether any gave way.
     fn loosen_rules(&mut self) -> bool {
-        let (mut index, mut has_changed) = (self.shape.rules.len(), false);
-        while let Some(at) = index.checked_sub(1) {
-            let mut looser = self.shape.clone();
-            let rule = looser.rules.remove(at);
-            let weaker = rule.loosened();
-            looser.rules.splice(at..at, weaker.clone());
-            index = at;
-            if cap_of(&rule, &self.shape).is_none() && self.may_break(&looser, &rule) {
-                self.shape.rules.splice(at..=at, weaker.clone());
-                index += usize::from(weaker.is_some());
-                has_changed = true;
-            }
+        let (before, mut implied) = (self.shape.rules.clone(), Vec::new());
+        // Rules that imply each other can be broken only together, so such a one is set aside at first.
+        for rule in &before {
+            implied.extend(self.loosen(rule.clone()));
         }
-        has_changed
+        for rule in implied.into_iter().rev() {
+            self.shape.rules.push(rule.clone());
+            let still_implied = self.loosen(rule);
+            self.shape.rules.extend(still_implied);
+        }
+        self.shape
+            .rules
+            .sort_by_key(|rule| before.iter().position(|it| it.fields() == rule.fields()));
+        before.iter().any(|it| !self.shape.rules.contains(it))
+    }
+
+    /// Weakens a rule as far as the validator allows. If what is left can't be broken, that is taken
+    /// out and returned.
+    fn loosen(&mut self, mut rule: Rule) -> Option<Rule> {
+        cap_of(&rule, &self.shape).is_none().then_some(())?;
+        loop {
+            let at = self.shape.rules.iter().position(|it| *it == rule)?;
+            let (mut looser, weaker) = (self.shape.clone(), rule.loosened());
+            looser.rules.splice(at..=at, weaker.clone());
+            match self.may_break(&looser, &rule) {
+                None => return Some(self.shape.rules.remove(at)),
+                Some(false) => return None,
+                Some(true) => self.shape.rules = looser.rules,
+            }
+            rule = weaker?;
+        }
     }
 
     /// The shape with room for the value, and for what that forces on other fields.

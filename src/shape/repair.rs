@@ -82,6 +82,14 @@ impl Draft<'_> {
                     data.columns[field][cell] = value;
                 }
             }
+            Rule::Phrased(field, ref phrasing) => {
+                for run in data.runs(layout.scope(field)) {
+                    let line = &mut data.columns[field][run];
+                    if !phrasing.allows(line) {
+                        phrasing.mend(line, &self.shape.domains[field].alphabet, self.random)?;
+                    }
+                }
+            }
             Rule::Balanced(field) => {
                 for run in data.runs(layout.scope(field)) {
                     balance(&mut data.columns[field][run]);

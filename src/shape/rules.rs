@@ -8,6 +8,7 @@ use num_integer::Integer;
 use super::data::{Data, NOTHING};
 use super::graphs::{self, GraphKind};
 use super::layout::{FieldId, Layout, Term};
+use super::phrasing::Phrasing;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Rule {
@@ -53,6 +54,7 @@ pub enum Rule {
     },
     Symmetric(FieldId),
     Diagonal(FieldId, i64),
+    Phrased(FieldId, Phrasing),
     /// Brackets that match.
     Balanced(FieldId),
 }
@@ -146,6 +148,7 @@ impl Rule {
             | Self::Border { field, .. }
             | Self::Symmetric(field)
             | Self::Diagonal(field, _)
+            | Self::Phrased(field, _)
             | Self::Balanced(field) => vec![*field],
         }
     }
@@ -219,6 +222,9 @@ impl Rule {
                 .is_some_and(|it| it.into_iter().all(|(a, b)| at(field, a) == at(field, b))),
             Self::Diagonal(field, value) => mirrored(layout, data, field)
                 .is_some_and(|it| it.into_iter().all(|(a, b)| a != b || at(field, a) == value)),
+            Self::Phrased(field, ref phrasing) => {
+                runs(field).all(|it| phrasing.allows(&data.columns[field][it]))
+            }
             Self::Balanced(field) => runs(field).all(|mut run| {
                 let step = |depth: usize, it| match at(field, it) {
                     OPENING => Some(depth + 1),

@@ -103,6 +103,22 @@ fn trees_are_drawn_as_paths_and_stars_too() {
 }
 
 #[test]
+fn small_graphs_are_often_dense() {
+    let sparse = |size: i64, random: &mut Rng| {
+        let vertices = size * size * size;
+        let edge = |_| format!("{} {}\n", random.i64(1..=vertices), random.i64(1..=vertices));
+        format!("{vertices} {size}\n{}", String::from_iter((0..size).map(edge)))
+    };
+    let complete = ["4 6\n1 2\n1 3\n4 1\n2 3\n2 4\n3 4\n".to_owned(), "2 1\n1 1\n".to_owned()];
+    let random = &mut Rng::with_seed(4);
+    let tests = Vec::from_iter(complete.into_iter().chain([3, 9, 40].map(|it| sparse(it, random))));
+    let shape = Shape::learn(&Vec::from_iter(tests.iter().map(String::as_str))).unwrap();
+    let drawn = (0..100).filter_map(|_| shape.draw(Scale::Small, random));
+    let dense = drawn.filter(|it| matches!(numbers(it)[0][..], [n, m] if n > 4 && m > n));
+    assert!(dense.count() > 20, "{}", shape.describe());
+}
+
+#[test]
 fn a_file_may_hold_several_cases() {
     let cases = |size: i64, random: &mut Rng| {
         let each = (0..size).map(|_| list(random.i64(1..=9), random));
@@ -219,6 +235,37 @@ fn a_validator_gives_the_true_bounds() {
     );
     // One that takes anything says nothing of the statement's limits.
     assert!(tests.probed(&[], &|_| true).describe().contains("n ≤ 60"));
+}
+
+#[test]
+fn a_validator_frees_a_tree_from_the_way_in_which_the_tests_list_it() {
+    let by_parents = |size: i64, random: &mut Rng| {
+        let edges = (2..=size).map(|it| format!("{} {it}\n", random.i64(1..it)));
+        format!("{size}\n{}", String::from_iter(edges))
+    };
+    let is_valid = |text: &str| {
+        numbers(text).concat().iter().all(|it| (1..=numbers(text)[0][0].min(60)).contains(it))
+            && is_tree(text)
+    };
+    let allowed = learned(by_parents).probed(&[], &is_valid);
+    keeps(&allowed, &["form no cycle"], is_valid);
+    assert!(allowed.allows("3\n3 2\n2 1\n"), "{}", allowed.describe());
+}
+
+#[test]
+fn free_text_keeps_the_order_of_its_parts() {
+    let sum = |size: i64, random: &mut Rng| {
+        let terms = (0..size % 7)
+            .map(|_| format!(" {} {}", ['+', '-'][random.usize(..2)], random.u32(..900)));
+        format!("{size}{}\n", String::from_iter(terms))
+    };
+    keeps(&learned(sum), &["follow each other"], |text| {
+        let tokens = Vec::from_iter(text.trim_end_matches('\n').split(' '));
+        let fits = |(at, it): (usize, &&str)| {
+            if at % 2 == 0 { it.parse::<u16>().is_ok() } else { ["+", "-"].contains(it) }
+        };
+        tokens.len() % 2 == 1 && tokens.iter().enumerate().all(fits)
+    });
 }
 
 #[test]

@@ -46,12 +46,14 @@ pub enum Pattern {
     Outlier,
     Mirrored,
     Multiples,
+    /// The least value for a while, as zeros in front are.
+    Padded,
 }
 
 impl Pattern {
     pub fn any(random: &mut Rng) -> Self {
         use Pattern::*;
-        const OTHERS: [Pattern; 13] = [
+        const OTHERS: [Pattern; 14] = [
             Equal,
             NearlyEqual,
             FewValues,
@@ -65,6 +67,7 @@ impl Pattern {
             Outlier,
             Mirrored,
             Multiples,
+            Padded,
         ];
         OTHERS[random.usize(..OTHERS.len())]
     }
@@ -85,7 +88,14 @@ fn notable(most: i64, random: &mut Rng) -> i64 {
         0 => power,
         1 | 2 => power.saturating_mul(random.i64(1..=9)),
         3 => power / 10 * random.i64(10..=40),
-        4 => 1 << random.u32(..=most.max(1).ilog2()),
+        4 => {
+            let bits = most.max(1).ilog2();
+            1 << if random.bool() {
+                bits.saturating_sub(random.u32(..3))
+            } else {
+                random.u32(..=bits)
+            }
+        }
         5 => Pick::AnyMagnitude.draw((1, most.max(1).isqrt()), &[], random).pow(2),
         6 => power / 9 * random.i64(1..=9),
         // Many divisors, or the power of one.
@@ -192,6 +202,7 @@ pub fn list(
             let length = count.div_ceil(few.len());
             each(&mut |at, _, _| few[at / length]);
         }
+        Pattern::Padded => values[..random.usize(..count)].fill(0.clamp(low, high)),
         Pattern::Multiples => each(&mut |_, own, _| own - own % (2 + last.rem_euclid(9))),
         Pattern::Counting => {
             let start = last.min(high - count as i64 + 1).max(low);

@@ -46,8 +46,9 @@ impl Audit {
         context.judge(problems, Needs { builds_many: true, ..Needs::TIMED }, |session, problems| {
             for problem in problems.iter().take_while(|_| !context.cancel.is_requested()) {
                 let closing = batch::audit(session, problem, &self.search);
-                for example in closing.iter().filter(|_| self.save) {
-                    let saving = Saving { context, session, problem, example, target: None };
+                for example in closing.examples.iter().filter(|_| self.save) {
+                    let saving =
+                        Saving { context, session, problem, example, targets: &closing.broken };
                     self.save_one(&saving).unwrap_or_else(|stop| context.report(stop));
                 }
             }

@@ -7,6 +7,7 @@ use super::context::Context;
 use super::saving::write;
 use crate::batch::{self, Example, Session};
 use crate::model::{Code, Entry, Finding, Problem};
+use crate::store::Blob;
 
 #[derive(Debug)]
 pub struct Hack {
@@ -17,16 +18,23 @@ pub struct Hack {
     pub folder: Option<PathBuf>,
 }
 
-/// Under the first name that is free.
-fn save(folder: &Path, example: &Example) -> Finding {
+/// Under the first name that is free, or that holds the same input.
+fn save(folder: &Path, example: &Example) -> Option<Finding> {
     let files = |number: usize| ["in", "ans"].map(|it| folder.join(format!("hack-{number}.{it}")));
     let is_free = |paths: &[PathBuf; 2]| paths.iter().all(|it| it.symlink_metadata().is_err());
-    let paths = (1..).map(files).find(is_free).unwrap_or_default();
-    let finding = match write(&paths, example) {
-        Ok(()) => Finding::note(Code::Written, "created, with its answer"),
-        Err(error) => Finding::warning(Code::NotSaved, format!("this can't be written: {error}")),
+    let holds_it = |paths: &[PathBuf; 2]| {
+        Blob::from_path(&paths[0]).and_then(|it| it.same_content(&example.input)).unwrap_or(false)
     };
-    finding.at(&paths[0])
+    let paths = (1..).map(files).find(|it| is_free(it) || holds_it(it)).unwrap_or_default();
+    let is_new = is_free(&paths);
+    let finding = match is_new.then(|| write(&paths, example)) {
+        None => return None,
+        Some(Ok(())) => Finding::note(Code::Written, "created, with its answer"),
+        Some(Err(error)) => {
+            Finding::warning(Code::NotSaved, format!("this can't be written: {error}"))
+        }
+    };
+    Some(finding.at(&paths[0]))
 }
 
 impl Hack {
@@ -43,7 +51,8 @@ impl Hack {
         {
             let tests = batch::hack(session, problem, entries, self.runs, self.duration);
             if let Some(folder) = &self.folder {
-                tests.iter().for_each(|it| context.say(save(&folder.join(&problem.name), it)));
+                let folder = folder.join(&problem.name);
+                tests.iter().filter_map(|it| save(&folder, it)).for_each(|it| context.say(it));
             }
         }
     }

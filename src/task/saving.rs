@@ -61,13 +61,13 @@ pub struct Saving<'a> {
     pub session: &'a Session<'a>,
     pub problem: &'a Problem,
     pub example: &'a Example,
-    /// The program that is meant to fail on it.
-    pub target: Option<&'a Program>,
+    /// The programs that are meant to fail on it.
+    pub targets: &'a [Program],
 }
 
 impl Saving<'_> {
     fn objection(&self, model: &Test) -> Result<Option<Objection>> {
-        objection(self.session, self.problem, model, self.example, self.target)
+        objection(self.session, self.problem, model, self.example, self.targets)
             .map_err(|error| Stop::judge(error.in_full()))
     }
 

@@ -141,7 +141,7 @@ impl Stress {
                 let message = "the input is not saved, since the reference solver gives no answer to it in time";
                 return Err(Finding::error(Code::NotSaved, message).of(&problems[0].name).into());
             }
-            let saving = Saving { context, session, problem: &problems[0], example, target: Some(&program) };
+            let saving = Saving { context, session, problem: &problems[0], example, targets: std::slice::from_ref(&program) };
             saving.save(std::iter::once(name.clone()), "put its group into the name, as in --save secret/large/found")
         })
     }

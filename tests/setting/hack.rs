@@ -25,23 +25,22 @@ fn hacked(outcome: &Outcome) -> Vec<String> {
 fn it_names_whom_it_breaks_and_changes_no_mark() {
     let scratch = class();
     scratch.judge(&format!("{GRADE} --csv before.csv")).exits(0);
-    let flags = "--hack --hack-runs 120 --hack-duration 10m --save-hacks more --csv after.csv --feedback back";
+    let flags = "--hack --hack-runs 120 --hack-duration 10m --save-hacks more --csv after.csv --feedback back --html all.html";
     let outcome = scratch.json(&format!("{GRADE} {flags}"));
     let mut names = hacked(outcome.exits(0).says("broke 2 of 5 accepted hand-ins"));
     names.sort();
     assert_eq!(names, ["dee", "eli"]);
-    let marks = |file: &str| {
-        Vec::from_iter(
-            scratch.read(file).lines().map(|it| Vec::from_iter(it.split(',').take(3)).join(",")),
-        )
-    };
-    assert_eq!(marks("after.csv"), marks("before.csv"));
+    assert_eq!(scratch.read("after.csv"), scratch.read("before.csv"));
+    assert!(scratch.read("all.html").contains("its mark stands"));
     let feedback = format!("{:?}", scratch.snapshot("back").keys());
     assert!(feedback.contains("dee"), "{feedback}");
     let grep =
         scratch.command_of("grep").args(["-rli", "hack\\|new input", "back"]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&grep.stdout), "");
 
+    let saved = scratch.snapshot("more");
+    scratch.judge(&format!("{GRADE} {flags}")).exits(0);
+    assert_eq!(scratch.snapshot("more"), saved);
     std::fs::rename(scratch.path("more/p"), scratch.path("p/tests/more")).unwrap();
     scratch.json(GRADE).verdicts(&["AC", "AC", "AC", "WA", "WA", "WA"]);
 }
@@ -64,6 +63,6 @@ fn an_input_that_is_beyond_the_tests_is_marked() {
     let outcome = scratch.json(&format!("{GRADE} --hack --hack-runs 120 --hack-duration 10m"));
     outcome
         .says("which is beyond the tests' ranges")
-        .says("hack-1, beyond the tests' ranges, breaks gus");
+        .says("input 1, beyond the tests' ranges, breaks gus");
     assert!(outcome.exhibit("hacked", "input").starts_with("8\n"));
 }

@@ -81,8 +81,7 @@ fn an_audit_breaks_wrong_solutions_that_pass_whatever_they_are_declared_to_be() 
         let outcome = scratch.json("audit p --seed 1 --runs 60 --duration 10m --save");
         outcome.says(words).says("no validator vouches").finds("hole", &["single.sh"]);
         assert_eq!(outcome.finding("hole")["level"], "warning");
-        // No test is saved that an accepted solution fails.
-        scratch.json("run p single.sh").verdicts(&[if folder == "accepted" { "AC" } else { "WA" }]);
+        scratch.json("run p single.sh").verdicts(&["WA"]);
     }
 }
 

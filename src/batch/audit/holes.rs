@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::mutants::Original;
-use super::{Audit, Subject, bounds, solutions, survivors};
+use super::{Audit, Closing, Subject, bounds, solutions, survivors};
 use crate::batch::search::{
     Deadline, Differential, Effort, Example, Hunt, InputSource, Proof, Quarry, minimize,
 };
@@ -16,6 +16,8 @@ const SHRINKING: Duration = Duration::from_secs(2);
 /// A program that passes every test, and an input that it fails.
 pub struct Hole {
     pub executable: Executable,
+    /// Unless it is a mutant.
+    pub program: Option<Program>,
     pub example: Example,
 }
 
@@ -92,7 +94,7 @@ impl<'a> Searches<'a> {
 }
 
 /// Returns enough of the holes' inputs to close them all.
-pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
+pub fn find(subject: &Subject, settings: &Audit) -> Result<Closing> {
     let original = Original::choose(subject);
     if original.is_none() {
         subject.skip("the tests' strength was not measured by mutants; that needs an accepted solution in C, C++, Rust, Python or Java");
@@ -101,12 +103,12 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
     accepted.sort_by_key(|&it| subject.problem.reference.as_ref() != Some(it));
     let Some(reference) = original.as_ref().map(|it| it.program).or(accepted.first().copied())
     else {
-        return Ok(Vec::new());
+        return Ok(Closing::default());
     };
     let Ok(executable) =
         subject.session.judge.build(subject.problem, reference, Purpose::Solution).result
     else {
-        return Ok(Vec::new());
+        return Ok(Closing::default());
     };
     let differential = &Differential::new(subject.prepared, (reference, &executable))?;
     let (inputs, notes) = InputSource::of_problem(differential)?;
@@ -130,8 +132,9 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
 
     // A larger input often closes a smaller one's hole too.
     holes.sort_by_key(|it| std::cmp::Reverse(it.example.input.len()));
+    let broken = holes.iter().filter_map(|it| it.program.clone()).collect();
     let mut closing: Vec<Example> = Vec::new();
-    for Hole { executable, example } in holes {
+    for Hole { executable, example, .. } in holes {
         let catches = |it: &Example| {
             differential
                 .failure(&executable, &it.input, it.answer.as_ref())
@@ -142,5 +145,5 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Vec<Example>> {
             closing.push(example);
         }
     }
-    Ok(closing)
+    Ok(Closing { examples: closing, broken })
 }

@@ -43,6 +43,14 @@ pub struct Audit {
     pub duration: Duration,
 }
 
+/// What closes the holes found.
+#[derive(Default)]
+pub struct Closing {
+    pub examples: Vec<Example>,
+    /// The solutions that proved wrong.
+    pub broken: Vec<Program>,
+}
+
 /// A problem whose solutions have been judged on every test.
 struct Subject<'a> {
     prepared: &'a Prepared<'a>,
@@ -51,6 +59,7 @@ struct Subject<'a> {
     cases: Vec<Case<'a>>,
     /// One for each solution.
     results: Vec<SubmissionResult>,
+    duration: Duration,
 }
 
 impl<'a> Subject<'a> {
@@ -107,17 +116,23 @@ fn judge_solutions(prepared: &Arc<Prepared>) -> Option<Vec<SubmissionResult>> {
     is_sound.then(|| all.iter().filter(|it| it.problem == problem.name).cloned().collect())
 }
 
-/// Gives inputs that close the holes found.
-pub fn audit(session: &Session, problem: &Problem, settings: &Audit) -> Vec<Example> {
+pub fn audit(session: &Session, problem: &Problem, settings: &Audit) -> Closing {
     let prepared = Prepared::new(session, problem);
-    let Some(results) = judge_solutions(&prepared) else { return Vec::new() };
-    let mut subject = Subject { prepared: &prepared, session, problem, cases: Vec::new(), results };
+    let Some(results) = judge_solutions(&prepared) else { return Closing::default() };
+    let mut subject = Subject {
+        prepared: &prepared,
+        session,
+        problem,
+        cases: Vec::new(),
+        results,
+        duration: settings.duration,
+    };
     match (0..problem.tests.len()).map(|index| prepared.case(index)).collect::<Result<Vec<_>, _>>()
     {
         Ok(cases) => subject.cases = cases.into_iter().flatten().collect(),
         Err(error) => {
             subject.fail(error);
-            return Vec::new();
+            return Closing::default();
         }
     }
     let first_outputs = repeating::first_round(&subject);

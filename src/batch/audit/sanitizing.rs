@@ -1,18 +1,27 @@
 //! Accepted C and C++ solutions under the address and undefined-behaviour sanitizers.
 
+use std::time::Duration;
+
 use super::Subject;
+use crate::batch::search::Deadline;
 
 use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose, ROOM, Result, with_room};
 
 use crate::model::{Code, Finding, Problem, Program, Syntax, TestResult, Verdict};
+use crate::units::count;
 
+/// However short the audit is.
+const LEAST_TIME: Duration = Duration::from_secs(60);
+const FEWEST_TESTS: usize = 5;
 const SIGNS: [&str; 2] = ["runtime error: ", "ERROR: AddressSanitizer: "];
 
 pub fn accepted_solutions(subject: &Subject) -> Result<()> {
     let (roomy, jury) = (with_room(subject.problem), subject.prepared.jury()?);
     let programs: Vec<&Program> = subject.accepted().map(|(program, _)| program).collect();
     let engine = &subject.session.engine;
-    let findings = engine.each("sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it));
+    let deadline = Deadline::after(Some(subject.duration.max(LEAST_TIME)), subject.session);
+    let findings =
+        engine.each("sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it, deadline));
     for (program, finding) in programs.into_iter().zip(findings) {
         finding?.into_iter().for_each(|finding| subject.say_of(program, finding));
     }
@@ -24,6 +33,7 @@ fn sanitize(
     roomy: &Problem,
     jury: &Jury,
     program: &Program,
+    deadline: Deadline,
 ) -> Result<Option<Finding>> {
     let judge = &subject.session.judge;
     let Ok(source) = judge.source(roomy, program, Purpose::Solution) else { return Ok(None) };
@@ -43,7 +53,14 @@ fn sanitize(
         }
     };
     let mut unfinished = None;
-    for case in &subject.cases {
+    let mut cases = Vec::from_iter(&subject.cases);
+    cases.sort_by_key(|it| it.input.len());
+    for (index, case) in cases.iter().copied().enumerate() {
+        if index >= FEWEST_TESTS && deadline.has_passed() {
+            let untried = count(cases.len() - index, "larger test");
+            let message = format!("{untried} did not meet the sanitizers; raise --duration");
+            return Ok(Some(Finding::note(Code::Unaudited, message)));
+        }
         let case = Case { problem: roomy, time_limit: case.time_limit * ROOM, ..case.clone() };
         let result = judge.trial(jury, &executable, &case)?.result;
         match complaint(&result) {

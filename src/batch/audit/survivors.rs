@@ -127,7 +127,11 @@ pub fn mutants(searches: &Searches, original: &Original) -> Result<Vec<Hole>> {
             &proof,
             Finding { line: Some(mutant.line), exhibits: vec![diff(original, mutant)], ..hole },
         );
-        holes.push(Hole { executable: quarry.executable.clone(), example: proof.example });
+        holes.push(Hole {
+            executable: quarry.executable.clone(),
+            program: quarry.program.cloned(),
+            example: proof.example,
+        });
     }
 
     let half_tried =

@@ -33,6 +33,7 @@ pub fn real_times(subject: &Subject) -> Result<()> {
         let (time, limit) =
             (trial.ok()?.result.cpu_ms?, millis(case.time_limit) * solver.time_factor());
         let time = match time / limit {
+            ..1.0 => "little CPU time, but waits for longer than".to_owned(),
             OVERTIME.. => format!("more than {OVERTIME} times"),
             ratio => format!("{}, {} times", format_millis(time), format_decimal(ratio, 2)),
         };

@@ -57,13 +57,13 @@ pub fn model_for<'a>(problem: &'a Problem, name: &str) -> Option<&'a Test> {
     }
 }
 
-/// What speaks against putting the example beside `model`. `target` is meant to fail on it.
+/// What speaks against putting the example beside `model`. `targets` are meant to fail on it.
 pub fn objection(
     session: &Session,
     problem: &Problem,
     model: &Test,
     example: &Example,
-    target: Option<&Program>,
+    targets: &[Program],
 ) -> Result<Option<Objection>> {
     let prepared = Prepared::new(session, problem);
     let case = prepared.case_of(model, example.input.clone(), example.answer.clone())?;
@@ -80,7 +80,7 @@ pub fn objection(
             continue;
         }
         let mut demands = expectations.iter().filter(|it| it.covers(&model.name));
-        let is_target = target.is_some_and(|it| real(it) == real(program));
+        let is_target = targets.iter().any(|it| real(it) == real(program));
         let is_forbidden = !is_target
             && demands.any(|it| !it.permitted.is_empty() && !it.permitted.contains(&verdict));
         let is_partial = expectations.iter().any(|it| it.score.is_some() || it.tests.is_some());

@@ -11,9 +11,8 @@ use super::manifest::Manifest;
 use super::paths::Pattern;
 use super::sources::program;
 use super::xml::{attribute, below, child, content};
+use crate::format::manifests::MOST_TESTS;
 use crate::model::{Code, Level, Problem, Program, Recipe, Test, TestSetup, Yield};
-
-const MOST_TESTS: usize = 100_000;
 
 /// What problem.xml says of a test's scoring.
 pub struct Listed<'a> {
