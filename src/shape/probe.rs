@@ -102,12 +102,25 @@ impl Prober<'_> {
             let at = self.shape.rules.iter().position(|it| *it == rule)?;
             let (mut looser, weaker) = (self.shape.clone(), rule.loosened());
             looser.rules.splice(at..=at, weaker.clone());
-            match self.may_break(&looser, &rule) {
-                None => return Some(self.shape.rules.remove(at)),
-                Some(false) => return None,
-                Some(true) => self.shape.rules = looser.rules,
+            let gives_way = self.may_break(&looser, &rule);
+            if gives_way == Some(true) {
+                self.shape.rules = looser.rules;
+                rule = weaker?;
+                continue;
             }
-            rule = weaker?;
+            // Where `a < b` is only `a ≠ b`, the step to `a ≤ b` is refused, and a longer one is not.
+            let is_void = weaker.and_then(|weaker| {
+                looser.rules.remove(at);
+                self.may_break(&looser, &weaker)
+            });
+            return match (gives_way, is_void) {
+                (_, Some(true)) => {
+                    self.shape.rules.remove(at);
+                    None
+                }
+                (None, None) => Some(self.shape.rules.remove(at)),
+                _ => None,
+            };
         }
     }
 

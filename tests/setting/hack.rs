@@ -58,7 +58,8 @@ fn with_no_reference_the_class_votes() {
 #[test]
 fn an_input_that_is_beyond_the_tests_is_marked() {
     let scratch = class();
-    let cut = scratch.read("class/eli/p.sh").replace("-n 5", "-n 7");
+    let cut =
+        scratch.read("class/ann/p.sh").replace("read all;", "[ $n -gt 7 ] && exit 1; read all;");
     scratch.remove("class").write("class/gus/p.sh", cut);
     let outcome = scratch.json(&format!("{GRADE} --hack --hack-runs 120 --hack-duration 10m"));
     outcome
