@@ -26,7 +26,8 @@ fn graph(size: usize, random: &mut fastrand::Rng) -> String {
 
 pub fn measure(table: &mut Table) {
     let (workload, random) = (Workload::new(), &mut fastrand::Rng::with_seed(1));
-    workload.write("p/solutions/reference.cpp", if is_small() { SMALL } else { SOLUTION });
+    let source = if is_small() { SMALL } else { SOLUTION };
+    workload.write("p/solutions/reference.cpp", source);
     for size in [1, 2, 3, 5, 8, 10, 30, 100, 300, 1000, 3000, 10_000] {
         workload.write(&format!("p/tests/{size}.in"), graph(size, random));
     }
@@ -35,7 +36,7 @@ pub fn measure(table: &mut Table) {
         let audit = |flags: &str| {
             workload.judge_with(workload.command(binary), &format!("audit p --runs 0 {flags}"))
         };
-        let source = if is_small() { SMALL } else { SOLUTION };
+
         workload.write("p/solutions/reference.cpp", format!("{source}// {binary:?} {round}\n"));
         // This leaves all builds but the mutants' in the cache.
         audit("--duration 1ms");

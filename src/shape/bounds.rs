@@ -155,14 +155,14 @@ impl Evidence<'_> {
                     );
                 }
                 // As many edges as there are pairs of vertices.
-                let pairs = self
-                    .gap([own, Term::Pairs(a)], 0)
-                    .filter(|it| it.most == 0 && !it.meetings.is_empty());
-                rules.extend(
-                    pairs
-                        .filter(|_| is_upper && self.layout.is_size(field))
-                        .map(|_| at_most(own, Term::Pairs(a), 0)),
-                );
+                if is_upper
+                    && self.layout.is_size(field)
+                    && self
+                        .gap([own, Term::Pairs(a)], 0)
+                        .is_some_and(|it| it.most == 0 && !it.meetings.is_empty())
+                {
+                    rules.push(at_most(own, Term::Pairs(a), 0));
+                }
             }
         }
         rules

@@ -98,6 +98,10 @@ impl Domain {
         }
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.low.max(other.low) < self.high.min(other.high)
+    }
+
     /// A letter is drawn as its place in the alphabet, and any other value as itself.
     pub fn value_at(&self, place: i64) -> i64 {
         match &self.alphabet[..] {

@@ -76,7 +76,7 @@ impl Evidence<'_> {
             pairs().map(|(a, b)| 1.0 / (a.abs().max(b.abs()) + 1) as f64).sum();
         let (first, second) = (&self.domains[a], &self.domains[b]);
         let low = first.low;
-        let are_alike = first.low.max(second.low) < first.high.min(second.high);
+        let are_alike = first.overlaps(second);
         let are_lowest_often = second.low == low
             && pairs()
                 .filter(|it| it.0 == low)
@@ -109,12 +109,11 @@ impl Evidence<'_> {
         });
         let lists = Vec::from_iter(distinct.filter(|&it| layout.is_loose(it)));
         let are_alike = |&(a, b): &(FieldId, FieldId)| {
-            let ([own, other], [first, second]) =
-                ([a, b].map(|it| layout.scope(it)), [a, b].map(|it| &self.domains[it]));
+            let [own, other] = [a, b].map(|it| layout.scope(it));
             own < other
                 && layout.parent(own) == layout.parent(other)
                 && layout.fields[a].kind == layout.fields[b].kind
-                && first.low.max(second.low) < first.high.min(second.high)
+                && self.domains[a].overlaps(&self.domains[b])
         };
         let pairs = lists.iter().flat_map(|&a| lists.iter().map(move |&b| (a, b)));
         pairs.filter(are_alike).filter_map(|(a, b)| self.kept(Rule::Disjoint(a, b))).collect()

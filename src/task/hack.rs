@@ -26,13 +26,12 @@ fn save(folder: &Path, example: &Example) -> Option<Finding> {
         Blob::from_path(&paths[0]).and_then(|it| it.same_content(&example.input)).unwrap_or(false)
     };
     let paths = (1..).map(files).find(|it| is_free(it) || holds_it(it)).unwrap_or_default();
-    let is_new = is_free(&paths);
-    let finding = match is_new.then(|| write(&paths, example)) {
-        None => return None,
-        Some(Ok(())) => Finding::note(Code::Written, "created, with its answer"),
-        Some(Err(error)) => {
-            Finding::warning(Code::NotSaved, format!("this can't be written: {error}"))
-        }
+    if !is_free(&paths) {
+        return None;
+    }
+    let finding = match write(&paths, example) {
+        Ok(()) => Finding::note(Code::Written, "created, with its answer"),
+        Err(error) => Finding::warning(Code::NotSaved, format!("this can't be written: {error}")),
     };
     Some(finding.at(&paths[0]))
 }

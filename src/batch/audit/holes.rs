@@ -21,6 +21,12 @@ pub struct Hole {
     pub example: Example,
 }
 
+impl Hole {
+    pub fn new(quarry: &Quarry, example: Example) -> Self {
+        Self { executable: quarry.executable.clone(), program: quarry.program.cloned(), example }
+    }
+}
+
 /// What all of a problem's searches for holes share.
 pub struct Searches<'a> {
     pub subject: &'a Subject<'a>,

@@ -48,11 +48,7 @@ fn holes(searches: &Searches, quarries: &[&Quarry], what: &str) -> Vec<Hole> {
         let (verdict, why) = (proof.example.result.verdict, &proof.example.result.message);
         let message = format!("this {what} and passes every test, yet gets {verdict} here: {why}");
         searches.report(quarry.program?, &proof, Finding::error(Code::Hole, message));
-        Some(Hole {
-            executable: quarry.executable.clone(),
-            program: quarry.program.cloned(),
-            example: proof.example,
-        })
+        Some(Hole::new(quarry, proof.example))
     };
     proved.filter_map(hole).collect()
 }
@@ -104,11 +100,7 @@ pub fn declared_wrong(searches: &Searches) -> Vec<Hole> {
             let message =
                 format!("this is meant to fail and passes every test, yet takes {time} here");
             searches.report(program, &best.proof, Finding::error(Code::Hole, message));
-            found.push(Hole {
-                executable: quarry.executable.clone(),
-                program: quarry.program.cloned(),
-                example: best.proof.example,
-            });
+            found.push(Hole::new(quarry, best.proof.example));
         } else {
             let message = format!(
                 "this is meant to fail, but on the slowest of {} it takes {time}",

@@ -127,11 +127,7 @@ pub fn mutants(searches: &Searches, original: &Original) -> Result<Vec<Hole>> {
             &proof,
             Finding { line: Some(mutant.line), exhibits: vec![diff(original, mutant)], ..hole },
         );
-        holes.push(Hole {
-            executable: quarry.executable.clone(),
-            program: quarry.program.cloned(),
-            example: proof.example,
-        });
+        holes.push(Hole::new(quarry, proof.example));
     }
 
     let half_tried =

@@ -125,7 +125,7 @@ impl<'a> InputSource<'a> {
 
     /// The seed of one of the inputs that follow the one with the seed `first`.
     pub fn seed_at(&self, first: u64, index: u64) -> u64 {
-        let take_turns = !self.generators.is_empty() && self.has_model() && first < FIRST_MODELLED;
+        let take_turns = self.has_generators() && self.has_model() && first < FIRST_MODELLED;
         match (index / TURNS, index % TURNS) {
             _ if !take_turns => first.wrapping_add(index),
             (round, 0) => first + round,
@@ -135,8 +135,7 @@ impl<'a> InputSource<'a> {
 
     /// `None` for a guess that came to nothing. Without extremes, the seed and the scale decide.
     pub fn draw(&self, seed: u64, scale: Scale) -> Result<Option<Result<Drawn, Fault>>> {
-        let is_generated =
-            !self.generators.is_empty() && seed < FIRST_MODELLED && scale != Scale::Small;
+        let is_generated = self.has_generators() && seed < FIRST_MODELLED && scale != Scale::Small;
         if is_generated || !self.has_model() {
             return self.generators.draw(self.differential, seed);
         }
