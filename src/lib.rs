@@ -16,6 +16,7 @@ mod dates;
 mod diagnostic;
 mod digest;
 mod exec;
+mod export;
 mod format;
 mod intake;
 mod judge;

@@ -4,6 +4,7 @@ mod args;
 mod audit;
 mod check;
 mod course;
+mod export;
 mod grade;
 mod reproduce;
 mod request;
@@ -96,6 +97,8 @@ enum Command {
     Stress(Box<stress::Stress>),
     /// Find what the tests, the checker and the validator let through
     Audit(audit::Audit),
+    /// Write problems for another contest system, and prove that they judge the same
+    Export(export::Export),
     /// Merge saved results, and write them as any report
     Report {
         /// Files that --json wrote
@@ -198,6 +201,7 @@ pub fn main() -> ExitCode {
         Command::Verify(command) => command.request().serve(verbosity),
         Command::Stress(command) => command.request().serve(verbosity),
         Command::Audit(command) => command.request().serve(verbosity),
+        Command::Export(command) => command.request().serve(verbosity),
         Command::Report { files, roster, course, reports } => {
             course.sheet(roster.as_deref()).and_then(|sheet| {
                 let mut request = Request::new(Action::Merge(files), Judging::default(), &reports);

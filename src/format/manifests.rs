@@ -185,3 +185,8 @@ pub fn shared_headers(package: &Package) -> BTreeMap<String, Content> {
     let found = folders_above(package).into_iter().map(|it| it.join(TESTLIB)).find(is_plain);
     found.map(|path| (TESTLIB.to_owned(), Content::File(path))).into_iter().collect()
 }
+
+/// The folder of this name, whose files are for contestants.
+pub fn attachments(entries: &[Entry], name: &str) -> Option<PathBuf> {
+    entries.iter().find(|it| it.is_named(name) && it.file_type.is_dir()).map(|it| it.path.clone())
+}

@@ -17,6 +17,15 @@ const EXIT_WRONG: i32 = 1;
 const EXIT_FAILED: i32 = 3;
 const EXIT_POINTS: i32 = 7;
 
+enum Shares {
+    AsPoints,
+    AsFractions,
+    Refused,
+}
+
+/// `judge export` changes this for a system that reads partial marks in another way.
+const SHARES: Shares = Shares::AsPoints;
+
 /// Room for every digit of any `f64`.
 const LONGEST_NUMBER: usize = 4096;
 /// A file has a size, but a contestant can feed an interactor one token for ever.
@@ -107,11 +116,16 @@ pub fn partial(share: f64, message: impl Display) -> Verdict {
     if !(0.0..=1.0).contains(&share) {
         fail(format!("a partial score must be from 0 to 1, not {share}"));
     }
-    Verdict {
-        status: EXIT_POINTS,
-        // `abs` keeps -0 from being printed with its sign.
-        message: format!("points {} {message}", share.abs()),
-    }
+    // `abs` keeps -0 from being printed with its sign.
+    let (status, message) = match SHARES {
+        Shares::AsPoints => (EXIT_POINTS, format!("points {} {message}", share.abs())),
+        _ if share == 1.0 => (EXIT_ACCEPTED, message.to_string()),
+        Shares::AsFractions if share > 0.0 => {
+            (EXIT_POINTS, format!("partial {:.0}/1000000000\n{message}", share * 1e9))
+        }
+        Shares::AsFractions | Shares::Refused => (EXIT_WRONG, message.to_string()),
+    };
+    Verdict { status, message }
 }
 
 /// Ends the program: the contestant's answer is wrong.

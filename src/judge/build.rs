@@ -81,24 +81,42 @@ impl Judge {
                 &self.languages,
             );
         }
+        let mut source = self.read_source(problem, program, purpose, !is_jury)?;
+        self.apply_dialect(&mut source, problem, program, is_jury)
+            .map_err(|error| SourceError::Unknown(error.in_full()))?;
+        Ok(source)
+    }
+
+    /// Without the problem's graders, and with nothing changed to suit this machine.
+    pub fn source_as_written(
+        &self,
+        problem: &Problem,
+        program: &Program,
+        purpose: Purpose,
+    ) -> Result<Source, SourceError> {
+        self.read_source(problem, program, purpose, false)
+    }
+
+    /// `is_driven` adds the problem's code that calls a solver.
+    fn read_source(
+        &self,
+        problem: &Problem,
+        program: &Program,
+        purpose: Purpose,
+        is_driven: bool,
+    ) -> Result<Source, SourceError> {
+        let includes = if is_driven { &problem.includes[..] } else { &[] };
         let setting = Setting {
             home: (purpose != Purpose::Submission).then_some(problem.root.as_path()),
             boundary: problem.boundary.as_deref().filter(|_| purpose != Purpose::Submission),
-            takes_scripts: is_jury,
-            is_called: problem.assignment.calls && !is_jury,
-            includes: match own_include(problem, program) {
-                Some(own) => std::slice::from_ref(own),
-                None if is_jury => &[],
-                None => &problem.includes,
-            },
+            takes_scripts: purpose == Purpose::Jury,
+            is_called: problem.assignment.calls && is_driven,
+            includes: own_include(problem, program).map_or(includes, std::slice::from_ref),
             headers: &problem.headers,
             constants: &problem.constants,
             catalog: &self.languages,
         };
-        let mut source = Source::read(program, &setting)?;
-        self.apply_dialect(&mut source, problem, program, is_jury)
-            .map_err(|error| SourceError::Unknown(error.in_full()))?;
-        Ok(source)
+        Source::read(program, &setting)
     }
 
     pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {
@@ -179,9 +197,7 @@ impl Judge {
         let mut said = String::new();
         let (toolchain, files) = match &source.form {
             Form::Binary | Form::Project => (None, source.files.clone()),
-            Form::Scripts => {
-                (Some(self.languages.scripts_toolchain()), self.built_by_script(source)?)
-            }
+            Form::Scripts => (Some(self.tools_of_scripts(source)), self.built_by_script(source)?),
             Form::Script { interpreter, .. } => (
                 Some(script_toolchain(interpreter).map_err(JudgeError::new)?),
                 source.files.clone(),
@@ -302,7 +318,10 @@ impl Judge {
         // Flags that failed before are not tried again, unless none work: it may have been mended.
         let rounds = self.reuses_runs.then_some(Reuse::AnyExit).into_iter().chain([Reuse::SUCCESS]);
         for (reuse, Words(flags)) in rounds.flat_map(|it| std::iter::repeat(it).zip(choices)) {
-            match self.compile(language, &sample, flags, Side::Jury, reuse)? {
+            // What a program asks of the linker may suit no other program.
+            let tried =
+                Vec::from_iter(flags.iter().filter(|it| !it.starts_with("-Wl,--wrap")).cloned());
+            match self.compile(language, &sample, &tried, Side::Jury, reuse)? {
                 Some(failed) if failed.report.status() != Some(0) => {
                     words = complaint(COMPILER, &build_caps(&language.spec), &sample, &failed)?
                 }

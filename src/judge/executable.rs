@@ -18,7 +18,7 @@ pub struct Executable {
     pub(super) bundle: Bundle,
     /// The file that it starts in, or a project's shell command.
     pub(super) main: String,
-    pub(super) class: String,
+    pub class: String,
     /// The author's main file: its name here, and what the author called it.
     pub(super) shown: (String, String),
     /// Put in its working folder.

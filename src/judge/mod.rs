@@ -32,6 +32,7 @@ pub use executable::Executable;
 pub use generate::Made;
 pub use jury::Fault;
 pub use memcheck::{ROOM, Remark, with_room};
+pub use protocol::{LEMON_FILES, usual_args};
 pub use run::{Run, solver_caps};
 pub use suite::SuiteRun;
 pub use trial::{Case, Jury, Trial};

@@ -18,7 +18,7 @@ impl Judge {
         project: &Project,
         added: &[&str],
     ) -> Result<Executable, BuildError> {
-        let toolchain = self.languages.scripts_toolchain();
+        let toolchain = self.languages.scripts_toolchain("");
         let (mut files, mut said) = (source.files.clone(), String::new());
         if let Some(command) = &project.build {
             let caps = build_caps(&LanguageSpec::default());

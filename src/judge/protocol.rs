@@ -22,8 +22,8 @@ const LONGEST_MESSAGE: usize = 500;
 /// Its score, and its message.
 pub const LEMON_FILES: [&str; 2] = ["score", "message"];
 
-pub fn checker_args(referee: &Referee, points: Option<f64>) -> Vec<String> {
-    let usual: &[&str] = match referee.protocol {
+pub fn usual_args(protocol: Protocol) -> &'static [&'static str] {
+    match protocol {
         Protocol::Testlib | Protocol::Status | Protocol::Share => {
             &["{input}", "{output}", "{answer}"]
         }
@@ -34,7 +34,10 @@ pub fn checker_args(referee: &Referee, points: Option<f64>) -> Vec<String> {
             &["{input}", "{output}", "{answer}", "{points}", LEMON_FILES[0], LEMON_FILES[1]]
         }
         Protocol::Syzoj | Protocol::Controller => &[],
-    };
+    }
+}
+
+pub fn checker_args(referee: &Referee, points: Option<f64>) -> Vec<String> {
     // Absolute, since a checker's script may change its folder.
     let fill = |word: &str| match word {
         "{input}" => format!("{WORK_FOLDER}/{INPUT}"),
@@ -46,7 +49,7 @@ pub fn checker_args(referee: &Referee, points: Option<f64>) -> Vec<String> {
     };
     match &referee.args {
         Some(own) => own.iter().map(|it| fill(it)).collect(),
-        None => usual.iter().map(|it| fill(it)).collect(),
+        None => usual_args(referee.protocol).iter().map(|it| fill(it)).collect(),
     }
 }
 

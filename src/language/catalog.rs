@@ -281,16 +281,29 @@ impl Catalog {
     pub fn toolchain(&self, name: &str) -> Result<Arc<Toolchain>, String> {
         match name.strip_prefix(INTERPRETER) {
             Some(interpreter) => script_toolchain(interpreter),
-            None if name == SCRIPTS => Ok(self.scripts_toolchain()),
+            None if let Some(tools) = name.strip_prefix(SCRIPTS) => {
+                Ok(self.scripts_toolchain(tools))
+            }
             None => Ok(Arc::clone(&self.named(name)?.installed()?.toolchain)),
         }
     }
 
-    /// Python and the C and C++ compilers, as far as they are installed.
-    pub fn scripts_toolchain(&self) -> Arc<Toolchain> {
-        let languages = ["python", "c", "cpp"].map(|name| self.named(name).ok());
-        let found = languages.into_iter().flatten().filter_map(|it| it.installed().ok());
-        toolchain::for_scripts(&Vec::from_iter(found.map(|it| &*it.toolchain)))
+    /// Python, the C and C++ compilers and the other tools that `script` names, as far as they
+    /// are installed.
+    pub fn scripts_toolchain(&self, script: &str) -> Arc<Toolchain> {
+        const FURTHER: [(&str, &str); 4] =
+            [("rustc", "rust"), ("java", "java"), ("go", "go"), ("node", "javascript")];
+        let is_named = |it: &&(&str, &str)| {
+            script.split(|it: char| !it.is_alphanumeric()).any(|word| word == it.0)
+        };
+        let (tools, further): (Vec<_>, Vec<_>) = FURTHER.iter().filter(is_named).copied().unzip();
+        let languages = ["python", "c", "cpp"]
+            .into_iter()
+            .chain(further)
+            .filter_map(|name| self.named(name).ok());
+        let found = languages.filter_map(|it| it.installed().ok());
+        let name = [&[SCRIPTS], &tools[..]].concat().join(" ");
+        toolchain::for_scripts(name, &Vec::from_iter(found.map(|it| &*it.toolchain)))
     }
 
     /// The toolchains that have been looked for and found.

@@ -235,12 +235,11 @@ pub fn script_toolchain(name: &str) -> Result<Arc<Toolchain>, String> {
 }
 
 /// What a build script may use: all of these at once.
-pub(super) fn for_scripts(found: &[&Toolchain]) -> Arc<Toolchain> {
+pub(super) fn for_scripts(name: String, found: &[&Toolchain]) -> Arc<Toolchain> {
     let identities: String = found.iter().map(|it| it.identity.to_string()).collect();
     // The system's folders come last on the path anyway, and must not hide a user's Python.
     let tools = found.iter().flat_map(|it| it.tools.clone());
     let tools = tools.filter(|(_, path)| !is_system_path(path)).collect();
     let roots = found.iter().flat_map(|it| it.roots.clone()).collect();
-    ToolchainBuilder { tools, roots }
-        .finish(SCRIPTS.to_owned(), Digest::of_bytes(identities.as_bytes()))
+    ToolchainBuilder { tools, roots }.finish(name, Digest::of_bytes(identities.as_bytes()))
 }

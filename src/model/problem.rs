@@ -27,6 +27,10 @@ pub struct Problem {
     pub origin: Origin,
     /// Markdown, unless its extension says otherwise.
     pub statement: Option<PathBuf>,
+    /// A folder of files that contestants may download.
+    pub attachments: Option<PathBuf>,
+    /// Whose it is: its `author`, `source`, `license`, `rights_owner` and `uuid`.
+    pub credits: BTreeMap<&'static str, String>,
     pub limits: Limits,
     pub timing: Timing,
     pub kind: Kind,

@@ -42,6 +42,7 @@ pub enum TaskKind {
     Regen,
     Check,
     Run,
+    Export,
     Verify,
     Stress,
     Audit,

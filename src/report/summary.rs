@@ -21,7 +21,7 @@ pub fn failures(results: &Results) -> (Vec<Failure<'_>>, Vec<&Finding>) {
             finding.problem.as_ref() == Some(&failure.result.problem)
                 && finding.path.as_ref() == Some(&failure.result.submission)
         };
-        let is_reason = finding.code == Code::UnexpectedVerdict;
+        let is_reason = matches!(finding.code, Code::UnexpectedVerdict | Code::ChangedVerdict);
         match is_reason.then(|| failures.iter_mut().find(concerns)).flatten() {
             Some(failure) => failure.reasons.push(finding),
             None => others.push(finding),
@@ -74,6 +74,10 @@ pub fn summarise(results: &Results) -> Summary {
         TaskKind::Run | TaskKind::Check => Some(format!("{} accepted", share("program"))),
         TaskKind::Verify if total == 0 => Some(format!("{problems}, no solution judged")),
         TaskKind::Verify => Some(format!("{problems}, {} as expected", share("solution"))),
+        TaskKind::Export if coded(Code::Written) == 0 => Some("nothing written".to_owned()),
+        TaskKind::Export => {
+            Some(format!("{problems} exported, {} judged again", count(total, "solution")))
+        }
         TaskKind::Grade => Some(format!("{people}, {} graded", share("submission"))),
         TaskKind::DryRun => {
             Some(format!("{people}, {} found and none judged", count(total, "submission")))

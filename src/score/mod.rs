@@ -35,7 +35,7 @@ fn outward(problem: &Problem, group: usize) -> impl Iterator<Item = usize> {
 
 /// The groups that must be passed for `group` to score: those that it or a group around it
 /// requires, and those that they require in turn.
-fn prerequisites(problem: &Problem, group: usize) -> Vec<usize> {
+pub fn prerequisites(problem: &Problem, group: usize) -> Vec<usize> {
     let (mut found, mut seen) = (vec![group], HashSet::new());
     let mut next = 0;
     while let Some(&current) = found.get(next) {

@@ -4,6 +4,7 @@ mod audit;
 mod changed;
 mod check;
 mod context;
+mod export;
 mod grade;
 mod hack;
 mod judging;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 pub use audit::Audit;
 pub use check::Check;
 pub use context::{Terms, catalog, load_one, open_set};
+pub use export::Export;
 pub use grade::Grade;
 pub use hack::Hack;
 pub use machine::{Machine, open_cache, physical_cores};
@@ -65,6 +67,7 @@ pub enum Action {
     Verify(Verify),
     Stress(Stress),
     Audit(Audit),
+    Export(Export),
     Standings(Standings),
     /// Saved results.
     Merge(Vec<PathBuf>),
@@ -83,6 +86,7 @@ impl Action {
             Self::Verify(_) => TaskKind::Verify,
             Self::Stress(_) => TaskKind::Stress,
             Self::Audit(_) => TaskKind::Audit,
+            Self::Export(_) => TaskKind::Export,
             Self::Standings(_) => TaskKind::Standings,
             Self::Merge(_) => return None,
         })
@@ -109,6 +113,7 @@ impl Action {
             Self::Verify(verify) => verify.perform(context),
             Self::Stress(stress) => stress.perform(context),
             Self::Audit(audit) => audit.perform(context),
+            Self::Export(export) => export.perform(context),
             Self::Standings(standings) => standings.perform(context),
             Self::Merge(files) => saved::replay(files, context),
         }

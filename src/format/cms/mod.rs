@@ -11,7 +11,9 @@ use std::path::PathBuf;
 
 use self::plan::Plan;
 use super::config::Settings;
-use super::manifests::{MOST_COPIES, begin, by_lines, has, set_limits, statement_among};
+use super::manifests::{
+    MOST_COPIES, attachments, begin, by_lines, has, set_limits, statement_among,
+};
 use super::package::{self, Entry, Package};
 use super::programs::{has_role, program, programs_among};
 use super::trees::read_toml;
@@ -128,6 +130,8 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     let texts = package.inside(&entries, &["statement", "testo"]);
     problem.statement =
         statement_among(package, &texts, &["statement", "english", "en", "testo", "italian", "it"]);
+
+    problem.attachments = attachments(&entries, "att");
 
     let solvers = package.inside(&entries, &["sol"]);
     problem.kind = kind(package, &entries, &config, solvers.iter().any(|it| has_role(it, "stub")));

@@ -6,7 +6,8 @@ mod jury;
 
 use self::files::Files;
 use super::config::Settings;
-use super::manifests::{begin, has, set_limits, shared_headers};
+use super::manifests::{attachments, begin, has, set_limits, shared_headers};
+use super::native;
 use super::package::{Entry, Kind, Package};
 use super::values::{Constants, quoted, read_map};
 use super::yaml::Node;
@@ -124,5 +125,19 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     if let Some(grader) = top.get("signature_grader") {
         jury::add_grader(package, grader, &files, &mut problem)?;
     }
+    if has(&entries, "judge.toml") {
+        add_own_files(package, &entries, &mut problem);
+    }
     Some(problem)
+}
+
+/// What `judge export` puts beside the files that DMOJ reads.
+fn add_own_files(package: &mut Package, entries: &[Entry], problem: &mut Problem) {
+    (problem.reference, problem.solutions) = native::solutions(package, entries);
+    problem.statement = package.named(entries, "statement.md", Kind::File);
+    let title = problem.statement.as_deref().and_then(|it| native::heading(package, it));
+    problem.title = title.unwrap_or_else(|| problem.title.clone());
+    problem.attachments = attachments(entries, "attachments");
+    let samples = package.root.join("sample");
+    problem.tests.iter_mut().for_each(|test| test.sample = test.input.starts_with(&samples));
 }

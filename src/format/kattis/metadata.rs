@@ -1,5 +1,7 @@
 //! What problem.yaml says of the kind of problem.
 
+use std::collections::BTreeMap;
+
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::values::{Constants, quoted, read_map};
 use crate::format::yaml::{Node, Value};
@@ -131,6 +133,17 @@ impl Metadata {
 
     pub fn grading(&self) -> Option<&Node> {
         self.get("grading").or_else(|| self.get("scoring"))
+    }
+
+    pub fn credits(&self) -> BTreeMap<&'static str, String> {
+        let names = |node: &Node| {
+            let name = |it: &Node| it.get("name").unwrap_or(it).as_str().to_owned();
+            let all = Vec::from_iter(node.get("authors").unwrap_or(node).each().iter().map(name));
+            Some(all.join(", ")).filter(|it| !it.is_empty())
+        };
+        let keys = ["author", "source", "license", "rights_owner", "uuid"];
+        let of = |key| self.get(key).or_else(|| self.get("credits").filter(|_| key == "author"));
+        keys.into_iter().filter_map(|key| Some((key, names(of(key)?)?))).collect()
     }
 
     /// In English if there is a choice.

@@ -28,7 +28,7 @@ use self::metadata::{Metadata, Version};
 use self::setup::Setups;
 use super::config::Settings;
 use super::languages::Languages;
-use super::manifests::shared_headers;
+use super::manifests::{self, shared_headers};
 use super::package::{Entry, Package, entries};
 use crate::model::{Checking, Code, Comparison, Dialect, Io, Kind, Origin, Passes, Problem, Test};
 
@@ -94,6 +94,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         root,
         origin: Origin::Folder { tests: data.top.clone() },
         statement,
+        attachments: manifests::attachments(&entries, "attachments"),
+        credits: metadata.credits(),
         limits,
         timing,
         kind,

@@ -1,10 +1,11 @@
 //! The checker, validator, generators and solutions.
 
 use crate::format::config::{Place, Resolved, Settings};
+use crate::format::grammar_of;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::programs::{has_role, is_header, program, program_for, programs_among};
 use crate::format::solutions::{VerdictFolder, sorted_solutions};
-use crate::model::{Code, JuryProgram, Level, Program, Solution, Verdict};
+use crate::model::{Code, Grammar, JuryProgram, Level, Program, Solution, Verdict};
 
 const REFERENCE: VerdictFolder = VerdictFolder::new("reference", &[]);
 pub const PARTIAL: &str = "partially_accepted";
@@ -23,6 +24,7 @@ pub struct Jury {
     pub checker: Option<JuryProgram>,
     pub interactor: Option<JuryProgram>,
     pub validator: Option<JuryProgram>,
+    pub grammars: Vec<Grammar>,
     pub generators: Vec<Program>,
     pub reference: Option<Program>,
     pub solutions: Vec<Solution>,
@@ -49,8 +51,12 @@ pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: 
         declared(package, entries, "interactor", Code::MissingInteractor, &own.interactor.declared);
     let checker =
         declared(package, entries, "checker", Code::MissingChecker, &own.checker.declared);
-    let validator =
-        declared(package, entries, "validator", Code::MissingValidator, &own.validator.declared);
+    let is_grammar = |it: &Entry| has_role(it, "validator") && it.split_name().1 == "ctd";
+    let (grammars, others): (Vec<_>, Vec<_>) = entries.iter().cloned().partition(is_grammar);
+    let grammars = programs_among(package, &grammars).into_iter().map(|it| program(package, it));
+    let grammars = Vec::from_iter(grammars.filter_map(|it| grammar_of(&it, &Default::default())));
+    let table = if grammars.is_empty() { &own.validator.declared } else { &None };
+    let validator = declared(package, &others, "validator", Code::MissingValidator, table);
 
     let generators = inside(package, entries, "generators");
     let generators = programs_among(package, &generators);
@@ -62,6 +68,7 @@ pub fn load(package: &mut Package, entries: &[Entry], own: &Settings, settings: 
         interactor: interactor
             .map(|program| JuryProgram::new(program, settings.interactor_protocol)),
         validator: validator.map(|program| JuryProgram::new(program, settings.validator_protocol)),
+        grammars,
         generators: generators.into_iter().map(|entry| program(package, entry)).collect(),
         reference,
         solutions,

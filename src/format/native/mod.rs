@@ -12,12 +12,13 @@ mod subtasks;
 pub use assignment::assignment;
 pub use jury::solutions;
 pub use layout::recognizes;
+pub use statement::heading;
 pub use subtasks::load as groups;
 
 use super::config::{Resolved, Settings};
-use super::manifests::shared_headers;
+use super::manifests::{attachments, shared_headers};
 use super::package::{Entry, Kind, Package};
-use super::{grammar_of, loose, suite};
+use super::{loose, suite};
 use crate::model::{Answers, Code, CompareMode, Level, Origin, Problem};
 
 pub fn own_settings(package: &mut Package, entries: &[Entry]) -> Settings {
@@ -46,7 +47,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let jury = jury::load(package, &entries, &own, &settings);
     let mut tests = cases::load(package, &site, &settings.generate, &jury.generators);
     let groups = subtasks::load(package, &mut tests, &own, &settings);
-    let unheard = settings.groups.iter().filter(|_| jury.validator.is_none());
+    let unheard =
+        settings.groups.iter().filter(|_| jury.validator.is_none() && jury.grammars.is_empty());
     for (_, place) in unheard.filter_map(|it| it.validator_args.as_ref()) {
         let message = "there is no validator to take these, so nothing is checked; add one";
         package.report_at(Level::Warning, Code::UnusedKey, place, message);
@@ -59,8 +61,6 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let title =
         settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
 
-    let grammar =
-        jury.validator.as_ref().and_then(|it| grammar_of(&it.program, &Default::default()));
     let mut problem = Problem {
         name: package.name.clone(),
         title: title.unwrap_or_else(|| package.name.clone()),
@@ -68,6 +68,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         root,
         origin: Origin::Folder { tests: site.top.clone() },
         statement,
+        attachments: attachments(&entries, "attachments"),
         limits: settings.limits,
         raw: settings.raw,
         assignment: assignment(package, &entries, &settings, defaults, false),
@@ -75,8 +76,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
 
         includes: kinds::includes(package, &entries, &languages),
         headers: shared_headers(package),
-        validators: Vec::from_iter(jury.validator.filter(|_| grammar.is_none())),
-        grammars: Vec::from_iter(grammar),
+        validators: Vec::from_iter(jury.validator),
+        grammars: jury.grammars,
         generators: jury.generators,
         reference: jury.reference,
         solutions: jury.solutions,

@@ -6,7 +6,7 @@ use std::io;
 use crate::store::Blob;
 
 /// A file that is not text stays as it is.
-pub(super) fn fill(file: &Blob, constants: &BTreeMap<String, String>) -> io::Result<Blob> {
+pub fn fill(file: &Blob, constants: &BTreeMap<String, String>) -> io::Result<Blob> {
     if constants.is_empty() {
         return Ok(file.clone());
     }

@@ -18,7 +18,7 @@ impl Source {
     }
 
     /// The file that the compiler finds for a line of `user`.
-    pub(super) fn included(&self, user: &str, inclusion: Inclusion) -> Option<&String> {
+    pub fn included(&self, user: &str, inclusion: Inclusion) -> Option<&String> {
         let folders = inclusion.is_quoted.then(|| folder_of(user)).into_iter().chain([""]);
         let mut paths = folders.filter_map(|it| resolve(Path::new(it), inclusion.path));
         paths.find_map(|it| Some(self.files.get_key_value(it.to_str()?)?.0))

@@ -20,6 +20,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::constants::fill as fill_constants;
 pub use self::data::java_folder;
 use super::{Catalog, Language, binary, foreign};
 use crate::code::public_java_type;
@@ -226,7 +227,7 @@ impl Source {
         Self { form, files, main, sources, shown, size, is_lone: true, ..Self::default() }
     }
 
-    fn rename(&mut self, old: &str, new: &str) {
+    pub fn rename(&mut self, old: &str, new: &str) {
         if let Some(file) = self.files.remove(old) {
             self.files.insert(new.to_owned(), file);
         }

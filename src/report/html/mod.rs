@@ -112,6 +112,7 @@ pub fn render(results: &Results, book: &Gradebook) -> io::Result<String> {
         TaskKind::Grade | TaskKind::DryRun => "Grades",
         TaskKind::Verify => "Verification",
         TaskKind::Audit => "Audit",
+        TaskKind::Export => "Export",
         TaskKind::Standings => "Standings",
         TaskKind::Run | TaskKind::Check => "Results",
         _ => "Report",

@@ -47,7 +47,7 @@ impl Terminal {
 
     fn shows_rows(&self) -> bool {
         match self.task {
-            TaskKind::Run | TaskKind::Check | TaskKind::Verify => {
+            TaskKind::Run | TaskKind::Check | TaskKind::Verify | TaskKind::Export => {
                 self.verbosity != Verbosity::Quiet
             }
             TaskKind::Grade => self.verbosity == Verbosity::Verbose,

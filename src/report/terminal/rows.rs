@@ -25,7 +25,9 @@ pub fn program(result: &SubmissionResult, task: TaskKind, page: Page) -> Vec<Lin
     let short = result.falls_short();
     let style = verdict_style(result.verdict);
     let lead = match task {
-        TaskKind::Verify => sign(if short { Standing::Bad } else { Standing::Good }),
+        TaskKind::Verify | TaskKind::Export => {
+            sign(if short { Standing::Bad } else { Standing::Good })
+        }
         _ => Line::spaces(2),
     };
     let verdict = Line::new(if short { style.bold() } else { style }, result.verdict.code());
@@ -52,7 +54,7 @@ pub fn program(result: &SubmissionResult, task: TaskKind, page: Page) -> Vec<Lin
     let remarks = remarks(result);
     let room = page.room(line.width() + remarks.width()).max(NAME_ROOM / 2);
     let name = match task {
-        TaskKind::Verify => result.submission.strip_prefix("solutions/"),
+        TaskKind::Verify | TaskKind::Export => result.submission.strip_prefix("solutions/"),
         _ => None,
     };
     let name = Line::new(if short { BOLD } else { PLAIN }, name.unwrap_or(&result.submission));

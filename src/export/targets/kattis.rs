@@ -1,0 +1,381 @@
+//! Kattis packages, and DOMjudge's kind of them.
+
+use sha2::{Digest, Sha256};
+
+use super::kattis_groups::Groups;
+use super::{Target, limits, report_assignment, report_leftovers};
+use crate::export::draft::{Material, Package, Result, refuse};
+use crate::export::graders::{self, Grader, graders};
+use crate::export::names::{list, number, quoted};
+use crate::export::referee::{Host, Referees};
+use crate::export::save::Tree;
+use crate::export::scheme::Scheme;
+use crate::export::solutions::{Carried, carried};
+use crate::export::validators::{Validators, grammars, plain_word};
+use crate::export::{sources, statement};
+use crate::model::{CompareMode, Comparison, Io, Kind, LineBreaks, Passes, Protocol, Verdict};
+use crate::units::{KIB, MIB};
+
+/// The latest that problemtools reads.
+const VERSION: &str = "2023-07-draft";
+const USUAL_CODE_LIMIT: u64 = 128 * KIB;
+
+pub fn write(material: &Material, target: Target, package: &mut Package) -> Result {
+    let problem = material.problem;
+    let mut referees = Referees::of(material, package)?;
+    let graders = graders(material)?;
+    check_kind(&referees, &graders, target)?;
+    report_assignment(problem, target, package)?;
+    report_leftovers(problem, target, package)?;
+    let default_flags = referees.compare_with(package, default_flags)?;
+    let scheme = Scheme::of(material, referees.gives_shares(), package)?;
+    let (flags, takes_worth) = match default_flags {
+        Some(flags) => (flags, false),
+        None => write_validator(&referees, &scheme, target, package)?,
+    };
+
+    let mut validators = Validators::of(material, &[Protocol::Kattis], usize::MAX)?;
+    let (package_flags, group_flags) =
+        if target == Target::Domjudge { (flags, Vec::new()) } else { (Vec::new(), flags) };
+    let validators_ref = &mut validators;
+    Groups {
+        material,
+        scheme: &scheme,
+        target,
+        validators: validators_ref,
+        flags: group_flags,
+        takes_worth,
+        package,
+    }
+    .write();
+    validators.write("input_validators/", None, [42, 43], &mut package.files);
+    for (name, file) in grammars(material)? {
+        package.files.add(format!("input_validators/{name}"), file);
+    }
+    if !problem.has_validator() && target == Target::Kattis {
+        package.warn("Kattis needs an input validator, so one is added that accepts only today's inputs; write a real one");
+        package.files.add_text("input_validators/known_inputs.py", known_inputs(material)?);
+    }
+
+    graders::write_folders(&graders, language_code, package);
+    for grader in &graders {
+        if let Some((stem, language)) = grader.imported_stem().zip(grader.language) {
+            package.warn(format!("Kattis does not rename a submission, so tell those who write {language} to call their file `{stem}`"));
+        }
+    }
+    let solutions = carried(material, package);
+    for solution in &solutions {
+        solution.write(
+            &format!("submissions/{}/{}", folder(solution, &scheme), solution.stem),
+            &graders,
+            package,
+        );
+    }
+    if target == Target::Kattis && solutions.iter().all(|it| folder(it, &scheme) != "accepted") {
+        package.warn("Kattis needs an accepted solution; add one");
+    }
+    statement::write_attachments(material, "attachments/", package)?;
+    let languages = write_statement(material, target, package)?;
+
+    let mut lines = about(material, target, &languages);
+    lines.extend(kind(&referees, &scheme, target));
+    if !package_flags.is_empty() {
+        lines.push(format!("validator_flags: {}", quoted(&package_flags.join(" "))));
+    }
+    lines.extend(limit_lines(material, target, package));
+    package.files.add_lines("problem.yaml", &lines);
+    if target == Target::Domjudge && !scheme.is_pass_fail() {
+        package.warn("DOMjudge counts points from version 10 on, and earlier ones judge this as pass or fail");
+    }
+    Ok(())
+}
+
+fn check_kind(referees: &Referees, graders: &[Grader], target: Target) -> Result {
+    let (kind, name) = (&referees.material.problem.kind, target.name());
+    referees.demand_streams(name)?;
+    let is_foreign = referees.lone(&[Protocol::Kattis]).is_none();
+    let what = match kind {
+        _ if *kind.io() != Io::default() => {
+            "give a program its input, or take its output, as a file"
+        }
+        Kind::OutputOnly { .. } if target == Target::Domjudge => {
+            "take outputs in place of a program"
+        }
+        Kind::Interactive { passes: Passes::LastAlone(_), .. } => {
+            "run a last pass without the interactor"
+        }
+        _ if kind.most_passes() > 1 && is_foreign => {
+            "pass a testlib interactor's output on to another pass"
+        }
+        _ if !graders.is_empty() && target == Target::Domjudge => {
+            "build a grader with a submission"
+        }
+        _ => return Ok(()),
+    };
+    refuse(format!("{name} can't {what}"))
+}
+
+fn language_code(name: &str) -> &str {
+    if name == "python" || name == "pypy" { "python3" } else { name }
+}
+
+fn default_flags(comparison: Comparison) -> Option<Vec<String>> {
+    let keeps_space = match comparison.mode {
+        _ if comparison.line_breaks != LineBreaks::Free || comparison.ends_lines => return None,
+        CompareMode::Exact => true,
+        CompareMode::Tokens => comparison.space_sensitive,
+        _ => return None,
+    };
+    let mut flags = Vec::from_iter((!comparison.ignore_case).then(|| "case_sensitive".to_owned()));
+    flags.extend(keeps_space.then(|| "space_change_sensitive".to_owned()));
+    for (kind, tolerance) in
+        [("absolute", comparison.absolute_tolerance), ("relative", comparison.relative_tolerance)]
+    {
+        flags.extend(
+            tolerance
+                .into_iter()
+                .flat_map(|it| [format!("float_{kind}_tolerance"), format!("{it:e}")]),
+        );
+    }
+    Some(flags)
+}
+
+/// Gives its flags, and whether it must be told what a test is worth.
+fn write_validator(
+    referees: &Referees,
+    scheme: &Scheme,
+    target: Target,
+    package: &mut Package,
+) -> Result<(Vec<String>, bool)> {
+    let has_passes = referees.material.problem.kind.most_passes() > 1;
+    let stage =
+        referees.lone(&[Protocol::Kattis]).filter(|_| has_passes || !referees.gives_shares());
+    let args = referees.common_args().filter(|it| it.iter().all(|it| plain_word(it)));
+    let (tree, flags) = match stage.zip(args) {
+        // DOMjudge's own build takes only one of the files.
+        Some((stage, args)) if target == Target::Kattis && stage.program.needs_no_script() => {
+            (sources::tree(&stage.program.source), Some(args))
+        }
+        Some((stage, args)) => (stage.program.with_scripts(""), Some(args)),
+        None if has_passes => {
+            return refuse(
+                "the passes of a test can't be told their arguments; give all tests the same",
+            );
+        }
+        None => (referees.adapted(Host::Kattis, scheme, "")?, None),
+    };
+    if let Some((name, _)) =
+        tree.files().find(|it| it.0.contains('/') && target == Target::Domjudge)
+    {
+        return refuse(format!(
+            "DOMjudge keeps a checker's files in one folder, and it needs {name}; move that beside it"
+        ));
+    }
+    for stage in referees.stages.iter().filter(|it| !sources::is_c(&it.program.source)) {
+        if let Some(language) = stage.program.source.language() {
+            package.note(format!(
+                "the machines that judge need {} for {}",
+                language.family(),
+                stage.program.name
+            ));
+        }
+    }
+    package.files.graft(
+        if target == Target::Domjudge { "output_validators/checker/" } else { "output_validator/" },
+        tree,
+    );
+    let takes_worth = flags.is_none() && scheme.keeps_shares;
+    Ok((flags.unwrap_or_default(), takes_worth))
+}
+
+fn known_inputs(material: &Material) -> Result<String> {
+    let mut hashes = std::collections::BTreeSet::new();
+    for test in &material.tests {
+        let mut hasher = Sha256::new();
+        std::io::copy(&mut test.input.reader()?, &mut hasher)?;
+        hashes.insert(format!("    \"{:x}\",\n", hasher.finalize()));
+    }
+    Ok(format!(
+        "#!/usr/bin/env python3\n\"\"\"Accepts only the inputs that this problem was exported with.\"\"\"\n\
+         import hashlib\nimport sys\n\nKNOWN = {{\n{}}}\n\
+         sys.exit(42 if hashlib.sha256(sys.stdin.buffer.read()).hexdigest() in KNOWN else 43)\n",
+        String::from_iter(hashes)
+    ))
+}
+
+/// By the verdict that the groups give it.
+fn folder(solution: &Carried, scheme: &Scheme) -> &'static str {
+    let counted = scheme
+        .subtasks
+        .iter()
+        .flat_map(|it| it.needs.iter().chain(&it.tests))
+        .chain(&scheme.unscored);
+    let passes_some =
+        !scheme.unscored.is_empty() && solution.verdict_on(scheme.unscored.clone()) == Verdict::Ac;
+    let has_points = solution.result.score.is_some_and(|it| it > 0.0);
+    match solution.verdict_on(counted.copied()) {
+        _ if !scheme.is_pass_fail() && solution.partial_score().is_some() => "partially_accepted",
+        Verdict::Ac => "accepted",
+        _ if !scheme.is_pass_fail() && solution.is_judged() && (passes_some || has_points) => {
+            "partially_accepted"
+        }
+        Verdict::Wa => "wrong_answer",
+        Verdict::Tle => "time_limit_exceeded",
+        _ => "run_time_error",
+    }
+}
+
+/// Gives the languages that it is written in.
+fn write_statement(
+    material: &Material,
+    target: Target,
+    package: &mut Package,
+) -> Result<Vec<String>> {
+    let (printed, problem) = (&material.statement, material.problem);
+    let name = format!("problem.{}.md", printed.language);
+    if target == Target::Domjudge {
+        match (&printed.pdf, &printed.html) {
+            (Some(pdf), _) => package.files.add("problem.pdf", pdf.clone()),
+            (None, Some(html)) => package.files.add("problem.html", html.clone()),
+            (None, None) => package.warn("there is no statement to show to teams"),
+        }
+        statement::write_prose(material, "problem_statement/", &name, "", package)?;
+        return Ok(Vec::new());
+    }
+    if let Some((languages, files)) = own_statements(material)? {
+        package.files.graft("statement/", files);
+        return Ok(languages);
+    }
+    if !statement::write_prose(material, "statement/", &name, "", package)? {
+        package.warn("Kattis needs a statement in Markdown or LaTeX, so one with only the title is added; write it");
+        package.files.add_text(format!("statement/{name}"), format!("{}\n", problem.title));
+    }
+    let is_taken = |name: &str| [".png", ".jpg", ".jpeg"].iter().any(|it| name.ends_with(it));
+    for (name, _) in printed.prose.iter().flat_map(|it| &it.images).filter(|it| !is_taken(&it.0)) {
+        package.warn(format!("Kattis takes only PNG and JPEG images in Markdown; convert {name}"));
+    }
+    Ok(vec![printed.language.clone()])
+}
+
+/// Statements that were written for Kattis's own LaTeX class go as they are, in every language.
+fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
+    let Some(top) = material.problem.statement.as_deref().and_then(|it| it.parent()) else {
+        return Ok(None);
+    };
+    let language = |name: &str| {
+        let middle = name.strip_prefix("problem.")?.strip_suffix("tex")?;
+        Some(if middle.is_empty() { "en" } else { middle.strip_suffix('.')? }.to_owned())
+    };
+    let is_own = |path: &std::path::Path| {
+        language(&crate::text::file_name(path)).is_some()
+            && crate::text::read_text(path, MIB).is_ok_and(|it| it.contains("\\problemname"))
+    };
+    if !material.problem.statement.as_deref().is_some_and(is_own) || top == material.problem.root {
+        return Ok(None);
+    }
+    let (mut languages, mut files) = (Vec::new(), Tree::default());
+    for (name, file) in statement::folder(material, top)?.files() {
+        let code = language(name);
+        let file = if name.ends_with(".tex") {
+            sources::read_filled(material, &top.join(name))?
+        } else {
+            file.clone()
+        };
+        files.add(code.as_ref().map_or(name.clone(), |it| format!("problem.{it}.tex")), file);
+        languages.extend(code);
+    }
+    Ok(Some((languages, files)))
+}
+
+fn about(material: &Material, target: Target, languages: &[String]) -> Vec<String> {
+    let problem = material.problem;
+    let title = quoted(&problem.title);
+    if target == Target::Domjudge {
+        let credits =
+            problem.credits.iter().map(|(key, value)| format!("{key}: {}", quoted(value)));
+        return [format!("name: {title}")].into_iter().chain(credits).collect();
+    }
+    let mut lines = vec![format!("problem_format_version: {VERSION}"), "name:".to_owned()];
+    lines.extend(languages.iter().map(|it| format!("  {}: {title}", quoted(it))));
+    if !problem.credits.contains_key("uuid") {
+        // From what is least likely to change, so that a later export is the same problem.
+        let hex = format!("{:x}", Sha256::digest(format!("{}\n{}", material.name, problem.title)));
+        lines.push(format!(
+            "uuid: {}-{}-8{}-8{}-{}",
+            &hex[..8],
+            &hex[8..12],
+            &hex[12..15],
+            &hex[15..18],
+            &hex[18..30]
+        ));
+    }
+    for (key, value) in &problem.credits {
+        lines.push(format!(
+            "{}: {}",
+            if *key == "author" { "credits" } else { key },
+            quoted(value)
+        ));
+    }
+    if let Some(allowed) = &problem.languages {
+        let codes =
+            std::collections::BTreeSet::from_iter(allowed.iter().map(|it| language_code(it)));
+        lines.push(format!("languages: {}", list(codes)));
+    }
+    let constants = problem.constants.iter().filter(|it| !it.0.contains('.'));
+    let constants = Vec::from_iter(
+        constants.map(|(name, value)| format!("{}: {}", quoted(name), quoted(value))),
+    );
+    lines.extend(
+        (!constants.is_empty()).then(|| format!("constants: {{{}}}", constants.join(", "))),
+    );
+    lines
+}
+
+fn kind(referees: &Referees, scheme: &Scheme, target: Target) -> Vec<String> {
+    let kind = &referees.material.problem.kind;
+    let ways = [
+        ("interactive", referees.talks()),
+        ("multi-pass", kind.most_passes() > 1),
+        ("submit-answer", kind.is_output_only()),
+    ];
+    let ways = Vec::from_iter(ways.into_iter().filter(|it| it.1).map(|it| it.0));
+    let types =
+        [&[if scheme.is_pass_fail() { "pass-fail" } else { "scoring" }], &ways[..]].concat();
+    if target == Target::Kattis {
+        return vec![format!("type: {}", list(types))];
+    }
+    // DOMjudge knows only one word after `custom`, and reads the others from `type`.
+    let needs_type = !scheme.is_pass_fail() || ways.len() > 1;
+    let mut lines = Vec::from_iter(needs_type.then(|| format!("type: {}", types.join(" "))));
+    if !referees.stages.is_empty() {
+        lines.push(
+            format!("validation: custom {}", ways.first().unwrap_or(&"")).trim_end().to_owned(),
+        );
+    }
+    lines
+}
+
+fn limit_lines(material: &Material, target: Target, package: &mut Package) -> Vec<String> {
+    let problem = material.problem;
+    let (time, memory) = limits(problem, target, package);
+    let seconds = number(time.as_secs_f64());
+    let mut lines = vec!["limits:".to_owned()];
+    if target == Target::Domjudge {
+        package.files.add_text("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
+    } else {
+        lines.push(format!("  time_limit: {seconds}"));
+        lines.extend((time.subsec_nanos() > 0).then(|| format!("  time_resolution: {seconds}")));
+    }
+    lines.push(format!("  memory: {}", memory.div_ceil(MIB)));
+    lines.push(format!("  output: {}", problem.limits.output.div_ceil(MIB)));
+    lines.push(format!("  validation_time: {}", problem.limits.jury_time.as_secs_f64().ceil()));
+    let size = |path: &String| {
+        package.files.files().filter(|it| it.0.starts_with(path)).map(|it| it.1.len()).sum()
+    };
+    let largest: Option<u64> = package.solutions.iter().map(|it| size(&it.1)).max();
+    let code = problem.limits.code.or(largest.filter(|it| *it > USUAL_CODE_LIMIT).map(|it| 2 * it));
+    lines.extend(code.map(|it| format!("  code: {}", it.div_ceil(KIB))));
+    let passes = problem.kind.most_passes();
+    lines.extend((passes > 1).then(|| format!("  validation_passes: {passes}")));
+    lines
+}
