@@ -23,6 +23,7 @@ mod language;
 mod marks;
 mod model;
 mod mutation;
+mod print;
 #[cfg(feature = "nats")]
 mod remote;
 mod report;
@@ -30,6 +31,7 @@ mod sandbox;
 mod score;
 mod shape;
 mod sheet;
+mod statement;
 mod store;
 mod task;
 mod text;

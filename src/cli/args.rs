@@ -93,10 +93,10 @@ enum Rule {
 pub struct Overrides {
     /// CPU time for each test: 2, 1.5s, 500ms
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
     /// Resident memory: 256 (MiB), 1GiB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    memory_limit: Option<u64>,
+    pub memory_limit: Option<u64>,
     /// Size of the output: 64 (MiB), 16KiB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     output_limit: Option<u64>,

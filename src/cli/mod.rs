@@ -10,6 +10,7 @@ mod request;
 mod run;
 mod settings;
 mod standings;
+mod statement;
 mod stress;
 mod verify;
 
@@ -69,6 +70,8 @@ enum Command {
         /// A problem's name, or its folder or archive
         problem: String,
     },
+    /// Print a statement, or a booklet of several, as PDF or HTML
+    Statement(statement::Statement),
     /// Judge programs on one problem
     Run(run::Run),
     /// Judge an output file on one test
@@ -188,6 +191,7 @@ pub fn main() -> ExitCode {
         Command::List { problems, reports } => {
             Request::new(Action::List(problems), Judging::default(), &reports).serve(verbosity)
         }
+        Command::Statement(command) => command.request().and_then(|it| it.serve(verbosity)),
         Command::Run(command) => command.request().serve(verbosity),
         Command::Check(command) => command.request().serve(verbosity),
         Command::Grade(command) => settings.and_then(|it| command.request(it)?.serve(verbosity)),

@@ -14,9 +14,11 @@ use super::trees::{read_json, read_toml};
 use super::yaml::Node;
 use crate::code::is_header;
 use crate::model::{
-    Checking, Code, Content, Dialect, Expectation, Io, JuryProgram, Kind, Problem, Program,
-    Protocol, Recipe, Scoring, Solution, Stated, TimeBound, TimeLimit, Verdict,
+    Checking, Code, Content, Dialect, Expectation, Io, JuryProgram, Kind, LARGEST_STATEMENT,
+    Markup, Problem, Program, Protocol, Recipe, Scoring, Solution, Stated, Statement, Statements,
+    TimeBound, TimeLimit, Verdict,
 };
+use crate::text::read_text;
 use crate::units::GIB;
 
 const FAILURES: [(&str, &[Verdict]); 3] = [
@@ -53,6 +55,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     problem.limits.memory = defaults.memory_limit.unwrap_or(GIB);
     (problem.dialect, problem.raw) = (Dialect::of_cpp(17), true);
     problem.statement = statement_among(package, &entries, &["task"]);
+    problem.statements = statements(&problem, file.get("params").map_or(&[][..], Node::pairs));
     let params = Content::Text(
         file.get("params").map_or(&[][..], Node::pairs).iter().map(definition).collect(),
     );
@@ -123,6 +126,21 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         }
     }
     Some(problem)
+}
+
+/// One file holds every language. It is English and Japanese, or the same for both.
+fn statements(problem: &Problem, params: &[(Node, Node)]) -> Statements {
+    let statement = |language: &str| {
+        let (path, title) = (problem.statement.clone()?, Some(problem.title.clone()));
+        let text = read_text(&path, LARGEST_STATEMENT).unwrap_or_default();
+        let has = |language| text.contains(&format!("@{{lang.{language}}}"));
+        let is_there = has(language) || (language == "en" && !has("ja"));
+        let language = Some(language.to_owned());
+        is_there.then_some(Statement { language, path, markup: Markup::LibraryChecker, title })
+    };
+    let parameters = params.iter().map(|it| (it.0.as_str().into(), it.1.as_str().into())).collect();
+    let all = ["en", "ja"].into_iter().filter_map(statement).collect();
+    Statements { all, parameters, sample_folder: None }
 }
 
 fn definition((name, value): &(Node, Node)) -> String {

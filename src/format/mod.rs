@@ -31,6 +31,7 @@ mod search;
 mod select;
 mod set;
 mod solutions;
+mod statements;
 mod subtasks;
 mod suite;
 mod tps;

@@ -20,6 +20,7 @@ mod scorer;
 mod scripts;
 mod suite;
 mod trial;
+mod typeset;
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -35,6 +36,7 @@ pub use memcheck::{ROOM, Remark, with_room};
 pub use run::{Run, solver_caps};
 pub use suite::SuiteRun;
 pub use trial::{Case, Jury, Trial};
+pub use typeset::{TYPST_SOURCE, Typesetter, Typesetting};
 
 use crate::exec::{ExecError, Executor, Job, Reuse};
 use crate::language::Catalog;

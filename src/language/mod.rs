@@ -14,5 +14,5 @@ pub use binary::inspect as inspect_binary;
 pub use catalog::{Catalog, Language, SANITIZERS, builtin_names, is_further, language_called};
 pub use class_file::main_class;
 pub use recipe::Blanks;
-pub use source::{Form, Setting, Source, SourceError, java_folder};
-pub use toolchain::script_toolchain;
+pub use source::{Form, Setting, Source, SourceError, java_folder, with_constants};
+pub use toolchain::{find_tool, script_toolchain};

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::editable;
 use crate::digest::Digest;
 use crate::exec::Toolchain;
-use crate::model::LanguageSpec;
+use crate::model::{LanguageSpec, Words};
 use crate::sandbox::is_system_path;
 use crate::text::excerpt;
 
@@ -206,6 +206,12 @@ pub(super) fn find(language: &str, spec: &LanguageSpec) -> Result<Installed, Str
     let version = version.lines().find(|line| !line.contains("warning"));
     let version = version.unwrap_or_default().trim().to_owned();
     Ok(Installed { toolchain, version, path, libraries })
+}
+
+/// A program that belongs to no language. `package` is what to install if it is missing.
+pub fn find_tool(name: &str, package: &str) -> Result<Installed, String> {
+    let (run, install) = (Some(Words(vec![name.to_owned()])), Some(package.to_owned()));
+    find(name, &LanguageSpec { run, install, ..LanguageSpec::default() })
 }
 
 /// A tool that can't say its version is known by its content.

@@ -53,6 +53,8 @@ codes! {
     ValidatorCrash ValidatorAccepts Hole UndefinedBehaviour Unrepeatable DuplicateTest IdleTests
     Mutants Unaudited NotSaved ChangedResult InputModel AnswersMayDiffer Slowest BoundUntouched
     TooSlow InteractorCrash InteractorAccepts Hacked HackTests NotHacked
+    // Statements
+    NoStatement MissingImage Unprintable MissingGlyph HiddenSample ReadyPdf
     // Shards and workers
     EmptyShard MissingShard MixedShards MixedLimits RepeatedResults UnevenWorkers
 }

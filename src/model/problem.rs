@@ -27,6 +27,8 @@ pub struct Problem {
     pub origin: Origin,
     /// Markdown, unless its extension says otherwise.
     pub statement: Option<PathBuf>,
+    /// In every language, for printing.
+    pub statements: super::Statements,
     pub limits: Limits,
     pub timing: Timing,
     pub kind: Kind,

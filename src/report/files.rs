@@ -14,6 +14,7 @@ use super::{Dialect, csv, gradescope, html, json, junit, markdown};
 use crate::marks::Gradebook;
 use crate::model::{Code, Finding, Results};
 use crate::store::{replace, temporary_in};
+use crate::task::Outlet;
 use crate::text::printable;
 use crate::upload::GradeSheet;
 
@@ -203,6 +204,39 @@ impl Destination {
                 outcome => outcome,
             },
         }
+    }
+}
+
+/// A file that is no report, and is written as they are.
+#[derive(Debug)]
+pub struct OutputFile {
+    path: PathBuf,
+    destination: Destination,
+}
+
+impl OutputFile {
+    /// Refuses one that could not be written, before any work is spent on it.
+    pub fn new(path: PathBuf) -> Result<Self, String> {
+        match Destination::of(&path).and_then(|it| it.probe().map(|()| it)) {
+            Ok(destination) => Ok(Self { path, destination }),
+            Err(error) => Err(format!("can't write {}: {error}", describe(&path))),
+        }
+    }
+
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self.destination.clashes_with(&other.destination)
+    }
+}
+
+impl std::fmt::Display for OutputFile {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&describe(&self.path))
+    }
+}
+
+impl Outlet for OutputFile {
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        self.destination.write(bytes)
     }
 }
 

@@ -30,7 +30,7 @@ mod terminal;
 
 pub use checklist::{Mark, print, print_heading, print_row};
 pub use csv::Dialect;
-pub use files::Format;
+pub use files::{Format, OutputFile};
 
 pub use reporter::{Reporter, print_findings};
 pub use statement::{Sample, Statement, show};

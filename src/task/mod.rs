@@ -17,6 +17,7 @@ mod saved;
 mod saving;
 mod selection;
 mod standings;
+mod statement;
 mod status;
 mod stress;
 mod verify;
@@ -35,6 +36,7 @@ pub use run::Run;
 pub use runtime::{Runtime, Workers};
 pub use selection::Selection;
 pub use standings::Standings;
+pub use statement::{Outlet, Statement};
 pub use status::Status;
 pub use stress::Stress;
 pub use verify::Verify;
@@ -66,12 +68,13 @@ pub enum Action {
     Stress(Stress),
     Audit(Audit),
     Standings(Standings),
+    Statement(Statement),
     /// Saved results.
     Merge(Vec<PathBuf>),
 }
 
 impl Action {
-    /// Saved results bring their own.
+    /// Saved results bring their own, and printing a statement gives none.
     fn kind(&self) -> Option<TaskKind> {
         Some(match self {
             Self::List(_) => TaskKind::List,
@@ -84,7 +87,7 @@ impl Action {
             Self::Stress(_) => TaskKind::Stress,
             Self::Audit(_) => TaskKind::Audit,
             Self::Standings(_) => TaskKind::Standings,
-            Self::Merge(_) => return None,
+            Self::Merge(_) | Self::Statement(_) => return None,
         })
     }
 
@@ -110,6 +113,7 @@ impl Action {
             Self::Stress(stress) => stress.perform(context),
             Self::Audit(audit) => audit.perform(context),
             Self::Standings(standings) => standings.perform(context),
+            Self::Statement(statement) => statement.perform(context),
             Self::Merge(files) => saved::replay(files, context),
         }
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::exec::{Local, Side};
-use crate::judge::{BuildError, Case, Executable, Judge, JudgeError, Result, Run, solver_caps};
+use crate::judge::{
+    BuildError, Case, Executable, Judge, JudgeError, Result, Run, Typesetting, solver_caps,
+};
 use crate::language::{Language, Source};
 use crate::model::{Limits, Problem, Stop, Test, TimeLimit};
 use crate::report::{Mark, print_heading, print_row};
@@ -61,6 +63,9 @@ pub fn doctor(wanted: Option<Tier>) -> Result<Status, Stop> {
     for language in judge.languages.all().iter().take_while(|_| !cancel.is_requested()) {
         all_work &= try_language(&judge, language);
     }
+
+    print_heading("Statements");
+    all_work &= try_typesetter(&judge);
 
     print_heading("Machine");
     print_row(Mark::Works, "cores", &physical_cores().to_string(), &[]);
@@ -207,6 +212,36 @@ fn try_language(judge: &Judge, language: &Arc<Language>) -> bool {
         Err(JudgeError { message, detail, .. }) => (Mark::Broken, vec![message, detail]),
     };
     print_row(mark, &language.name, &installed.version, &notes);
+    mark != Mark::Broken
+}
+
+/// Returns false for one that is installed and doesn't work.
+fn try_typesetter(judge: &Judge) -> bool {
+    let typesetter = match judge.typesetter() {
+        Ok(typesetter) => typesetter,
+        Err(why) => {
+            print_row(Mark::Absent, "typst", &why, &["only PDFs need it".to_owned()]);
+            return true;
+        }
+    };
+    let set = |source, uses_installed_fonts| {
+        let typesetting = Typesetting {
+            source,
+            uses_installed_fonts,
+            format: "pdf",
+            is_archival: true,
+            ..Default::default()
+        };
+        typesetter.run(typesetting).map_err(|it| it.in_full())?
+    };
+    let (mark, note) = match set("hello", false) {
+        Err(why) => (Mark::Broken, why),
+        Ok(_) if set("題あ한", true).is_ok() => {
+            (Mark::Works, "has fonts for Chinese, Japanese and Korean".into())
+        }
+        Ok(_) => (Mark::Works, "for Chinese, Japanese and Korean, install fonts-noto-cjk".into()),
+    };
+    print_row(mark, "typst", &typesetter.version, &[note]);
     mark != Mark::Broken
 }
 

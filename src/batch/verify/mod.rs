@@ -15,6 +15,7 @@ use super::submission::{Author, Submission};
 use super::test_data::missing_file;
 use crate::judge::Result;
 use crate::model::{Answers, Event, Finding, Problem, Solution};
+use crate::statement::missing_images;
 
 /// With `own`, only those parts of the problems.
 pub fn verify(session: &Session, problems: &[Problem], own: Option<&Own>) {
@@ -96,6 +97,7 @@ impl Piece for TestData<'_> {
         findings.extend(Record::of(problem).iter().flat_map(Record::orphans));
         let of_problem = checks::OF_PROBLEMS.iter().filter_map(|check| check(problem));
         findings.extend(of_problem.map(|finding| finding.of(&problem.name)));
+        findings.extend(missing_images(problem));
         findings.into_iter().map(Event::Finding).collect()
     }
 }

@@ -128,6 +128,9 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     let texts = package.inside(&entries, &["statement", "testo"]);
     problem.statement =
         statement_among(package, &texts, &["statement", "english", "en", "testo", "italian", "it"]);
+    problem.statements.all = super::statements::among(&texts, &["statement", "testo"]);
+    // CMS gives contestants the PDF, whose source often needs a class of its own.
+    problem.statements.all.sort_by_key(|it| it.markup != crate::model::Markup::Pdf);
 
     let solvers = package.inside(&entries, &["sol"]);
     problem.kind = kind(package, &entries, &config, solvers.iter().any(|it| has_role(it, "stub")));

@@ -107,6 +107,8 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         defaults,
     );
     problem.statement = statement_among(package, &inside, &["problem_en", "problem", "problem_zh"]);
+    problem.statements.all = super::statements::among(&inside, &["problem"]);
+    problem.statements.all.iter_mut().for_each(|it| it.title = Some(problem.title.clone()));
     problem.headers = shared_headers(package);
     let folder =
         package.named(&inside, "testdata", package::Kind::Folder).unwrap_or(package.root.clone());

@@ -75,7 +75,9 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
 
     let statement = statement::find(package, &entries);
     let name = metadata.name().or(extras.get("name").map(|it| it.as_str())).map(str::to_owned);
-    let title = name.or_else(|| statement::title(statement.as_deref()?));
+    let title = name.clone().or_else(|| statement::title(statement.as_deref()?));
+    let statements =
+        statement::all(&root, &metadata, statement.as_deref(), name.as_deref(), &data.top);
     let io = Io::default();
     let kind = match (jury.output_validator, passes) {
         (Some(interactor), _) if metadata.interactive => {
@@ -94,6 +96,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         root,
         origin: Origin::Folder { tests: data.top.clone() },
         statement,
+        statements,
         limits,
         timing,
         kind,

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::format::package::{Entry, Kind, Package};
-use crate::model::LARGEST_STATEMENT;
+use super::metadata::Metadata;
+use crate::format::package::{Entry, Kind, Package, entries};
+use crate::format::statements::{among, led_by};
+use crate::model::{LARGEST_STATEMENT, Markup, Statements};
 use crate::text::read_text;
 
 /// English before other languages, and Markdown before LaTeX.
@@ -20,6 +22,45 @@ pub fn find(package: &mut Package, entries: &[Entry]) -> Option<PathBuf> {
     };
     let (_, entry) = inside.iter().filter_map(|it| Some((rank(it)?, it))).min_by_key(|it| it.0)?;
     (package.kind(entry)? == Kind::File).then(|| entry.path.clone())
+}
+
+/// In every language. DOMjudge's PDF, which lies at the top, comes after any source.
+pub fn all(
+    root: &Path,
+    metadata: &Metadata,
+    shown: Option<&Path>,
+    name: Option<&str>,
+    data: &Path,
+) -> Statements {
+    let listed = |folder: &Path| {
+        let mut inside = entries(folder).unwrap_or_default();
+        inside.retain(|it| it.name.to_lowercase().starts_with("problem"));
+        inside.sort_by(|a, b| a.name.cmp(&b.name));
+        among(&inside, &["problem"])
+    };
+    let mut all = match shown.and_then(Path::parent) {
+        Some(folder) => listed(folder),
+        None => ["statement", "problem_statement"]
+            .iter()
+            .flat_map(|it| listed(&root.join(it)))
+            .collect(),
+    };
+    all.extend(listed(root).into_iter().filter(|it| it.markup == Markup::Pdf));
+    for statement in &mut all {
+        let language = statement.language.get_or_insert_with(|| "en".to_owned());
+        let names = metadata.get("name").map_or(&[][..], |it| it.pairs());
+        let own = names.iter().find(|it| it.0.as_str().eq_ignore_ascii_case(language));
+        // LaTeX has its own, and Markdown has none.
+        let usual = name
+            .or(root.file_name().and_then(|it| it.to_str()))
+            .filter(|_| statement.markup != Markup::Latex);
+        statement.title = own.map(|it| it.1.as_str()).or(usual).map(str::to_owned);
+    }
+    Statements {
+        all: led_by(all, shown),
+        sample_folder: Some(data.join("sample")),
+        ..Statements::default()
+    }
 }
 
 pub fn title(path: &Path) -> Option<String> {

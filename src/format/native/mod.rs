@@ -59,6 +59,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let title =
         settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
 
+    let statements = statement::all(&entries, statement.as_deref(), title.as_deref());
+
     let grammar =
         jury.validator.as_ref().and_then(|it| grammar_of(&it.program, &Default::default()));
     let mut problem = Problem {
@@ -68,6 +70,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         root,
         origin: Origin::Folder { tests: site.top.clone() },
         statement,
+        statements,
         limits: settings.limits,
         raw: settings.raw,
         assignment: assignment(package, &entries, &settings, defaults, false),

@@ -1,11 +1,12 @@
-//! A title from the statement.
+//! The statement in each language, and a title from it.
 
 use std::path::Path;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::format::package::Package;
-use crate::model::{Code, LARGEST_STATEMENT};
+use crate::format::package::{Entry, Package};
+use crate::format::statements::{among, led_by};
+use crate::model::{Code, LARGEST_STATEMENT, Statements};
 use crate::text::read_text;
 
 /// The first heading, without its markup.
@@ -24,4 +25,15 @@ pub fn heading(package: &mut Package, path: &Path) -> Option<String> {
         }
     }
     Some(heading.trim().to_owned()).filter(|heading| !heading.is_empty())
+}
+
+/// `title` is that of the one that is `shown`. Each of the others has its own in its text.
+pub fn all(entries: &[Entry], shown: Option<&Path>, title: Option<&str>) -> Statements {
+    let is_named = |it: &&Entry| it.name.to_lowercase().starts_with("statement");
+    let named = Vec::from_iter(entries.iter().filter(is_named).cloned());
+    let mut all = led_by(among(&named, &["statement"]), shown);
+    for statement in all.iter_mut().filter(|it| Some(&*it.path) == shown) {
+        statement.title = title.map(str::to_owned);
+    }
+    Statements { all, ..Statements::default() }
 }

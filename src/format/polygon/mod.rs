@@ -11,6 +11,7 @@ mod properties;
 mod resources;
 mod solutions;
 mod sources;
+mod statements;
 mod xml;
 
 use std::path::PathBuf;
@@ -68,6 +69,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         ..Problem::default()
     };
 
+    problem.statements.all = statements::list(&problem.root, top, problem.statement.as_deref());
     let validators = jury::validators(manifest, top, &mut problem);
     let files = resources::load(manifest, top, &mut problem);
     let listed = cases::load(manifest, top, testset, files, &mut problem)?;

@@ -63,6 +63,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     problem.dialect = Dialect { defines: &["EVAL"], ..Dialect::of_cpp(17) };
     let texts = package.inside(&entries, &["statement"]);
     problem.statement = statement_among(package, &texts, &["index", "en", "statement"]);
+    problem.statements.all = super::statements::among(&texts, &["index", "statement"]);
     problem.kind = kind(package, &entries, &file, own_type)?;
     let time = file.get("time_limit").and_then(|it| it.duration(package));
     let memory = file.get("memory_limit").and_then(|it| it.size(package));

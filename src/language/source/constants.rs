@@ -11,10 +11,14 @@ pub(super) fn fill(file: &Blob, constants: &BTreeMap<String, String>) -> io::Res
         return Ok(file.clone());
     }
     let bytes = file.head(file.len())?;
-    Ok(if bytes.contains(&0) { file.clone() } else { Blob::from_bytes(filled(&bytes, constants)) })
+    Ok(if bytes.contains(&0) {
+        file.clone()
+    } else {
+        Blob::from_bytes(with_constants(&bytes, constants))
+    })
 }
 
-fn filled(mut rest: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
+pub fn with_constants(mut rest: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
     let mut text = Vec::with_capacity(rest.len());
     while let Some(open) = memchr::memmem::find(rest, b"{{") {
         let inner = &rest[open + 2..];
@@ -40,7 +44,8 @@ mod tests {
     #[test]
     fn only_known_names_are_replaced_and_only_once() {
         let constants = [("n", "5"), ("n.tex", "{{n}}")].map(|(a, b)| (a.into(), b.into())).into();
-        let text = filled(b"{{{n}}} {{n.value}} {{n.tex}} {{m}} {{1,2}} \xe9 {{n} {{", &constants);
+        let text =
+            with_constants(b"{{{n}}} {{n.value}} {{n.tex}} {{m}} {{1,2}} \xe9 {{n} {{", &constants);
         assert_eq!(text, b"{5} 5 {{n}} {{m}} {{1,2}} \xe9 {{n} {{");
     }
 }

@@ -20,6 +20,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::constants::with_constants;
 pub use self::data::java_folder;
 use super::{Catalog, Language, binary, foreign};
 use crate::code::public_java_type;

@@ -1,17 +1,9 @@
 //! A LaTeX formula as MathML, which browsers draw without a script or a font of ours.
 
 use askama::filters::{Escaper, Html};
-use math_core::{MathCoreConfig, MathDisplay};
 
-use crate::report::statement::mathml::with_converter;
-use crate::report::statement::readable;
-
-const ELEMENTS: &str = "math mi mn mo mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom \
-    msub msup msubsup munder mover munderover mmultiscripts mprescripts mtable mtr mtd menclose \
-    b i code span";
-const ATTRIBUTES: &str = "display displaystyle scriptlevel mathvariant style class form stretchy \
-    symmetric largeop movablelimits lspace rspace minsize maxsize accent accentunder \
-    linethickness width height depth voffset columnspan notation";
+use crate::statement::formula::to_mathml;
+use crate::statement::readable;
 
 pub fn escaped(text: &str) -> String {
     let mut markup = String::new();
@@ -21,31 +13,15 @@ pub fn escaped(text: &str) -> String {
 
 /// One that can't be converted is shown as the terminal shows it.
 pub fn render(formula: &str, is_block: bool) -> String {
-    let display = if is_block { MathDisplay::Block } else { MathDisplay::Inline };
-    let converted = with_converter(formula, display, MathCoreConfig::default(), |convert| {
-        convert(formula).ok().filter(|it| is_only_math(it))
-    });
-    converted.unwrap_or_else(|| {
+    to_mathml(formula, is_block).unwrap_or_else(|_| {
         format!("<span class=\"formula\">{}</span>", escaped(&readable(formula)))
     })
-}
-
-/// The converter copies the argument of `\operatorname` unescaped, so its output is not trusted.
-fn is_only_math(markup: &str) -> bool {
-    let is_harmless = |node: roxmltree::Node| {
-        ELEMENTS.split(' ').any(|name| node.has_tag_name(name))
-            && node.attributes().all(|it| ATTRIBUTES.split(' ').any(|name| it.name() == name))
-    };
-    !markup.contains("<!")
-        && !markup.contains("<?")
-        && roxmltree::Document::parse(markup)
-            .is_ok_and(|it| it.descendants().filter(|it| it.is_element()).all(is_harmless))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::statement::mathml::LONGEST;
+    use crate::statement::mathml::LONGEST;
 
     #[test]
     fn markup_in_a_formula_stays_text() {

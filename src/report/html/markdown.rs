@@ -3,7 +3,7 @@
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Tag, TagEnd, html};
 
 use super::formula;
-use crate::report::statement::parse;
+use crate::statement::events;
 
 fn is_safe(address: &str) -> bool {
     let address = address.to_ascii_lowercase();
@@ -46,7 +46,7 @@ pub fn render(markdown: &str, title: &str) -> String {
             other => other,
         })
     };
-    let events = parse(if repeats_title { rest } else { markdown });
+    let events = events(if repeats_title { rest } else { markdown });
     let mut markup = String::new();
     html::push_html(&mut markup, events.filter_map(harmless));
     markup

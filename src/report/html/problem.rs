@@ -12,8 +12,8 @@ use crate::model::{
     Document, OpenTest, ProblemSummary, Results, SubmissionResult, TestResult, Verdict,
 };
 use crate::report::axis::Axis;
-use crate::report::statement::{to_markdown_with_math, with_dollars};
 use crate::report::summary;
+use crate::statement::{Audience, latex_to_markdown, with_dollars};
 
 pub struct Section {
     pub title: String,
@@ -64,7 +64,9 @@ fn statement(document: &Document, title: &str) -> String {
     let extension = Path::new(&document.name).extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str().filter(|_| !document.text.trim().is_empty()) {
         Some("md" | "markdown") => markdown::render(&with_dollars(&document.text), title),
-        Some("tex") => markdown::render(&to_markdown_with_math(&document.text), title),
+        Some("tex") => {
+            markdown::render(&latex_to_markdown(&document.text, Audience::Report), title)
+        }
         Some("txt") => format!("<pre>{}</pre>", escaped(&lines(&document.text))),
         _ => format!("<p>The statement is in <code>{}</code>.</p>", escaped(&line(&document.name))),
     }

@@ -3,11 +3,11 @@
 use std::mem::take;
 
 use anstyle::Style;
-use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag, TagEnd};
 
-use super::latex;
 use crate::report::line::{BOLD, CYAN, DIM, Line, PLAIN};
 use crate::report::table::{self, Align};
+use crate::statement::{events, readable};
 use crate::text::printable_lines;
 
 /// Deeper lists and quotes are indented no further.
@@ -17,14 +17,9 @@ const NARROWEST: usize = 10;
 const GLUE: char = '\u{a0}';
 const LONGEST_GLUED: usize = 30;
 
-pub fn parse(markdown: &str) -> Parser<'_> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
-    Parser::new_ext(markdown, options | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
-}
-
 pub fn render(markdown: &str, title: &str, width: usize, has_colour: bool) -> Vec<Line> {
     let mut prose = Prose { title, width, has_colour, ..Prose::default() };
-    for event in parse(markdown.trim_start_matches('\u{feff}')) {
+    for event in events(markdown.trim_start_matches('\u{feff}')) {
         prose.event(event);
     }
     prose.lines
@@ -75,12 +70,12 @@ impl Prose<'_> {
             Event::Code(code) => self.glued(CYAN.effects(self.style().get_effects()), &code),
             Event::DisplayMath(formula) if self.columns.is_empty() => {
                 self.flush();
-                for line in Line::plain(latex::readable(&formula)).wrap(self.room() - 4) {
+                for line in Line::plain(readable(&formula)).wrap(self.room() - 4) {
                     self.emit(line.indented(4));
                 }
             }
             Event::InlineMath(formula) | Event::DisplayMath(formula) => {
-                self.glued(self.style(), &latex::readable(&formula));
+                self.glued(self.style(), &readable(&formula));
             }
             Event::InlineHtml(html) => match html.trim_end_matches(['>', '/', ' ']) {
                 "<br" if self.columns.is_empty() => self.flush(),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag};
 
-use super::parse;
+use super::events;
 
 const LONGEST_FORMULA: usize = 4000;
 
@@ -19,7 +19,7 @@ pub fn with_dollars(markdown: &str) -> String {
                 | Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock)
         )
     };
-    let literal = parse(markdown).into_offset_iter().filter(|it| is_literal(&it.0)).map(|it| it.1);
+    let literal = events(markdown).into_offset_iter().filter(|it| is_literal(&it.0)).map(|it| it.1);
     let (mut converted, mut done) = (String::new(), 0);
     for Range { start, end } in literal {
         if start >= done {
