@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::page::Page;
-use super::typst::{self, complaint_lines, string};
+use super::typst::{self, string};
 use crate::judge::{JudgeError, Result, Typesetter, Typesetting};
 use crate::model::{Code, Finding};
 use crate::statement::ImageFormat;
@@ -43,7 +43,7 @@ fn lacking(typesetter: &Typesetter, all: &[char], uses_installed_fonts: bool) ->
     if all.is_empty() {
         return Ok(Vec::new());
     }
-    // A line for each, since a complaint names its line.
+    // Apart, so that a complaint quotes one alone.
     let source =
         String::from_iter(all.iter().map(|it| format!("#box({})\n", string(&it.to_string()))));
     let typesetting = Typesetting {
@@ -54,10 +54,14 @@ fn lacking(typesetter: &Typesetter, all: &[char], uses_installed_fonts: bool) ->
         ..Default::default()
     };
     let Err(complaints) = typesetter.run(typesetting)? else { return Ok(Vec::new()) };
-    let lacking =
-        Vec::from_iter(complaint_lines(&complaints).filter_map(|it| all.get(it.0 - 1).copied()));
-    match lacking.is_empty() {
-        true => Err(JudgeError::new("Typst failed; see `judge doctor`").with_detail(complaints)),
+    let is_lacking =
+        |it: &char| complaints.contains(&format!("`{:?}` could not be", it.to_string()));
+    let lacking = Vec::from_iter(all.iter().copied().filter(is_lacking));
+    // PDF/A has other rules too, which don't matter here.
+    match lacking.is_empty() && (complaints.contains("displayed") || !complaints.contains("PDF/A"))
+    {
+        true => Err(JudgeError::new("Typst can't tell which characters its fonts lack")
+            .with_detail(complaints)),
         false => Ok(lacking),
     }
 }

@@ -36,6 +36,18 @@
   align(center, text(size: 0.88em, body))
 }
 
+// One that is too wide is set as text, which can break, or else is made smaller.
+#let displayed(formula) = layout(room => {
+  let whole = math.equation(block: true, formula)
+  let ratio = room.width / calc.max(measure(whole).width, 1pt)
+  let broken = par(justify: false, math.equation(formula))
+  let can-break() = measure(broken, width: room.width).height > 1.5 * measure(broken).height
+  block(width: 100%, if ratio >= 1 { whole } else if ratio < 0.75 and can-break() { align(center, broken) } else {
+    set text(size: ratio * 0.98em)
+    whole
+  })
+})
+
 // No image is wider than the text, or higher than a page.
 #let picture(source, share: none, width: none, height: none, scale: 1) = context {
   let own = measure(source)

@@ -136,9 +136,6 @@ fn styled(node: Node, mut content: String) -> String {
     {
         content = format!("text(fill: rgb(\"{colour}\"), {content})");
     }
-    if !node.has_tag_name("mtd") && style(node, "border").is_some() {
-        content = boxed(&content);
-    }
     content
 }
 
@@ -178,15 +175,27 @@ fn operator(node: Node) -> String {
         }
         _ if text.chars().all(char::is_alphabetic) => format!("math.op({})", string(&text)),
         (Some(0.25..), Some(0.25..)) => format!("math.class(\"relation\", {content})"),
-        _ if is_one_of(node, "|‖∥") && node.attribute("stretchy") != Some("true") => {
-            format!("math.class(\"normal\", {content})")
+        _ if is_one_of(node, "|‖∥") && node.attribute("stretchy") == Some("false") => {
+            let class = match node.attribute("form") {
+                Some("prefix") => "opening",
+                Some("postfix") => "closing",
+                _ => "normal",
+            };
+            format!("math.class(\"{class}\", {content})")
         }
+        _ if is_one_of(node, "|‖∥/") && is_middle(node) => format!("math.mid({content})"),
+        (_, Some(0.0)) if text == "," => format!("math.class(\"normal\", {content})"),
         (Some(0.0), Some(0.0)) if !is_one_of(node, FENCES) => {
             format!("math.class(\"normal\", {content})")
         }
         _ if text.chars().count() > 1 => format!("math.class(\"relation\", {content})"),
         _ => content,
     }
+}
+
+fn is_middle(node: Node) -> bool {
+    let has_neighbours = node.prev_sibling().is_some() && node.next_sibling().is_some();
+    has_neighbours && node.attribute("stretchy") == Some("true")
 }
 
 fn words(node: Node) -> String {
@@ -252,17 +261,30 @@ fn enclosed(node: Node) -> String {
 }
 
 fn table(rows: &[Node]) -> String {
-    let cells = Vec::from_iter(rows.iter().map(|it| parts(*it)));
+    // Numbered equations have a margin on each side, and the right one holds the number.
+    let is_margin = |it: &Node| style(*it, "width").is_some();
+    let is_wanted = |it: &Node| !is_margin(it) || it.has_children();
+    let cells = Vec::from_iter(
+        rows.iter().map(|it| Vec::from_iter(parts(*it).into_iter().filter(is_wanted))),
+    );
+    if let [only] = &cells.concat()[..]
+        && ["border-left", "border-right"].iter().all(|it| style(*only, it).is_some())
+    {
+        return boxed(&row(*only));
+    }
     let columns = cells.iter().map(Vec::len).max().unwrap_or(0);
     let aligns = |side: &str| {
         let is_aligned = |it: &Node| style(*it, "text-align").is_some_and(|it| it.ends_with(side));
-        cells.iter().flatten().any(is_aligned)
+        cells.iter().flatten().filter(|it| !is_margin(it)).any(is_aligned)
     };
     let is_display =
         rows.first().and_then(Node::parent).and_then(|it| it.attribute("displaystyle"))
             == Some("true");
-    let cell =
-        |it: &Node| if is_display { format!("math.display({})", row(*it)) } else { row(*it) };
+    let cell = |it: &Node| match is_display {
+        _ if is_margin(it) => format!("[#h(2em)#{}]", row(*it)),
+        true => format!("math.display({})", row(*it)),
+        false => row(*it),
+    };
     // Equations that meet at their signs are one column, with points to align at.
     let meets = aligns("right") && aligns("left") && is_display;
     let line = |cells: &Vec<Node>| match meets {

@@ -74,7 +74,7 @@ pub fn images<'a>(pages: &'a [Page]) -> impl Iterator<Item = (String, &'a Page<'
 }
 
 /// The line of the source that each error names, and its words.
-pub fn complaint_lines(complaints: &str) -> impl Iterator<Item = (usize, &str)> {
+fn complaint_lines(complaints: &str) -> impl Iterator<Item = (usize, &str)> {
     complaints.lines().filter_map(|complaint| {
         let (place, words) = complaint.split_once(": error: ")?;
         let line = place.split_once(TYPST_SOURCE)?.1.split(':').nth(1)?.parse().ok();
@@ -138,11 +138,8 @@ impl Writer {
             Node::LineBreak => "#linebreak()".to_owned(),
             Node::Rule => "#line(length: 100%, stroke: rule)".to_owned(),
             Node::Formula(it) => {
-                format!(
-                    "#math.equation(block: {}, {})",
-                    it.is_display,
-                    math::from_mathml(&it.mathml)
-                )
+                let call = if it.is_display { "displayed" } else { "math.equation" };
+                format!("#{call}({})", math::from_mathml(&it.mathml))
             }
             Node::Picture(picture) => self.picture(picture),
             Node::Sample(sample) => self.sample(sample),

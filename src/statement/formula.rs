@@ -15,21 +15,23 @@ const DEEPEST: usize = 40;
 const MOST_EDITS: usize = 128;
 
 /// Commands of packages and sites, and what standard LaTeX writes for each.
-const SYNONYMS: [(&str, &str); 14] = [
-    ("t", "\\texttt"),
-    ("mbox", "\\text"),
-    ("hbox", "\\text"),
-    ("emph", "\\textit"),
-    ("textnormal", "\\text"),
-    ("textsc", "\\text"),
-    ("lcm", "\\operatorname{lcm}"),
-    ("num", ""),
-    ("numprint", ""),
-    ("nonumber", ""),
-    ("notag", ""),
-    ("mathbbm", "\\mathbb"),
-    ("nicefrac", "\\tfrac"),
-    ("sfrac", "\\tfrac"),
+const SYNONYMS: &str = "t=\\texttt mbox=\\text hbox=\\text emph=\\textit textnormal=\\text \
+    textsc=\\text lcm=\\operatorname{lcm} mathbbm=\\mathbb nicefrac=\\tfrac sfrac=\\tfrac \
+    and=\\land or=\\lor dotsc=\\ldots dotsb=\\cdots dotsm=\\cdots fbox=\\boxed num= numprint= \
+    nonumber= notag= hfill= small= large= Large= LARGE= huge= normalsize= footnotesize= scriptsize=";
+/// Environments that the converter lacks, and the nearest that it has.
+const ENVIRONMENTS: [(&str, &str, &str); 4] = [
+    ("split", "aligned", ""),
+    ("smallmatrix", "matrix", ""),
+    ("eqnarray", "darray", "{rcl}"),
+    ("eqnarray*", "darray", "{rcl}"),
+];
+/// Standard commands that it lacks.
+const MACROS: [(&str, &str); 4] = [
+    ("substack", r"\begin{subarray}{c}#1\end{subarray}"),
+    ("boxed", r"\begin{array}{|c|}\hline #1\\\hline\end{array}"),
+    ("tag", r"\qquad(#1)"),
+    ("pod", r"\quad(#1)"),
 ];
 
 /// The same formula, without the commands and the liberties that only some readers take.
@@ -46,13 +48,18 @@ pub fn standard(tex: &str) -> String {
         };
         let mut token;
         (token, rest) = rest.split_at(length);
-        token = SYNONYMS
-            .iter()
-            .find(|it| token.strip_prefix('\\') == Some(it.0))
-            .map_or(token, |it| it.1);
+        let mut synonyms = SYNONYMS.split(' ').filter_map(|it| it.split_once('='));
+        token = synonyms.find(|it| token.strip_prefix('\\') == Some(it.0)).map_or(token, |it| it.1);
         match token {
             "{" => groups.push(wants_text),
             "}" => drop(groups.pop()),
+            "\\textcolor" => {
+                if let Some((colour, after)) = rest.split_once("}{") {
+                    standard += &format!("{{\\color{colour}}}");
+                    groups.push(false);
+                    (token, rest) = ("", after);
+                }
+            }
             "%" => token = "\\%",
             // A formula inside text is the same as text on both sides of it.
             "$" if groups.last() == Some(&true) && rest.contains('$') => {
@@ -79,8 +86,14 @@ pub fn standard(tex: &str) -> String {
 
 pub fn to_mathml(tex: &str, is_display: bool) -> Result<String, String> {
     let display = if is_display { MathDisplay::Block } else { MathDisplay::Inline };
-    let tex = standard(tex);
-    let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
+    let mut tex = standard(tex);
+    for (name, other, columns) in ENVIRONMENTS {
+        tex = tex.replace(&format!("\\begin{{{name}}}"), &format!("\\begin{{{other}}}{columns}"));
+        tex = tex.replace(&format!("\\end{{{name}}}"), &format!("\\end{{{other}}}"));
+    }
+    let macros = MACROS.map(|(name, body)| (name.to_owned(), body.to_owned())).into();
+    let config =
+        MathCoreConfig { macros, allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     let converted = with_converter(&tex, display, config, |convert| {
         let mut tex = tex.clone();
         for _ in 0..MOST_EDITS {

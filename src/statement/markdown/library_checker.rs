@@ -50,6 +50,25 @@ pub fn lines(
     Lines(kept)
 }
 
+/// A formula without the backslashes that only kept Markdown off it.
+pub(super) fn unescaped(tex: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), tex);
+    while let Some((before, after)) = rest.split_once('\\') {
+        let is_escape = match after.strip_prefix('\\') {
+            Some(next) => next.starts_with(['\\', '#', '{', '}', ',', ';', '%', '|']),
+            None => after.starts_with(['_', '*', '[', ']']),
+        };
+        let kept = if after.starts_with("\\\\\\") {
+            1..3
+        } else {
+            0..after.ceil_char_boundary(1.min(after.len()))
+        };
+        plain.extend([before, if is_escape { "" } else { "\\" }, &after[kept.clone()]]);
+        rest = &after[kept.end..];
+    }
+    plain + rest
+}
+
 fn keyword<'a>(name: &str, words: &'a Words) -> Option<&'a str> {
     Some(match name {
         "statement" => &words.statement,

@@ -2,6 +2,7 @@
 
 /// A `$$` with no partner this near is text.
 const LONGEST_DISPLAY: usize = 100;
+const MOST_INNER_DOLLARS: usize = 9;
 
 /// Each with its number in the file.
 pub struct Lines(pub Vec<(usize, String)>);
@@ -32,15 +33,24 @@ impl Lines {
             }
             let mut line = line.clone();
             let closer = match line.matches("$$").count() % 2 {
-                1 if !line.contains('`') => Some("$$"),
-                _ => (start.trim_end() == "\\[").then_some("\\]"),
+                1 if !line.contains('`') => Some("$$".to_owned()),
+                _ if start.trim_end() == "\\[" => Some("\\]".to_owned()),
+                _ => None,
             };
+            // MathJax needs no dollars around an environment.
+            let name = start.strip_prefix("\\begin{").and_then(|it| it.split_once('}'));
+            let bare_end =
+                name.filter(|_| !line.contains('$')).map(|it| format!("\\end{{{}}}", it.0));
+            let closer = closer.or(bare_end.clone().filter(|it| !line.contains(it)));
             let mut near = rest.iter().take(LONGEST_DISPLAY);
-            if let Some(last) = closer.and_then(|end| near.position(|it| it.1.contains(end))) {
+            if let Some(last) = closer.and_then(|end| near.position(|it| it.1.contains(&end))) {
                 for (_, more) in &rest[..=last] {
                     line = format!("{line} {}", more.trim_start_matches(['>', ' ']));
                 }
                 rest = &rest[last + 1..];
+            }
+            if bare_end.is_some_and(|it| line.trim_end().ends_with(&it)) {
+                line = format!("$${}$$", line.trim());
             }
             mended.push((*number, mended_line(&line)));
         }
@@ -84,20 +94,23 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     let dollars = Vec::from_iter(text.match_indices('$').map(|it| it.0).filter(is_dollar));
     let (mut pieces, mut done, mut rest) = (Vec::new(), 0, &dollars[..]);
     while let [open, after @ ..] = rest {
-        let (width, close) = match after {
-            [second, third, fourth, ..] if *second == open + 1 && *fourth == third + 1 => {
-                (2, *third)
-            }
-            [second, ..] => (1, *second),
-            [] => break,
+        // Dollars inside braces, as in `\text{if $x$}`, end nothing.
+        let is_closed = |end: &usize| {
+            let tex = text[*open..*end].replace("\\{", "").replace("\\}", "");
+            tex.matches('{').count() <= tex.matches('}').count()
         };
-        let tex = &text[open + width..close];
+        let width = if after.len() > 2 && after[0] == open + 1 { 2 } else { 1 };
+        let ends = &rest[width..];
+        let skipped = ends.iter().take(MOST_INNER_DOLLARS).position(is_closed).unwrap_or(0);
+        let end =
+            ends.get(skipped..skipped + width).filter(|it| it[width - 1] == it[0] + width - 1);
+        let tex = end.map_or("", |it| &text[open + width..it[0]]);
         if tex.trim().is_empty() || (width == 1 && !is_formula(tex)) {
             rest = after;
             continue;
         }
         pieces.extend([Piece::Text(&text[done..*open]), Piece::Formula(tex, width == 2)]);
-        (done, rest) = (close + width, &rest[2 * width..]);
+        (done, rest) = (ends[skipped] + width, &ends[skipped + width..]);
     }
     pieces.push(Piece::Text(&text[done..]));
     pieces

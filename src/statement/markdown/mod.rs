@@ -14,7 +14,7 @@ use super::builder::{Builder, DEEPEST};
 use super::faults::Faults;
 use super::tree::{Cell, Kind, Node, Numbering, Picture, Place, Sample, Size, Wanted};
 use super::tree::{plain_text, visit};
-use super::{Parsed, tidy, with_dollars};
+use super::{Parsed, tex, tidy, with_dollars};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_MATH)
@@ -34,8 +34,8 @@ enum Mark {
     Html(String),
 }
 
-/// `has_formulas_in_code` is for a site that typesets the dollars in a block of code.
-pub fn parse(lines: Lines, file: &Path, has_formulas_in_code: bool) -> Parsed {
+/// Library Checker finds formulas after Markdown has been read: in code too, and unescaped.
+pub fn parse(lines: Lines, file: &Path, is_library_checkers: bool) -> Parsed {
     let (text, numbers) = lines.with_formulas_mended().into_text();
     let text = with_dollars(&text);
     let starts = Vec::from_iter(text.match_indices('\n').map(|it| it.0 + 1));
@@ -44,7 +44,7 @@ pub fn parse(lines: Lines, file: &Path, has_formulas_in_code: bool) -> Parsed {
         faults: Faults::default(),
         place: Place::start_of(file),
         closed_tags: html::closed_tags(&text),
-        has_formulas_in_code,
+        is_library_checkers,
         verbatim: None,
         columns: Vec::new(),
         column: 0,
@@ -80,7 +80,7 @@ struct Reader {
     faults: Faults,
     place: Place,
     closed_tags: Vec<&'static str>,
-    has_formulas_in_code: bool,
+    is_library_checkers: bool,
     /// The block of code or HTML being read: what its fence says, and its text.
     verbatim: Option<(String, String)>,
     /// Those of the table being read.
@@ -99,13 +99,12 @@ impl Reader {
                 Some((_, block)) => block.push_str(&text),
                 None => self.tree.text(&text.replace('\t', " ")),
             },
+            Event::Code(code) if self.is_library_checkers => {
+                self.tree.push(Node::Element(Kind::Code, with_formulas(&code, &self.place)));
+            }
             Event::Code(code) => self.tree.push(Node::Element(Kind::Code, vec![Node::text(code)])),
-            Event::InlineMath(tex) => {
-                self.tree.push(Node::formula(&tex, false, self.place.clone()))
-            }
-            Event::DisplayMath(tex) => {
-                self.tree.push(Node::formula(&tex, true, self.place.clone()))
-            }
+            Event::InlineMath(tex) => self.formula(&tex, false),
+            Event::DisplayMath(tex) => self.formula(&tex, true),
             Event::InlineHtml(html) => self.html(&html),
             Event::SoftBreak => self.tree.line_end(),
             Event::HardBreak => self.tree.push(Node::LineBreak),
@@ -120,6 +119,11 @@ impl Reader {
                 format!("lists, quotes and tags nest more than {DEEPEST} deep here; close some");
             self.faults.unprintable(&self.place, message);
         }
+    }
+
+    fn formula(&mut self, tex: &str, is_display: bool) {
+        let tex = if self.is_library_checkers { &library_checker::unescaped(tex) } else { tex };
+        self.tree.push(Node::formula(tex, is_display, self.place.clone()));
     }
 
     fn start(&mut self, tag: Tag) {
@@ -238,7 +242,7 @@ impl Reader {
             }
         } else if info == "math" {
             self.tree.push(Node::formula(code, true, self.place.clone()));
-        } else if self.has_formulas_in_code {
+        } else if self.is_library_checkers {
             let place = Place { line: self.place.line + 1, ..self.place.clone() };
             self.tree.push(Node::Element(Kind::Listing, with_formulas(code.trim_end(), &place)));
         } else {
@@ -247,7 +251,7 @@ impl Reader {
     }
 
     fn finish(self) -> Parsed {
-        let Self { tree, faults, mut footnotes, .. } = self;
+        let Self { tree, mut faults, mut footnotes, place, .. } = self;
         let (mut body, mut numbers) = (tidy::blocks(tree.finish()), HashMap::new());
         // A footnote in a footnote is only named, so that they can't nest without end.
         for note in footnotes.values_mut() {
@@ -266,6 +270,7 @@ impl Reader {
                 None => Node::Element(Kind::Raised, vec![Node::Text(number)]),
             };
         });
+        tex::expand_formulas(&mut body, &place.file, &mut faults);
         Parsed { title: Vec::new(), body, faults, sources: Vec::new() }
     }
 }

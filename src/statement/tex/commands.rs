@@ -145,12 +145,6 @@ impl Tex<'_, '_> {
                 let tex = self.argument();
                 self.push_formula(tex, false);
             }
-            "SI" | "qty" | "si" | "unit" => {
-                self.input.option();
-                let number = matches!(name, "SI" | "qty").then(|| self.argument() + "\\,");
-                let unit = vocabulary::unit(&self.argument()).replace('%', "\\%");
-                self.reread(number.unwrap_or_default() + &unit);
-            }
             "symbol" | "char" => {
                 let code = match name {
                     "char" => self.input.take_while(|it| it.is_ascii_digit()),
@@ -193,6 +187,8 @@ impl Tex<'_, '_> {
             if count > 0 {
                 self.skip_arguments(count);
             }
+        } else if let Some(quantity) = self.quantity(name) {
+            self.reread(quantity);
         } else if vocabulary::is_register(name) {
             self.input.take_while(|it| "=-+. 0123456789".contains(it));
             ["pt", "cm", "mm", "em", "ex", "in"].iter().any(|unit| self.input.eat(unit));

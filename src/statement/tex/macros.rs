@@ -1,8 +1,9 @@
 //! The commands and environments that a statement defines for itself.
 
-use super::Tex;
 use super::input::Input;
+use super::{Tex, vocabulary};
 use crate::statement::tree::Place;
+use crate::text::among;
 use crate::units::{MIB, format_size};
 
 /// All that macros and included files may add to a statement.
@@ -135,15 +136,29 @@ impl Tex<'_, '_> {
                 continue;
             }
             let name = self.input.name();
-            if name == "constant" && !self.macros.contains_key(&name) {
+            if self.expand(&name) || self.definition(&name) {
+                continue;
+            }
+            if name == "constant" {
                 self.constant();
-            } else if !self.expand(&name) && !["ensuremath", "xspace"].contains(&&*name) {
+            } else if let Some(quantity) = self.quantity(&name) {
+                expanded += &format!("\\text{{{quantity}}}");
+            } else if !["ensuremath", "xspace"].contains(&&*name) {
                 expanded += &format!("\\{name}");
                 after_word = name.starts_with(char::is_alphabetic);
             }
         }
         self.input = outer;
         expanded
+    }
+
+    /// What one of siunitx's commands stands for, if it is one.
+    pub(super) fn quantity(&mut self, command: &str) -> Option<String> {
+        among("SI qty si unit", command).then(|| {
+            self.input.option();
+            let number = among("SI qty", command).then(|| self.argument() + "\\,");
+            number.unwrap_or_default() + &vocabulary::unit(&self.argument()).replace('%', "\\%")
+        })
     }
 
     /// Kattis's `\constant{name}`.

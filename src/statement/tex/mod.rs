@@ -38,30 +38,25 @@ enum Mark {
 
 /// With no `folder`, other files are passed over.
 pub fn parse(source: String, file: &Path, words: &Words, folder: Option<&mut Folder>) -> Parsed {
-    let place = Place::start_of(file);
-    let mut tex = Tex {
-        sources: Vec::new(),
-        input: Input::new(source, place.clone()),
-        place,
-        tree: Builder::new(),
-        title: Vec::new(),
-        faults: Faults::default(),
-        words,
-        folder,
-        macros: HashMap::new(),
-        room: Some(MOST_ADDED),
-        symbols: HashMap::new(),
-        labels: HashMap::new(),
-        last_number: String::new(),
-        last_item: 0,
-        figures: 0,
-        tables: 0,
-        equations: 0,
-    };
+    let mut tex = Tex::new(source, file, words, folder);
     while let Some(next) = tex.input.take() {
         tex.character(next);
     }
     tex.finish()
+}
+
+/// For Markdown, where a formula may define macros for those that follow it.
+pub fn expand_formulas(nodes: &mut [Node], file: &Path, faults: &mut Faults) {
+    let mut tex = Tex::new(String::new(), file, Words::of("en"), None);
+    visit(nodes, &mut |node| {
+        let Node::Formula(formula) = node else { return };
+        tex.place = formula.place.clone();
+        formula.tex = tex.expanded(std::mem::take(&mut formula.tex), &formula.place);
+        if formula.tex.trim().is_empty() {
+            *node = Node::text("");
+        }
+    });
+    faults.extend(tex.faults);
 }
 
 struct Tex<'a, 'p> {
@@ -88,7 +83,35 @@ struct Tex<'a, 'p> {
     equations: usize,
 }
 
-impl Tex<'_, '_> {
+impl<'a, 'p> Tex<'a, 'p> {
+    fn new(
+        source: String,
+        file: &Path,
+        words: &'a Words,
+        folder: Option<&'a mut Folder<'p>>,
+    ) -> Self {
+        let place = Place::start_of(file);
+        Self {
+            input: Input::new(source, place.clone()),
+            place,
+            tree: Builder::new(),
+            title: Vec::new(),
+            faults: Faults::default(),
+            sources: Vec::new(),
+            words,
+            folder,
+            macros: HashMap::new(),
+            room: Some(MOST_ADDED),
+            symbols: HashMap::new(),
+            labels: HashMap::new(),
+            last_number: String::new(),
+            last_item: 0,
+            figures: 0,
+            tables: 0,
+            equations: 0,
+        }
+    }
+
     fn fault(&mut self, message: impl Into<String>) {
         self.faults.unprintable(&self.place, message);
     }
