@@ -24,6 +24,7 @@ mod language;
 mod marks;
 mod model;
 mod mutation;
+mod print;
 #[cfg(feature = "nats")]
 mod remote;
 mod report;
@@ -31,6 +32,7 @@ mod sandbox;
 mod score;
 mod shape;
 mod sheet;
+mod statement;
 mod store;
 mod task;
 mod text;

@@ -1,6 +1,6 @@
 //! What contestants are given to read and to download.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use walkdir::WalkDir;
 
@@ -14,7 +14,7 @@ use crate::text::is_litter;
 pub struct Prose {
     pub markdown: String,
     /// Each by the name that the text gives it.
-    pub images: Vec<(String, PathBuf)>,
+    pub images: Vec<(String, Blob)>,
 }
 
 /// The statement in each form that the target wants and that could be made.
@@ -34,17 +34,17 @@ pub fn write_prose(
     name: &str,
     heading: &str,
     package: &mut Package,
-) -> Result<bool> {
-    let Some(Prose { markdown, images }) = &material.statement.prose else { return Ok(false) };
+) -> bool {
+    let Some(Prose { markdown, images }) = &material.statement.prose else { return false };
     package.files.add_text(format!("{folder}{name}"), format!("{heading}{}\n", markdown.trim()));
-    for (name, path) in images {
-        package.files.add(format!("{folder}{name}"), Blob::from_path(path)?);
+    for (name, image) in images {
+        package.files.add(format!("{folder}{name}"), image.clone());
     }
-    Ok(true)
+    true
 }
 
 /// As a native problem has it.
-pub fn write_native(material: &Material, package: &mut Package) -> Result<bool> {
+pub fn write_native(material: &Material, package: &mut Package) -> bool {
     let heading = format!("# {}\n\n", material.problem.title.replace('\n', " "));
     write_prose(material, "", "statement.md", &heading, package)
 }

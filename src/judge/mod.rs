@@ -20,6 +20,7 @@ mod scorer;
 mod scripts;
 mod suite;
 mod trial;
+mod typeset;
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -36,6 +37,7 @@ pub use protocol::{LEMON_FILES, usual_args};
 pub use run::{Run, solver_caps};
 pub use suite::SuiteRun;
 pub use trial::{Case, Jury, Trial};
+pub use typeset::{TYPST_SOURCE, Typesetter, Typesetting};
 
 use crate::exec::{ExecError, Executor, Job, Reuse};
 use crate::language::Catalog;

@@ -55,6 +55,8 @@ codes! {
     TooSlow InteractorCrash InteractorAccepts Hacked HackTests NotHacked
     // `export`
     Inexpressible NotCarried ChangedVerdict Unproved
+    // Statements
+    NoStatement MissingImage Unprintable MissingGlyph HiddenSample ReadyPdf
     // Shards and workers
     EmptyShard MissingShard MixedShards MixedLimits RepeatedResults UnevenWorkers
 }

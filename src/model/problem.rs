@@ -31,6 +31,8 @@ pub struct Problem {
     pub attachments: Option<PathBuf>,
     /// Whose it is: its `author`, `source`, `license`, `rights_owner` and `uuid`.
     pub credits: BTreeMap<&'static str, String>,
+    /// In every language, for printing.
+    pub statements: super::Statements,
     pub limits: Limits,
     pub timing: Timing,
     pub kind: Kind,

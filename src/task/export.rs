@@ -8,9 +8,16 @@ use clap::ValueEnum;
 use super::context::{Context, load_one};
 use super::judging::Needs;
 use crate::batch::{self, Original, Pair, Session};
-use crate::export::{self, Aspect, Material, Package, Printed, Remark, Target, Tree, Weight};
+use crate::export::{
+    self, Aspect, Material, Package, Printed, Prose, Remark, Target, Tree, Weight,
+};
 use crate::format::ProblemSet;
-use crate::model::{Code, Event, Finding, Level, Problem, Result, Stop, SubmissionResult, Verdict};
+use crate::model::{
+    Code, Event, Finding, Level, Markup, Problem, Result, Stop, SubmissionResult, Verdict,
+};
+use crate::print;
+use crate::statement::choose;
+use crate::store::Blob;
 use crate::text::file_name;
 
 #[derive(Debug)]
@@ -30,6 +37,13 @@ pub struct Export {
 struct Proved {
     files: Tree,
     languages: BTreeSet<String>,
+}
+
+fn content<T>(printed: Result<print::Printed<T>>, findings: &mut Vec<Finding>) -> Option<T> {
+    let (content, found) =
+        printed.map_or_else(|stop| (None, stop.0), |it| (Some(it.content), it.findings));
+    findings.extend(found);
+    content
 }
 
 impl Export {
@@ -131,7 +145,7 @@ impl Export {
             name,
             tests: original.tests.clone(),
             results: original.results.clone(),
-            statement: self.statement(context, session, problem, &original)?,
+            statement: self.statement(context, session, problem)?,
             reveals_jury: self.reveals_jury,
         };
         let mut package = self
@@ -157,8 +171,57 @@ impl Export {
         Some(Proved { files: package.files, languages: of_solutions.chain(of_jury).collect() })
     }
 
-    fn statement(&self, _: &Context, _: &Session, _: &Problem, _: &Original) -> Option<Printed> {
-        Some(Printed { language: "en".to_owned(), ..Printed::default() })
+    /// What can't be printed is only a warning, since no verdict depends on it.
+    fn statement(
+        &self,
+        context: &Context,
+        session: &Session,
+        problem: &Problem,
+    ) -> Option<Printed> {
+        let language = self.language.as_deref();
+        let mut printed = Printed { language: "en".to_owned(), ..Printed::default() };
+        let chosen = match choose(problem, language, true) {
+            Ok(chosen) => chosen,
+            Err(_) if language.is_none() => return Some(printed),
+            Err(stop) => {
+                context.report(stop);
+                return None;
+            }
+        };
+        printed.language = chosen.language.unwrap_or(printed.language);
+        let (options, alone) = (
+            print::Options { language: self.language.clone(), title: None },
+            std::slice::from_ref(problem),
+        );
+        let mut findings = Vec::new();
+        if chosen.markup != Markup::Pdf {
+            if let Some(markdown) =
+                content(print::markdown(session, problem, language), &mut findings)
+            {
+                let images = markdown
+                    .images
+                    .iter()
+                    .map(|it| (it.name.clone(), Blob::from_bytes(&*it.bytes)))
+                    .collect();
+                printed.prose = Some(Prose { markdown: markdown.text, images });
+                printed.language = markdown.language;
+            }
+            let html = self.target.wants_html().then(|| print::html(session, alone, &options));
+            printed.html = html.and_then(|it| content(it, &mut findings)).map(Blob::from_bytes);
+        }
+        let pdf = self.target.wants_pdf().then(|| print::pdf(session, alone, &options));
+        printed.pdf = pdf.and_then(|it| content(it, &mut findings)).map(Blob::from_bytes);
+        for (_, finding) in
+            findings.iter().enumerate().filter(|it| !findings[..it.0].contains(it.1))
+        {
+            let code =
+                if finding.code == Code::JudgeError { Code::Unprintable } else { finding.code };
+            context.say(
+                Finding { level: finding.level.max(Level::Warning), code, ..finding.clone() }
+                    .of(&problem.name),
+            );
+        }
+        Some(printed)
     }
 
     fn prove(

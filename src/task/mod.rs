@@ -18,6 +18,7 @@ mod saved;
 mod saving;
 mod selection;
 mod standings;
+mod statement;
 mod status;
 mod stress;
 mod verify;
@@ -37,6 +38,7 @@ pub use run::Run;
 pub use runtime::{Runtime, Workers};
 pub use selection::Selection;
 pub use standings::Standings;
+pub use statement::{Outlet, Statement};
 pub use status::Status;
 pub use stress::Stress;
 pub use verify::Verify;
@@ -69,12 +71,13 @@ pub enum Action {
     Audit(Audit),
     Export(Export),
     Standings(Standings),
+    Statement(Statement),
     /// Saved results.
     Merge(Vec<PathBuf>),
 }
 
 impl Action {
-    /// Saved results bring their own.
+    /// Saved results bring their own, and printing a statement gives none.
     fn kind(&self) -> Option<TaskKind> {
         Some(match self {
             Self::List(_) => TaskKind::List,
@@ -88,7 +91,7 @@ impl Action {
             Self::Audit(_) => TaskKind::Audit,
             Self::Export(_) => TaskKind::Export,
             Self::Standings(_) => TaskKind::Standings,
-            Self::Merge(_) => return None,
+            Self::Merge(_) | Self::Statement(_) => return None,
         })
     }
 
@@ -115,6 +118,7 @@ impl Action {
             Self::Audit(audit) => audit.perform(context),
             Self::Export(export) => export.perform(context),
             Self::Standings(standings) => standings.perform(context),
+            Self::Statement(statement) => statement.perform(context),
             Self::Merge(files) => saved::replay(files, context),
         }
     }

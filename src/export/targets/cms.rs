@@ -66,7 +66,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
         }
     }
     statement::write_attachments(material, "att/", package)?;
-    statement::write_prose(material, "statement/", "statement.md", "", package)?;
+    statement::write_prose(material, "statement/", "statement.md", "", package);
     match &material.statement.pdf {
         Some(pdf) => package.files.add("statement/statement.pdf", pdf.clone()),
         None => package.warn(

@@ -239,14 +239,14 @@ fn write_statement(
             (None, Some(html)) => package.files.add("problem.html", html.clone()),
             (None, None) => package.warn("there is no statement to show to teams"),
         }
-        statement::write_prose(material, "problem_statement/", &name, "", package)?;
+        statement::write_prose(material, "problem_statement/", &name, "", package);
         return Ok(Vec::new());
     }
     if let Some((languages, files)) = own_statements(material)? {
         package.files.graft("statement/", files);
         return Ok(languages);
     }
-    if !statement::write_prose(material, "statement/", &name, "", package)? {
+    if !statement::write_prose(material, "statement/", &name, "", package) {
         package.warn("Kattis needs a statement in Markdown or LaTeX, so one with only the title is added; write it");
         package.files.add_text(format!("statement/{name}"), format!("{}\n", problem.title));
     }

@@ -77,7 +77,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
             &[format!("solutions = {}", quoted(&path["solutions/".len()..])), demand],
         );
     }
-    statement::write_native(material, package)?;
+    statement::write_native(material, package);
     statement::write_attachments(material, "attachments/", package)?;
     config.write(package);
     Ok(())

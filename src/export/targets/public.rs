@@ -23,7 +23,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
             "which of its files students may see is unknown; hand out the starter code and the open tests yourself",
         );
     }
-    let has_statement = statement::write_native(material, package)?;
+    let has_statement = statement::write_native(material, package);
     for (name, file) in [("statement.pdf", &printed.pdf), ("statement.html", &printed.html)] {
         file.iter().for_each(|it| package.files.add(name, it.clone()));
     }

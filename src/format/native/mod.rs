@@ -61,6 +61,8 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let title =
         settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
 
+    let statements = statement::all(&entries, statement.as_deref(), title.as_deref());
+
     let mut problem = Problem {
         name: package.name.clone(),
         title: title.unwrap_or_else(|| package.name.clone()),
@@ -69,6 +71,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         origin: Origin::Folder { tests: site.top.clone() },
         statement,
         attachments: attachments(&entries, "attachments"),
+        statements,
         limits: settings.limits,
         raw: settings.raw,
         assignment: assignment(package, &entries, &settings, defaults, false),
