@@ -9,6 +9,7 @@ mod caching;
 mod checkers;
 mod comparing;
 mod confinement;
+mod export;
 mod formats;
 mod grading;
 mod handins;

@@ -194,7 +194,7 @@ impl Pair<'_> {
             }
         }
         let juries = [sides[0].jury()?, sides[1].jury()?];
-        if self.home.kind.talks() || tests[1] >= PROBED_TESTS {
+        if self.home.kind.talks() || self.package.checks_roughly || tests[1] >= PROBED_TESTS {
             return Ok(None);
         }
         for (what, output) in probes(&answer)? {
@@ -205,9 +205,7 @@ impl Pair<'_> {
                     .unwrap_or_else(|it| it.into_result(name))
             };
             let (old, new) = (ask(0, &before), ask(1, &after));
-            let is_unsure =
-                old.verdict == Verdict::Je || (self.is_excerpt && new.verdict == Verdict::Je);
-            if !is_unsure && !self.agree(&old, &new) {
+            if old.verdict != Verdict::Je && !self.agree(&old, &new) {
                 return Ok(Some(format!(
                     "on {name}, {what} was {} and is {}: {}",
                     old.verdict, new.verdict, new.message

@@ -87,6 +87,8 @@ pub struct Package {
     /// Each one's index, and its path.
     pub solutions: Vec<(usize, String)>,
     pub remarks: Vec<Remark>,
+    /// It is known to check outputs in another way.
+    pub checks_roughly: bool,
 }
 
 impl Package {
@@ -106,6 +108,7 @@ impl Package {
     }
 
     pub fn lose(&mut self, aspect: Aspect, message: impl Into<String>) {
+        self.checks_roughly |= aspect == Aspect::Comparison;
         self.say(Weight::Loss(aspect), message);
     }
 

@@ -169,6 +169,14 @@ impl Workshop {
     /// Gives the command that starts it.
     pub fn add(&mut self, program: &Portable, linking: &str) -> Vec<String> {
         let binary = format!("program{}", self.build.len() + 1);
+        let mut program = program.clone();
+        if let Some(extension) =
+            program.source.main.strip_prefix("main").filter(|_| program.source.files.len() == 1)
+        {
+            program
+                .source
+                .rename(&program.source.main.clone(), &format!("{binary}_source{extension}"));
+        }
         let clashes = |(name, file): (&String, &Blob)| {
             ["build", "run", "adapter.c"].contains(&name.as_str())
                 || self
@@ -176,9 +184,10 @@ impl Workshop {
                     .files()
                     .any(|it| it.0 == name && !it.1.same_content(file).unwrap_or(false))
         };
-        let shares_outputs = !self.build.is_empty()
-            && !is_c(&program.source)
-            && !["rust", "python"].contains(&family(&program.source));
+        let is_built = program.source.language().is_some_and(|it| it.spec.build.is_some());
+        let names_outputs =
+            is_c(&program.source) || ["rust", "python"].contains(&family(&program.source));
+        let shares_outputs = !self.build.is_empty() && is_built && !names_outputs;
         let (tree, build) = (sources::tree(&program.source), program.build(&binary, linking));
         if shares_outputs || program.source.files.iter().any(clashes) {
             self.tree.graft(&format!("{binary}.d/"), tree);

@@ -49,6 +49,16 @@ impl Carried<'_> {
         family(&self.source)
     }
 
+    /// What starts a comment to the end of its line.
+    pub fn comment_mark(&self) -> Option<&'static str> {
+        match self.language() {
+            "python" | "ruby" | "perl" | "shell" => Some("#"),
+            "c" | "cpp" | "java" | "rust" | "go" | "kotlin" | "javascript" | "csharp"
+            | "pascal" => Some("//"),
+            _ => None,
+        }
+    }
+
     pub fn is_judged(&self) -> bool {
         self.result.verdict != Verdict::Je
     }

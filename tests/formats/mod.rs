@@ -6,7 +6,7 @@ mod grammars;
 mod kattis_jury;
 pub mod managers;
 mod native;
-mod online_judges;
+pub mod online_judges;
 mod properties;
 mod tps;
 

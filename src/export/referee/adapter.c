@@ -1,8 +1,5 @@
 /* Written by `judge export`. It lets a checker or an interactor that was made for one judge run
- * under another, with its source unchanged. This file is both C and C++.
- *
- * With LINKED, it is built into the program with -Wl,--wrap=main. Otherwise it starts the
- * programs as processes, one after the other, for as long as they accept. */
+ * under another, with its source unchanged. This file is both C and C++. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -13,14 +10,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __cplusplus
-#include <iostream>
-#define C_LINKAGE extern "C"
-#else
-#define C_LINKAGE
-#endif
-/* Under a name of its own, since C++ libraries disagree on how the real one is declared. */
-#define REPLACES(name) __asm__(name)
 
 enum protocol { TESTLIB, KATTIS, CMS, STATUS, ANY_STATUS, PEG, LEMON, SYZOJ, SHARE, DMOJ };
 enum role { CHECKER, INTERACTOR, MANAGER };
@@ -200,7 +189,7 @@ static void report(double share) {
     int is_partial = share > 0 && share < 1;
     if (HOST == KATTIS) {
         if (*said) dprintf(create(sink_path(MESSAGE)), "%s", said);
-        if (share > 0 && worth > 0) dprintf(create(sink_path(SCORE)), "%.9f\n", share * worth);
+        if (share > 0 && worth > 0) dprintf(create(sink_path(SCORE)), "%.12f\n", share * worth);
         leave(share > 0 ? 42 : 43);
     }
     /* On one line that starts with our own words, so that no verdict can be quoted into it. */
@@ -326,79 +315,3 @@ static void enter(const struct stage *stage) {
              symlink(output, "user_out") | symlink(answer, "answer"), scratch);
     }
 }
-
-#if LINKED
-C_LINKAGE int __real_main(int, char **, char **);
-
-static void finish(int status, void *unused) {
-    (void)unused;
-#ifdef __cplusplus
-    std::cout.flush();
-    std::clog.flush();
-#endif
-    fflush(0);
-    report(read_share(STAGES, status & 0xff));
-}
-
-/* Before any global of the program's is made, so that it runs after each is destroyed. */
-__attribute__((constructor(101))) static void watch_exit(void) { on_exit(finish, 0); }
-
-C_LINKAGE int __wrap_main(int count, char **args) {
-    static const char *words[MOST_WORDS + 1];
-    read_arguments(count, args);
-    words[0] = args[0];
-    count = add_words(STAGES, STAGES->words, words, 1);
-    enter(STAGES);
-    return __real_main(count, (char **)words, environ);
-}
-
-#if FILELESS
-C_LINKAGE FILE *open_stream(const char *, const char *) REPLACES("fopen");
-C_LINKAGE FILE *open_large_stream(const char *, const char *) REPLACES("fopen64");
-
-FILE *open_stream(const char *path, const char *mode) {
-    int flags = *mode == 'r' ? O_RDONLY : O_WRONLY | O_CREAT | (*mode == 'a' ? O_APPEND : O_TRUNC);
-    if (starts(path, "/proc/self/fd/")) return fdopen(atoi(strrchr(path, '/') + 1), mode);
-    if (*mode != 'r' && feedback && starts(path, feedback)) {
-        int sink = SCORE;
-        while (sink < MESSAGE && strcmp(strrchr(path, '/') + 1, SINK_NAMES[sink])) sink++;
-        return fdopen(open_sink(sink), "w");
-    }
-    if (!strcmp(path, "input") || (!strcmp(path, "input.txt") && input)) path = input;
-    else if (!strcmp(path, "user_out")) path = output;
-    else if (!strcmp(path, "answer")) path = answer;
-    int file = open(path, flags, 0644);
-    return file < 0 ? 0 : fdopen(file, *mode == 'r' ? "r" : "w");
-}
-
-FILE *open_large_stream(const char *path, const char *mode) { return open_stream(path, mode); }
-#endif
-
-#else
-static double run(const struct stage *stage) {
-    static const char *words[MOST_WORDS + 1];
-    int status, child = must(fork(), "fork");
-    if (child == 0) {
-        add_words(stage, stage->words, words, 0);
-        must(chdir(here), here);
-        enter(stage);
-        if (words[0]) execvp(words[0], (char **)words);
-        perror(words[0]);
-        _exit(70);
-    }
-    must(waitpid(child, &status, 0), "waitpid");
-    return read_share(stage, WIFEXITED(status) ? WEXITSTATUS(status) : 70);
-}
-
-int main(int count, char **args) {
-    read_arguments(count, args);
-    const char *self = absolute(args[0]);
-    here = strndup(self, (size_t)(strrchr(self, '/') - self));
-    double share = run(STAGES);
-    for (size_t next = 1; next < COUNT(STAGES) && share == 1; next++) {
-        if (TALKS && next == 1) close(from_program), close(to_program), close(1), open("/dev/null", O_WRONLY);
-        share = run(STAGES + next);
-    }
-    report(share);
-}
-#endif

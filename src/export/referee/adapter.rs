@@ -14,8 +14,12 @@ use crate::model::Protocol;
 use crate::store::Blob;
 
 const SOURCE: &str = include_str!("adapter.c");
+const LINKED: &str = include_str!("linked.c");
+const STARTING: &str = include_str!("starting.c");
 const SETTINGS: &str = "#include \"settings.h\"\n";
-pub const WRAP: &str = "-Wl,--wrap=main";
+/// By this, an exported checker is known to give no partial marks when it is exported again.
+pub const WHOLE_MARKS: &str = "This checker gives full marks or none.";
+const WRAP: &str = "-Wl,--wrap=main";
 
 /// Whose protocol the adapter speaks.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -136,22 +140,28 @@ impl Referees<'_> {
         let stages =
             self.stages.iter().enumerate().map(|(index, it)| self.stage_row(it, command(index)));
         let settings = format!(
-            "#define HOST {}\n#define LINKED {}\n#define FILELESS {}\n#define KEEPS_SHARES {}\n\n\
+            "#define HOST {}\n#define FILELESS {}\n#define KEEPS_SHARES {}\n\n\
              static const struct stage STAGES[] = {{\n{}}};\n\nstatic const struct test TESTS[] = {{\n{}}};\n",
             format!("{host:?}").to_uppercase(),
-            u8::from(commands.is_none()),
             u8::from(commands.is_none() && matches!(host, Host::Cms | Host::Dmoj)),
             u8::from(scheme.keeps_shares),
             stages.collect::<Result<String>>()?,
             self.test_rows()?,
         );
-        Ok(Blob::from_bytes(SOURCE.replace(SETTINGS, &settings)))
+        let notice =
+            format!("__attribute__((used)) static const char NOTICE[] = \"{WHOLE_MARKS}\";\n");
+        let settings = settings + if scheme.keeps_shares { "" } else { &notice };
+        let ending = if commands.is_none() { LINKED } else { STARTING };
+        Ok(Blob::from_bytes(
+            ending.replace("#include \"adapter.c\"\n", &SOURCE.replace(SETTINGS, &settings)),
+        ))
     }
 
     /// The one program with the adapter built into it, if it is in C or C++.
     pub fn linked(&self, host: Host, scheme: &Scheme) -> Result<Option<Portable>> {
         let [stage] = &self.stages[..] else { return Ok(None) };
-        if !is_c(&stage.program.source) || !stage.program.source.data.is_empty() {
+        let is_wrapped = stage.program.flags.iter().any(|it| it == WRAP);
+        if !is_c(&stage.program.source) || is_wrapped || !stage.program.source.data.is_empty() {
             return Ok(None);
         }
         let mut program = stage.program.clone();

@@ -3,10 +3,10 @@
 mod adapter;
 mod comparer;
 
-pub use self::adapter::Host;
+pub use self::adapter::{Host, WHOLE_MARKS};
 use super::draft::{Material, Package, Result, refuse};
 use super::scripts::Portable;
-use super::sources::own_text;
+use super::sources::{own_text, whole};
 use crate::language::Form;
 use crate::model::{Checking, JuryProgram, Kind, Link, Problem, Protocol, Test};
 
@@ -43,6 +43,9 @@ impl Stage {
             is_opaque || words.iter().any(|it| text.contains(it))
         };
         match self.jury.protocol {
+            _ if self.program.source.files.values().any(|it| whole(it).contains(WHOLE_MARKS)) => {
+                false
+            }
             Protocol::Testlib => says(&TESTLIB_SHARES),
             Protocol::Kattis => !self.jury.scores.ignores_scores && says(&["score"]),
             Protocol::Status | Protocol::AnyStatus => false,

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 pub use self::flatten::{OWN_TESTS, most_points};
 use super::draft::{Aspect, Material, Package, Result};
 use super::names::in_order;
-use crate::model::{FULL_SCORE, Problem, Scoring, TestSetup};
+use crate::model::{FULL_SCORE, MaxScore, Problem, Scoring, TestSetup};
 
 #[derive(Debug, Clone)]
 pub struct Subtask {
@@ -49,7 +49,7 @@ pub struct Scheme {
     pub keeps_shares: bool,
 }
 
-/// A subtask in terms of earlier ones.
+/// A subtask in terms of others.
 pub struct Folded {
     pub requires: Vec<usize>,
     pub tests: Vec<usize>,
@@ -81,6 +81,12 @@ impl Scheme {
             }
             copies.extend(subtask.needs.iter().filter(|&&it| originals[it] != it));
             subtask.needs = subtask.needs.iter().map(|&it| originals[it]).collect();
+        }
+        // Folders that only sort the tests make no subtasks.
+        if problem.groups.iter().all(|it| {
+            it.rule() == Some(Scoring::Sum) && !matches!(it.max_score, MaxScore::Stated(_))
+        }) {
+            subtasks.iter_mut().for_each(|it| it.name = "all".to_owned());
         }
         let mut subtasks = joined(subtasks);
         for subtask in subtasks.iter_mut().filter(|it| !keeps_shares && it.rule == Scoring::Min) {
@@ -131,19 +137,19 @@ impl Scheme {
         tests.filter(|it| self.samples.binary_search(it).is_err()).copied().collect()
     }
 
-    /// In place of a copy of each of their tests, it requires the earlier subtasks that `fit`.
-    pub fn folded(&self, index: usize, fits: impl Fn(&Subtask) -> bool) -> Folded {
+    /// In place of a copy of each of their tests, it requires some of the first `among` subtasks.
+    pub fn folded(&self, index: usize, among: usize) -> Folded {
         let own = &self.subtasks[index];
         let is_whole = own.rule == Scoring::All;
         let pool = if is_whole { own.with_needs() } else { own.needs.clone() };
         let (mut requires, mut covered) = (Vec::new(), BTreeSet::new());
-        for (earlier, other) in self.subtasks[..index].iter().enumerate().rev() {
+        for (at, other) in self.subtasks[..among].iter().enumerate().rev() {
             let theirs = other.with_needs();
+            // So it holds less than this one, and no two require each other.
             let leaves_some =
                 own.tests.iter().any(|it| !theirs.contains(it) && !covered.contains(it));
-            if fits(other) && theirs.is_subset(&pool) && !theirs.is_subset(&covered) && leaves_some
-            {
-                requires.insert(0, earlier);
+            if theirs.is_subset(&pool) && !theirs.is_subset(&covered) && leaves_some {
+                requires.insert(0, at);
                 covered.extend(theirs);
             }
         }

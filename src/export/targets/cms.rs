@@ -8,7 +8,7 @@ use super::{Target, limits, report_assignment, report_leftovers};
 use crate::export::draft::{Aspect, Material, Package, Refusal, Result, refuse};
 use crate::export::graders::{Grader, graders, report_prelude};
 use crate::export::names::{Taken, number, plain, quoted};
-use crate::export::referee::{Host, Referees};
+use crate::export::referee::{Host, Referees, WHOLE_MARKS};
 use crate::export::scheme::Scheme;
 use crate::export::scripts::{self, script};
 use crate::export::solutions::{Carried, carried};
@@ -154,7 +154,8 @@ fn write_referee(referees: &Referees, scheme: &Scheme, package: &mut Package) ->
         && !given.contains_key("adapter.c")
         && referees.stages.iter().all(|it| it.program.source.data.is_empty());
     let role = if referees.talks() { "manager" } else { "checker" };
-    let program = if stands_alone { built["run"].clone() } else { self_extracting(&built)? };
+    let program =
+        if stands_alone { built["run"].clone() } else { self_extracting(&built, scheme)? };
     package.files.add_program(format!("check/{role}"), program);
     package.files.graft("check/source/", tree);
     package.note(format!("check/{role} is built for Linux on {}", std::env::consts::ARCH));
@@ -175,11 +176,12 @@ fn with_own_args(referees: &Referees) -> crate::export::Tree {
     workshop.finish()
 }
 
-fn self_extracting(files: &Files) -> Result<Blob> {
+fn self_extracting(files: &Files, scheme: &Scheme) -> Result<Blob> {
     let mut lines = vec![
         "here=$(mktemp -d 2>/dev/null || mktemp -d -p /dev/shm 2>/dev/null || mktemp -d -p \"$PWD\")".to_owned(),
         "trap 'rm -rf \"$here\"' EXIT".to_owned(),
     ];
+    lines.extend((!scheme.keeps_shares).then(|| format!("# {WHOLE_MARKS}")));
     for (name, file) in
         files.iter().filter(|it| it.0 != "build" && !it.0.starts_with('.') && !it.0.ends_with('/'))
     {
@@ -289,13 +291,7 @@ fn write_graders<'a>(
 
 /// With task-maker's comments on what it earns, in place of any that name the old subtasks.
 fn with_checks(file: Blob, solution: &Carried, groups: &[Group], is_managed: bool) -> Blob {
-    let mark = match solution.language() {
-        "python" | "ruby" | "perl" | "shell" => "#",
-        "c" | "cpp" | "java" | "rust" | "go" | "kotlin" | "javascript" | "csharp" | "pascal" => {
-            "//"
-        }
-        _ => return file,
-    };
+    let Some(mark) = solution.comment_mark() else { return file };
     let mut checks = BTreeMap::<_, Vec<&str>>::new();
     for group in groups.iter().filter(|_| solution.is_judged()) {
         let results = || group.tests.iter().map(|&it| &solution.result.tests[it]);

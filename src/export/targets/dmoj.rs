@@ -297,7 +297,7 @@ fn write_cases(material: &Material, scheme: &Scheme, package: &mut Package) -> V
         count
     };
     for (index, subtask) in scheme.subtasks.iter().enumerate() {
-        let Folded { requires, tests, needs } = scheme.folded(index, |_| true);
+        let Folded { requires, tests, needs } = scheme.folded(index, index);
         let requires = Vec::from_iter(requires.iter().flat_map(|it| &batches[it]).copied());
         let parts = Vec::from_iter(tests.chunks(if subtask.rule == Scoring::Sum {
             1

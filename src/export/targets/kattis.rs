@@ -14,7 +14,8 @@ use crate::export::solutions::{Carried, carried};
 use crate::export::validators::{Validators, grammars, plain_word};
 use crate::export::{sources, statement};
 use crate::model::{CompareMode, Comparison, Io, Kind, LineBreaks, Passes, Protocol, Verdict};
-use crate::units::{KIB, MIB};
+use crate::store::Blob;
+use crate::units::{KIB, MIB, format_decimal};
 
 /// The latest that problemtools reads.
 const VERSION: &str = "2023-07-draft";
@@ -37,12 +38,12 @@ pub fn write(material: &Material, target: Target, package: &mut Package) -> Resu
     let mut validators = Validators::of(material, &[Protocol::Kattis], usize::MAX)?;
     let (package_flags, group_flags) =
         if target == Target::Domjudge { (flags, Vec::new()) } else { (Vec::new(), flags) };
-    let validators_ref = &mut validators;
+
     Groups {
         material,
         scheme: &scheme,
         target,
-        validators: validators_ref,
+        validators: &mut validators,
         flags: group_flags,
         takes_worth,
         package,
@@ -63,15 +64,20 @@ pub fn write(material: &Material, target: Target, package: &mut Package) -> Resu
             package.warn(format!("Kattis does not rename a submission, so tell those who write {language} to call their file `{stem}`"));
         }
     }
-    let solutions = carried(material, package);
-    for solution in &solutions {
+    let mut solutions = carried(material, package);
+    for solution in &mut solutions {
+        if target == Target::Domjudge {
+            tag_with_score(solution);
+        }
         solution.write(
-            &format!("submissions/{}/{}", folder(solution, &scheme), solution.stem),
+            &format!("submissions/{}/{}", folder(solution, &scheme, target), solution.stem),
             &graders,
             package,
         );
     }
-    if target == Target::Kattis && solutions.iter().all(|it| folder(it, &scheme) != "accepted") {
+    if target == Target::Kattis
+        && solutions.iter().all(|it| folder(it, &scheme, target) != "accepted")
+    {
         package.warn("Kattis needs an accepted solution; add one");
     }
     statement::write_attachments(material, "attachments/", package)?;
@@ -203,8 +209,22 @@ fn known_inputs(material: &Material) -> Result<String> {
     ))
 }
 
+/// DOMjudge has no folder for a partial score, but reads one from a comment.
+fn tag_with_score(solution: &mut Carried) {
+    const TAG: &str = "@EXPECTED_SCORE@";
+    let is_tagged = sources::own_text(&solution.source).contains(TAG);
+    if let Some((mark, score)) =
+        solution.comment_mark().zip(solution.partial_score()).filter(|_| !is_tagged)
+        && let Some(file) = solution.source.files.get_mut(&solution.source.main)
+        && let Ok(text) = file.head(file.len())
+    {
+        let tag = format!("\n{mark} {TAG}: {}\n", format_decimal(score, 2));
+        *file = Blob::from_bytes([text.trim_ascii_end(), tag.as_bytes()].concat());
+    }
+}
+
 /// By the verdict that the groups give it.
-fn folder(solution: &Carried, scheme: &Scheme) -> &'static str {
+fn folder(solution: &Carried, scheme: &Scheme, target: Target) -> &'static str {
     let counted = scheme
         .subtasks
         .iter()
@@ -213,10 +233,16 @@ fn folder(solution: &Carried, scheme: &Scheme) -> &'static str {
     let passes_some =
         !scheme.unscored.is_empty() && solution.verdict_on(scheme.unscored.clone()) == Verdict::Ac;
     let has_points = solution.result.score.is_some_and(|it| it > 0.0);
+    let accepts_parts = !scheme.is_pass_fail() && target == Target::Kattis && solution.is_judged();
     match solution.verdict_on(counted.copied()) {
-        _ if !scheme.is_pass_fail() && solution.partial_score().is_some() => "partially_accepted",
-        Verdict::Ac => "accepted",
-        _ if !scheme.is_pass_fail() && solution.is_judged() && (passes_some || has_points) => {
+        Verdict::Ac if solution.partial_score().is_none() => "accepted",
+        Verdict::Ac => "partially_accepted",
+        _ if accepts_parts && (passes_some || has_points) => "partially_accepted",
+        // Its partial marks on a test were a wrong answer at home, and are none here.
+        Verdict::Wa
+            if solution.result.tests.iter().all(|it| it.share != Some(0.0))
+                && scheme.keeps_shares =>
+        {
             "partially_accepted"
         }
         Verdict::Wa => "wrong_answer",

@@ -291,7 +291,7 @@ fn write_tests(
     }
     let folders = scheme.folders();
     for (index, (subtask, folder)) in scheme.subtasks.iter().zip(&folders).enumerate() {
-        let Folded { requires, mut tests, mut needs } = scheme.folded(index, |_| true);
+        let Folded { requires, mut tests, mut needs } = scheme.folded(index, scheme.subtasks.len());
         let mut requires = Vec::from_iter(requires.iter().map(|&it| folders[it].clone()));
         let is_secret = |it: &usize| !scheme.samples.contains(it);
         let is_whole = subtask.rule == Scoring::All && tests.iter().any(is_secret);

@@ -79,6 +79,7 @@ fn write_problem(material: &Material, samples: &[usize], package: &mut Package) 
     let graders = native::write_graders(&reduced, package)?;
     if is_secret {
         package.warn("the checker is kept secret, so an output that differs from a sample's answer can't be judged; if it is no secret, add --with-jury");
+        package.checks_roughly = true;
         package.files.add_program("checker.sh", Blob::from_bytes(CAUTIOUS_CHECKER));
     } else {
         native::write_jury(&reduced, &mut config, package)?;
