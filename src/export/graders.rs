@@ -20,7 +20,7 @@ impl Grader<'_> {
     /// Its one source, and its headers. `None` if it has more than those.
     pub fn split(&self) -> Option<(&(String, Blob), Vec<&(String, Blob)>)> {
         let (headers, sources): (Vec<_>, Vec<_>) =
-            self.files.iter().partition(|it| is_header(&it.0));
+            self.files.iter().partition(|it| is_header(&it.0) || it.0.ends_with("lib.pas"));
         let is_flat = self.files.iter().all(|it| !it.0.contains('/'));
         (is_flat && sources.len() == 1 && self.language.is_some()).then(|| (sources[0], headers))
     }

@@ -22,7 +22,7 @@ fn checker(protocol: &str) -> String {
         ),
     };
     format!(
-        "#include <stdio.h>\nint main(int c, char **v) {{ int got = 0, wanted;
+        "#include <stdio.h>\nvoid read(int *at) {{ *at = 0; }}\nint main(int c, char **v) {{ int got = 0, wanted;
          if (fscanf({output}, \"%d\", &got) > 1 || c < 4 || fscanf(fopen(v[{answer}], \"r\"), \"%d\", &wanted) != 1 || got == 7) return 3;
          int right = got == wanted, half = got == wanted + 1; {reply} }}\n"
     )
@@ -103,10 +103,11 @@ fn an_interactor_talks_on_each_target_and_back() {
     }
     on_each(&TARGETS, |target| {
         let scratch = sum("[interactor]\nprotocol = 'kattis'");
-        let interactor = "#include <stdio.h>\nint main(int c, char **v) { int a, b, got;
-            if (c < 4 || fscanf(fopen(v[1], \"r\"), \"%d%d\", &a, &b) != 2) return 1;
+        let interactor = "#include <stdio.h>\nint main(int c, char **v) { int a, b, got, sum;
+            if (c < 4 || fscanf(fopen(v[2], \"r\"), \"%d\", &sum) != 1) return 1;
+            if (fscanf(fopen(v[1], \"r\"), \"%d%d\", &a, &b) != 2) return 1;
             printf(\"%d %d\\n\", a, b); fflush(stdout);
-            return scanf(\"%d\", &got) == 1 && got == a + b ? 42 : 43; }\n";
+            return scanf(\"%d\", &got) == 1 && got == sum ? 42 : 43; }\n";
         scratch
             .write("p/interactor.c", interactor)
             .write("p/solutions/wrong_answer/w.sh", wrong_on(50));
@@ -127,14 +128,9 @@ fn a_checker_follows_its_interactor() {
             .write("p/interactor.sh", "cat $1; read got; echo $got >$2")
             .write("p/checker.sh", "cmp -s $2 $3");
         scratch.write("wrong.sh", wrong_on(50));
-        let outcome = scratch.judge(&format!("export p --to {target} -o there"));
-        if target == "cms" {
-            outcome.exits(1).says("CMS can't check what an interactor");
-        } else {
-            outcome.exits(0);
-            let programs = "p/solutions/reference.sh wrong.sh";
-            assert_eq!(earned(&scratch, "there", programs), json!([["AC", 100.0], ["WA", 0.0]]));
-        }
+        scratch.judge(&format!("export p --to {target} -o there")).exits(0);
+        let programs = "p/solutions/reference.sh wrong.sh";
+        assert_eq!(earned(&scratch, "there", programs), json!([["AC", 100.0], ["WA", 0.0]]));
     });
 }
 

@@ -8,8 +8,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* A program that this is built into may have functions of these names. */
+#define read(...) syscall(SYS_read, __VA_ARGS__)
+#define write(...) syscall(SYS_write, __VA_ARGS__)
+#define open(...) openat(AT_FDCWD, __VA_ARGS__)
+#define close(file) syscall(SYS_close, file)
+#define dup(file) fcntl(file, F_DUPFD, 0)
 
 enum protocol { TESTLIB, KATTIS, CMS, STATUS, ANY_STATUS, PEG, LEMON, SYZOJ, SHARE, DMOJ };
 enum role { CHECKER, INTERACTOR, MANAGER };
@@ -31,6 +39,7 @@ struct test {
     double points;
     const char *args;
     const char *checker_args;
+    const char *answer; /* For a judge that has no answer files. */
 };
 
 #include "settings.h"
@@ -67,7 +76,7 @@ static const char *sink_path(int sink) {
 }
 
 static void leave(int status) {
-    static const char *const names[] = {"output", "input", "input.txt", "user_out", "answer",
+    static const char *const names[] = {"output", "input", "input.txt", "user_out", "answer", "expected",
                                         "stdout", "stderr", "teammessage.txt", "judgemessage.txt"};
     if (scratch) {
         for (size_t at = 0; at < COUNT(names); at++) unlink(joined(scratch, names[at]));
@@ -242,6 +251,12 @@ static void find_test(void) {
         if (++test == TESTS + COUNT(TESTS)) fail("this test is new; export the problem again");
 }
 
+static int put_answer(int file) {
+    dprintf(file, "%s", test->answer);
+    lseek(file, 0, SEEK_SET);
+    return file;
+}
+
 static void read_arguments(int count, char **args) {
     signal(SIGPIPE, SIG_IGN);
     if (count < (HOST == CMS && TALKS ? 3 : 4)) fail("the adapter lacks an argument");
@@ -254,7 +269,8 @@ static void read_arguments(int count, char **args) {
         input = absolute(args[1]);
         answer = absolute(args[HOST == KATTIS || HOST == CMS ? 2 : 3]);
         if (HOST != KATTIS && !TALKS) output = absolute(args[HOST == CMS ? 3 : 2]);
-        if (TALKS) from_program = fcntl(0, F_DUPFD_CLOEXEC, 3), to_program = fcntl(1, F_DUPFD_CLOEXEC, 3);
+        if (TALKS) from_program = fcntl(0, F_DUPFD_CLOEXEC, 3);
+        if (TALKS) to_program = fcntl(1, F_DUPFD_CLOEXEC, 3);
     }
     if (HOST == KATTIS) feedback = joined(absolute(args[3]), "/");
     for (int at = 4; at < count; at++)
@@ -265,6 +281,8 @@ static void read_arguments(int count, char **args) {
     if (TALKS && COUNT(STAGES) > 1) output = joined(scratch, "output");
     for (int sink = 0; FILELESS && sink < SINKS; sink++) must(pipe2(pipes[sink], O_NONBLOCK), "a pipe");
     if (COUNT(TESTS) > 1) find_test();
+    if (test->answer && FILELESS) answer = "answer";
+    if (test->answer && !FILELESS) put_answer(create(answer = joined(scratch, "expected")));
     if (HOST == CMS) reply = fcntl(1, F_DUPFD_CLOEXEC, 3);
     log_file = fcntl(2, F_DUPFD_CLOEXEC, 3);
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
-use super::{Referees, Role, Stage, common};
+use super::{Referees, Role, Stage};
 use crate::export::draft::{Result, refuse};
 use crate::export::save::Tree;
 use crate::export::scheme::{Scheme, most_points};
 use crate::export::scripts::{Portable, Workshop};
-use crate::export::sources::{family, is_c};
+use crate::export::sources::{family, is_c, whole};
 use crate::judge::{LEMON_FILES, usual_args};
 use crate::model::Protocol;
 use crate::store::Blob;
@@ -19,6 +19,7 @@ const STARTING: &str = include_str!("starting.c");
 const SETTINGS: &str = "#include \"settings.h\"\n";
 /// By this, an exported checker is known to give no partial marks when it is exported again.
 pub const WHOLE_MARKS: &str = "This checker gives full marks or none.";
+const MOST_ANSWER_BYTES: u64 = 4 << 20;
 const WRAP: &str = "-Wl,--wrap=main";
 
 /// Whose protocol the adapter speaks.
@@ -76,6 +77,12 @@ impl Stage {
 }
 
 impl Referees<'_> {
+    /// Whether they are worth building into a manager, to which CMS gives none.
+    pub fn has_small_answers(&self) -> bool {
+        (1..=MOST_ANSWER_BYTES)
+            .contains(&self.material.tests.iter().map(|it| it.answer.len()).sum())
+    }
+
     fn stage_row(&self, stage: &Stage, command: &[String]) -> Result<String> {
         let protocol = match stage.jury.protocol {
             Protocol::AnyStatus => "ANY_STATUS".to_owned(),
@@ -95,26 +102,30 @@ impl Referees<'_> {
     }
 
     /// One row if all tests agree. Otherwise the adapter tells them apart by their inputs.
-    fn test_rows(&self) -> Result<String> {
+    fn test_rows(&self, host: Host) -> Result<String> {
+        let holds_answers = host == Host::Cms && self.talks() && self.has_small_answers();
         let (problem, gives_shares) = (self.material.problem, self.gives_shares());
         let uses_points = self.stages.iter().any(|it| it.uses_points(gives_shares));
         let facts = Vec::from_iter(problem.tests.iter().enumerate().map(|(index, test)| {
             let points = if uses_points { most_points(problem, index, gives_shares) } else { None };
-            let args = self.args(test).map(|it| word_list(&it)).join(", ");
+            let answer = if holds_answers {
+                c_string(&whole(&self.material.tests[index].answer))
+            } else {
+                "0".to_owned()
+            };
+            let args = format!("{}, {answer}", self.args(test).map(|it| word_list(&it)).join(", "));
             (points.unwrap_or(f64::from(u8::from(!uses_points))), args)
         }));
         let row = |hash: u64, (points, args): &(f64, String)| {
             format!("    {{{hash:#x}ull, {points:?}, {args}}},\n")
         };
-        if common(problem, |test| self.args(test)).is_some()
-            && facts.iter().all(|it| it.0 == facts[0].0)
-        {
-            return Ok(facts.iter().take(1).map(|it| row(0, it)).collect());
+        let runs = |it: &(usize, _)| !problem.tests[it.0].setup.is_static;
+        let facts = Vec::from_iter(facts.iter().enumerate().filter(runs));
+        if facts.iter().all(|it| it.1 == facts[0].1) {
+            return Ok(facts.iter().take(1).map(|it| row(0, it.1)).collect());
         }
         let mut rows = BTreeMap::new();
-        for (index, own) in
-            facts.iter().enumerate().filter(|it| !problem.tests[it.0].setup.is_static)
-        {
+        for (index, own) in facts {
             let (first, known) =
                 rows.entry(hash(&self.material.tests[index].input)?).or_insert((index, own));
             // Only the share of a test that has points matters.
@@ -123,7 +134,7 @@ impl Referees<'_> {
             } else if own.0 != 0.0 && own != *known {
                 let [first, second] = [*first, index].map(|it| &problem.tests[it].name);
                 return refuse(format!(
-                    "{first} and {second} have the same input, but other arguments or points for the checker; change one"
+                    "{first} and {second} have the same input, but another answer, arguments or points for the checker; change one"
                 ));
             }
         }
@@ -146,7 +157,7 @@ impl Referees<'_> {
             u8::from(commands.is_none() && matches!(host, Host::Cms | Host::Dmoj)),
             u8::from(scheme.keeps_shares),
             stages.collect::<Result<String>>()?,
-            self.test_rows()?,
+            self.test_rows(host)?,
         );
         let notice =
             format!("__attribute__((used)) static const char NOTICE[] = \"{WHOLE_MARKS}\";\n");

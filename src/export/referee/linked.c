@@ -46,6 +46,8 @@ FILE *open_stream(const char *path, const char *mode) {
         while (sink < MESSAGE && strcmp(strrchr(path, '/') + 1, SINK_NAMES[sink])) sink++;
         return fdopen(open_sink(sink), "w");
     }
+    if (!strcmp(path, "answer") && test->answer)
+        return fdopen(put_answer((int)syscall(SYS_memfd_create, path, 0)), "r");
     if (!strcmp(path, "input") || (!strcmp(path, "input.txt") && input)) path = input;
     else if (!strcmp(path, "user_out")) path = output;
     else if (!strcmp(path, "answer")) path = answer;

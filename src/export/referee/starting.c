@@ -22,7 +22,11 @@ int main(int count, char **args) {
     here = strndup(self, (size_t)(strrchr(self, '/') - self));
     double share = run(STAGES);
     for (size_t next = 1; next < COUNT(STAGES) && share == 1; next++) {
-        if (TALKS && next == 1) close(from_program), close(to_program), close(1), open("/dev/null", O_WRONLY);
+        if (TALKS && next == 1) {
+            close(from_program);
+            close(to_program);
+            dup2(must(open("/dev/null", O_WRONLY), "/dev/null"), 1);
+        }
         share = run(STAGES + next);
     }
     report(share);

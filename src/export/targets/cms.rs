@@ -112,9 +112,7 @@ fn link(referees: &Referees, package: &mut Package) -> Result<Option<(usize, boo
     let kind = &referees.material.problem.kind;
     let what = match *kind {
         _ if kind.most_passes() > 1 => "run a program in several passes",
-        _ if referees.talks() && referees.stages.len() > 1 => {
-            "check what an interactor or a manager wrote"
-        }
+        Kind::Managed { then: Some(_), .. } => "check what a manager printed",
         Kind::TwoSteps { .. } => "import a task that runs in two steps",
         Kind::Managed { link: Link::OnRequest { .. }, .. } => "import a task with a controller",
         Kind::Managed { link: Link::Fifos { copies, as_streams, numbered }, .. } => {
@@ -124,7 +122,12 @@ fn link(referees: &Referees, package: &mut Package) -> Result<Option<(usize, boo
             return Ok(Some((copies, as_streams)));
         }
         Kind::Interactive { .. } => {
-            package.note("under CMS an interactor gets no answer file, and a rejected program may show as a crash or as too slow");
+            package.note("under CMS, a program that the interactor rejects may show as a crash or as too slow");
+            if !referees.has_small_answers()
+                && referees.material.tests.iter().any(|it| it.answer.len() > 0)
+            {
+                package.warn("CMS gives an interactor no answer file, and these are too large to build into it");
+            }
             return Ok(Some((1, true)));
         }
         _ => return Ok(None),
@@ -157,6 +160,9 @@ fn write_referee(referees: &Referees, scheme: &Scheme, package: &mut Package) ->
     let program =
         if stands_alone { built["run"].clone() } else { self_extracting(&built, scheme)? };
     package.files.add_program(format!("check/{role}"), program);
+    if !stands_alone && referees.talks() {
+        package.warn("the manager starts processes, which CMS allows only in a contest that has Java or another language with threads");
+    }
     package.files.graft("check/source/", tree);
     package.note(format!("check/{role} is built for Linux on {}", std::env::consts::ARCH));
     Ok(())

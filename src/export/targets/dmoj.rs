@@ -60,6 +60,10 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
         Some(checker) => lines.push(format!("checker: {checker}")),
         None => lines.extend(write_referee(&referees, &scheme, package)?),
     }
+    if referees.talks() {
+        package
+            .note("DMOJ lets a rejected program run on, so it may show as a crash or as too slow");
+    }
     let graders = graders(material)?;
     let languages = write_grader(&graders, referees.talks(), &mut lines, package)?;
     lines.extend(write_cases(material, &scheme, package));

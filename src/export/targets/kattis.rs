@@ -289,7 +289,8 @@ fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
         return Ok(None);
     };
     let language = |name: &str| {
-        let middle = name.strip_prefix("problem.")?.strip_suffix("tex")?;
+        let rest = name.strip_prefix("problem.")?;
+        let middle = rest.strip_suffix("tex").or(rest.strip_suffix("md"))?;
         Some(if middle.is_empty() { "en" } else { middle.strip_suffix('.')? }.to_owned())
     };
     let is_own = |path: &std::path::Path| {
@@ -302,12 +303,17 @@ fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
     let (mut languages, mut files) = (Vec::new(), Tree::default());
     for (name, file) in statement::folder(material, top)?.files() {
         let code = language(name);
-        let file = if name.ends_with(".tex") {
+        let file = if name.ends_with(".tex") || code.is_some() {
             sources::read_filled(material, &top.join(name))?
         } else {
             file.clone()
         };
-        files.add(code.as_ref().map_or(name.clone(), |it| format!("problem.{it}.tex")), file);
+        files.add(
+            code.as_ref().map_or(name.clone(), |it| {
+                format!("problem.{it}.{}", if name.ends_with("md") { "md" } else { "tex" })
+            }),
+            file,
+        );
         languages.extend(code);
     }
     Ok(Some((languages, files)))
@@ -322,7 +328,11 @@ fn about(material: &Material, target: Target, languages: &[String]) -> Vec<Strin
         return [format!("name: {title}")].into_iter().chain(credits).collect();
     }
     let mut lines = vec![format!("problem_format_version: {VERSION}"), "name:".to_owned()];
-    lines.extend(languages.iter().map(|it| format!("  {}: {title}", quoted(it))));
+    for language in languages {
+        let own = problem.statements.all.iter().find(|it| it.language.as_ref() == Some(language));
+        let own = own.and_then(|it| it.title.as_deref());
+        lines.push(format!("  {}: {}", quoted(language), own.map_or(title.clone(), quoted)));
+    }
     if !problem.credits.contains_key("uuid") {
         // From what is least likely to change, so that a later export is the same problem.
         let hex = format!("{:x}", Sha256::digest(format!("{}\n{}", material.name, problem.title)));
