@@ -29,6 +29,7 @@ mod running;
 mod setting;
 mod spreading;
 mod standings;
+mod statements;
 mod support;
 mod test_data;
 mod verdicts;

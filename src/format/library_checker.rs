@@ -140,7 +140,7 @@ fn statements(problem: &Problem, params: &[(Node, Node)]) -> Statements {
     };
     let parameters = params.iter().map(|it| (it.0.as_str().into(), it.1.as_str().into())).collect();
     let all = ["en", "ja"].into_iter().filter_map(statement).collect();
-    Statements { all, parameters, sample_folder: None }
+    Statements { all, parameters, ..Statements::default() }
 }
 
 fn definition((name, value): &(Node, Node)) -> String {

@@ -16,10 +16,21 @@ const LANGUAGES: &str = "arabic=ar armenian=hy azerbaijani=az belarusian=be bulg
 pub struct Statements {
     /// The one to print where no language is asked for comes first.
     pub all: Vec<Statement>,
-    /// Holds the samples that are only shown, such as `1.interaction`.
-    pub sample_folder: Option<PathBuf>,
+    pub samples: ShownSamples,
     /// What `@{param.NAME}` stands for.
     pub parameters: BTreeMap<String, String>,
+}
+
+/// What contestants are shown as samples.
+#[derive(Debug, Clone, Default)]
+pub enum ShownSamples {
+    /// The sample tests, or the files such as `1.interaction` that lie beside them.
+    #[default]
+    Tests,
+    /// The same, and in this folder such a file needs no test, and `1.out` outranks the answer.
+    Kattis(PathBuf),
+    /// Only each `NAME.in` and `NAME.out` in this folder, since the tests hold a grader's secrets.
+    Public(PathBuf),
 }
 
 #[derive(Debug, Clone, PartialEq)]

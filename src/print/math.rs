@@ -267,8 +267,9 @@ fn table(rows: &[Node]) -> String {
     let cells = Vec::from_iter(
         rows.iter().map(|it| Vec::from_iter(parts(*it).into_iter().filter(is_wanted))),
     );
-    if let [only] = &cells.concat()[..]
-        && ["border-left", "border-right"].iter().all(|it| style(*only, it).is_some())
+    // What `\boxed` becomes.
+    if let [only] = Vec::from_iter(cells.iter().flatten().filter(|it| it.has_children()))[..]
+        && style(*only, "border-right").is_some()
     {
         return boxed(&row(*only));
     }

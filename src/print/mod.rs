@@ -14,6 +14,7 @@ use self::page::Page;
 use crate::batch::Session;
 use crate::judge::{JudgeError, Typesetting};
 use crate::model::{Code, Finding, Level, Markup, Problem, Result, Statement, Stop};
+use crate::statement::tree::plain_text;
 use crate::statement::{Document, Image, choose};
 use crate::store::Blob;
 
@@ -40,6 +41,9 @@ impl<T> Printed<T> {
 /// A statement without its title, limits and samples.
 #[allow(dead_code, reason = "for export")]
 pub struct Markdown {
+    pub language: String,
+    /// As plain text.
+    pub title: String,
     pub text: String,
     /// The text refers to each by its bare name. None is a PDF.
     pub images: Vec<Image>,
@@ -92,7 +96,8 @@ pub fn markdown(
 ) -> Result<Printed<Markdown>> {
     let mut document = Document::read(problem, &choose(problem, language, true)?)?;
     vector::convert_pdfs(&session.judge, problem, &mut document).map_err(stop)?;
-    let content = Markdown { text: document.to_markdown(problem), images: document.images };
+    let (text, title) = (document.to_markdown(problem), plain_text(&document.title));
+    let content = Markdown { language: document.language, title, text, images: document.images };
     Ok(Printed { content, findings: document.findings })
 }
 

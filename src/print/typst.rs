@@ -170,6 +170,8 @@ impl Writer {
             Kind::Coloured(colour) => format!("text(fill: rgb(\"{colour}\"))"),
             Kind::Link(address) => format!("link({})", string(address)),
             Kind::Footnote => "footnote".into(),
+            // A box can't go on to the next page.
+            Kind::Column(_) if is_long(inside) => "block".into(),
             Kind::Column(Size::Share(share)) => format!("box(width: {}%)", share * 99.0),
             Kind::Column(Size::Wide(points)) => format!("box(width: {}pt)", points.min(470.0)),
             Kind::Heading(level) => format!("heading(level: {level})"),
@@ -313,6 +315,11 @@ fn is_long(figure: &[Node]) -> bool {
             Node::Picture(_) => 10,
             Node::Text(text) => text.len() / 80 + text.matches('\n').count(),
             Node::Element(Kind::Row | Kind::Item, _) => 1 + plain_text(node.children()).len() / 80,
+            Node::Element(Kind::Paragraph, inside) => 1 + inside.iter().map(weight).sum::<usize>(),
+            Node::LineBreak | Node::Formula(_) => {
+                usize::from(node.is_block() || *node == Node::LineBreak)
+            }
+            Node::Sample(_) => 20,
             other => other.children().iter().map(weight).sum(),
         }
     }

@@ -49,6 +49,12 @@ impl<M> Builder<M> {
         self.open.iter().any(|it| it.kind == *kind)
     }
 
+    pub fn width_of_aside(&self) -> Option<f64> {
+        self.open
+            .iter()
+            .find_map(|it| if let Kind::Aside(share) = it.kind { Some(share) } else { None })
+    }
+
     /// The innermost group that `is_it`, and how many are open inside that.
     pub fn find(&mut self, is_it: impl Fn(&M) -> bool) -> Option<(usize, &mut M, &mut Kind)> {
         let (inside, open) = self.open.iter_mut().rev().enumerate().find(|it| is_it(&it.1.mark))?;

@@ -71,6 +71,7 @@ impl Document {
         };
         visit(&mut title, &mut resolve);
         visit(&mut body, &mut resolve);
+        visit(&mut body, &mut caption);
         let findings = faults.into_findings(problem);
         Ok(Self { language, title, body, images: images.all, findings, sources })
     }
@@ -106,8 +107,10 @@ pub fn missing_images(problem: &Problem) -> Vec<Finding> {
     let is_text = |it: &Statement| it.markup != Markup::Pdf;
     for statement in statements(problem).into_iter().filter(is_text) {
         let Ok((mut parsed, _, folder)) = parse(problem, &statement) else { continue };
+        let mut room = 0..images::MOST_PICTURES;
         visit(&mut parsed.body, &mut |node| {
             if let Node::Picture(picture) = node
+                && room.next().is_some()
                 && !picture.name.starts_with("data:")
                 && let Err((Code::MissingImage, message)) = images::locate(&picture.name, &folder)
             {
@@ -208,6 +211,18 @@ fn take_title(
         }
     }
     title
+}
+
+/// Under an image that stands alone, a description of several words is shown: it is often a credit.
+fn caption(node: &mut Node) {
+    let Node::Element(kind @ Kind::Paragraph, inside) = node else { return };
+    let [Node::Picture(picture)] = &mut inside[..] else { return };
+    if picture.description.split_whitespace().count() > 2 {
+        let words = Node::text(std::mem::take(&mut picture.description));
+        let caption = vec![Node::Element(Kind::Paragraph, vec![words])];
+        let picture = Node::Element(Kind::Paragraph, std::mem::take(inside));
+        (*kind, *inside) = (Kind::Figure, vec![picture, Node::Element(Kind::Caption, caption)]);
+    }
 }
 
 /// Makes the highest headings those of level 2, whichever level the author began with.

@@ -36,6 +36,9 @@ const MACROS: [(&str, &str); 4] = [
 
 /// The same formula, without the commands and the liberties that only some readers take.
 pub fn standard(tex: &str) -> String {
+    if tex.len() > LONGEST {
+        return tex.to_owned();
+    }
     let (mut standard, mut rest) = (String::new(), tex);
     // For each open brace, whether it holds text.
     let (mut groups, mut wants_text) = (Vec::new(), false);

@@ -1,8 +1,7 @@
 //! Finds a statement's images, and takes only those that hold all of themselves.
 
 use std::collections::HashMap;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -10,11 +9,14 @@ use base64::engine::general_purpose::STANDARD;
 use super::folder::{Folder, decoded};
 use super::tree::{Picture, Place};
 use crate::model::Code;
+use crate::text::check_xml_shape;
 use crate::units::{MIB, format_size};
 
 /// For all of a statement's images together.
 const MOST_BYTES: u64 = 64 * MIB;
-const DEEPEST_SVG: usize = 100;
+/// Each use of an image counts, here and above.
+pub const MOST_PICTURES: usize = 500;
+const DEEPEST_SVG: usize = 64;
 /// What LaTeX tries after a name. The last few are found only to be refused by name.
 const ENDINGS: [&str; 12] = [
     ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".PDF", ".PNG", ".JPG", ".gif", ".webp", ".eps",
@@ -88,36 +90,39 @@ pub struct Images {
     /// By file, the image's name, or why there is none.
     seen: HashMap<PathBuf, Result<String, String>>,
     bytes: u64,
+    uses: usize,
 }
 
 impl Images {
     /// The name by which the document knows it.
     pub fn add(&mut self, picture: &Picture, folder: &Folder) -> Result<String, Refusal> {
         let Picture { name, place, .. } = picture;
+        self.uses += 1;
+        if self.uses > MOST_PICTURES {
+            return Err((
+                Code::Unprintable,
+                format!("there are more than {MOST_PICTURES} images; use fewer"),
+            ));
+        }
         if let Some(data) = name.strip_prefix("data:") {
             let bytes = data.split_once(";base64,").and_then(|it| STANDARD.decode(it.1).ok());
             let added = self.keep("image", bytes.unwrap_or_default(), place);
             return added.map_err(|why| (Code::Unprintable, format!("this image {why}")));
         }
         let path = locate(name, folder)?;
+        let refusal = |why| (Code::Unprintable, format!("the image `{name}` {why}"));
+        self.bytes += path.metadata().map_or(0, |it| it.len());
+        if self.bytes > MOST_BYTES {
+            let most = format_size(MOST_BYTES);
+            return Err(refusal(format!("takes the images past {most} in all; make them smaller")));
+        }
         if !self.seen.contains_key(&path) {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let added = self.read(&path).and_then(|bytes| self.keep(&stem, bytes, place));
+            let bytes = std::fs::read(&path).map_err(|error| format!("can't be read: {error}"));
+            let added = bytes.and_then(|bytes| self.keep(&stem, bytes, place));
             self.seen.insert(path.clone(), added);
         }
-        let refusal = |why| (Code::Unprintable, format!("the image `{name}` {why}"));
         self.seen[&path].clone().map_err(refusal)
-    }
-
-    fn read(&mut self, path: &Path) -> Result<Vec<u8>, String> {
-        let (mut bytes, room) = (Vec::new(), MOST_BYTES.saturating_sub(self.bytes));
-        let read =
-            std::fs::File::open(path).and_then(|it| it.take(room + 1).read_to_end(&mut bytes));
-        self.bytes += read.map_err(|error| format!("can't be read: {error}"))? as u64;
-        let most = format_size(MOST_BYTES);
-        let fits = self.bytes <= MOST_BYTES;
-        fits.then_some(bytes)
-            .ok_or(format!("takes the images past {most} in all; make them smaller"))
     }
 
     fn keep(&mut self, stem: &str, bytes: Vec<u8>, place: &Place) -> Result<String, String> {
@@ -160,19 +165,17 @@ fn percent_decoded(text: &str) -> String {
 
 /// What it took from another file would be missing from the page, or be that file's content.
 fn check_svg(text: &str) -> Result<(), String> {
-    // The parser recurses, so the depth is measured first.
-    let mut depth = 0_usize;
-    for tag in text.split('<').skip(1).filter(|it| !it.starts_with(['!', '?'])) {
-        let is_empty = tag.trim_end().ends_with("/>") && tag.matches('>').count() == 1;
-        depth = if tag.starts_with('/') {
-            depth.saturating_sub(1)
-        } else {
-            depth + usize::from(!is_empty)
-        };
-        if depth > DEEPEST_SVG {
-            return Err(format!("nests more than {DEEPEST_SVG} deep; save it as a PNG"));
-        }
+    // Elements in an entity would escape the check of their depth.
+    let hides_markup = |entity: &str| {
+        let value = entity.trim_start_matches(|it| it != '"' && it != '\'');
+        let quote = value.chars().next().unwrap_or('"');
+        value.split(quote).nth(1).is_none_or(|it| it.contains('<'))
+    };
+    if text.split("<!ENTITY").skip(1).any(hides_markup) {
+        return Err("has markup in an entity; save it as a PNG".to_owned());
     }
+    check_xml_shape(text, DEEPEST_SVG)
+        .map_err(|(_, why)| format!("is too involved ({why}); save it as a PNG"))?;
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(text, options)
         .map_err(|error| format!("is not a valid SVG ({error}); save it again"))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::faults::Faults;
 use super::folder::{self, decoded};
 use super::tree::{Kind, Node, Place, Sample, Turn, Wanted, visit};
-use crate::model::{Code, Content, Finding, Problem, Test};
+use crate::model::{Code, Content, Finding, Problem, ShownSamples, Test};
 use crate::store::Blob;
 use crate::text::{file_name, natural_order};
 use crate::units::{KIB, format_size};
@@ -24,6 +24,9 @@ pub fn gather(
     files: TestFiles,
     findings: &mut Vec<Finding>,
 ) -> Vec<(String, Sample)> {
+    if let ShownSamples::Public(folder) = &problem.statements.samples {
+        return Gatherer { problem, files, shown: BTreeMap::new(), findings }.public(folder);
+    }
     let tests = problem.tests.iter().enumerate().filter(|it| it.1.sample && !it.1.setup.is_static);
     let mut stems =
         Vec::from_iter(tests.map(|(index, it)| (it.input.with_extension(""), Some(index))));
@@ -46,10 +49,25 @@ pub fn gather(
     stems.into_iter().filter_map(named).collect()
 }
 
+fn kattis_folder(problem: &Problem) -> Option<&Path> {
+    if let ShownSamples::Kattis(folder) = &problem.statements.samples { Some(folder) } else { None }
+}
+
+/// By path, those files of a folder that are wanted and may be read.
+fn files_in(
+    problem: &Problem,
+    folder: &Path,
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Vec<(PathBuf, Blob)> {
+    let all = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+    let wanted = all.filter(|it| is_wanted(it) && folder::check(problem, it).is_ok());
+    wanted.filter_map(|it| Some((it.clone(), Blob::from_path(&it).ok()?))).collect()
+}
+
 /// The files beside the samples that say what to show in their place.
 fn shown_files(problem: &Problem, stems: &[(PathBuf, Option<usize>)]) -> BTreeMap<PathBuf, Blob> {
     let beside = stems.iter().filter_map(|it| it.0.parent());
-    let folders: BTreeSet<_> = beside.chain(problem.statements.sample_folder.as_deref()).collect();
+    let folders: BTreeSet<_> = beside.chain(kattis_folder(problem)).collect();
     let is_shown = |path: &Path| {
         SHOWN_ENDINGS.iter().any(|it| file_name(path).ends_with(it))
             && path.parent().is_some_and(|it| folders.contains(it))
@@ -59,9 +77,7 @@ fn shown_files(problem: &Problem, stems: &[(PathBuf, Option<usize>)]) -> BTreeMa
             let Content::Text(text) = content else { return None };
             Some((path.clone(), Blob::from_bytes(text.clone())))
         });
-    let saved = folders.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|it| it.path());
-    let saved = saved.filter(|it| is_shown(it) && folder::check(problem, it).is_ok());
-    stated.chain(saved.filter_map(|it| Some((it.clone(), Blob::from_path(&it).ok()?)))).collect()
+    stated.chain(folders.iter().flat_map(|it| files_in(problem, it, is_shown))).collect()
 }
 
 struct Gatherer<'a> {
@@ -72,20 +88,41 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
+    fn public(mut self, folder: &Path) -> Vec<(String, Sample)> {
+        self.shown.extend(files_in(self.problem, folder, |_| true));
+        let inputs = self.shown.keys().filter(|it| it.extension().is_some_and(|it| it == "in"));
+        let mut stems = Vec::from_iter(inputs.map(|it| it.with_extension("")));
+        stems.sort_by(|a, b| natural_order(&file_name(a), &file_name(b)));
+        if stems.is_empty() && self.problem.tests.iter().any(|it| it.sample) {
+            let message = "the sample tests are not printed, since they may hold the grader's \
+                           secrets; put those for contestants here";
+            self.findings
+                .push(self.problem.place(Finding::note(Code::HiddenSample, message), folder));
+        }
+        let sample = |stem: PathBuf| {
+            let [input, output] = [".in", ".out"].map(|it| self.shown(&stem, it));
+            (file_name(&stem).into_owned(), Sample::Pair { input, output })
+        };
+        stems.into_iter().map(sample).collect()
+    }
+
     fn sample(&mut self, stem: &Path, index: Option<usize>) -> Option<Sample> {
         if let Some(log) = self.shown(stem, ".interaction") {
             return Some(Sample::Interaction(turns(&log)));
         }
         // Elsewhere than in a Kattis package, `.out` is the answer itself.
-        let has_out = self.problem.statements.sample_folder.is_some();
+        let has_out = kattis_folder(self.problem).is_some();
         let mut input = self.shown(stem, ".in.statement");
         let mut output = self.shown(stem, ".ans.statement");
         output = output.or_else(|| has_out.then(|| self.shown(stem, ".out"))?);
-        let Some(index) = index.filter(|_| input.is_none() || output.is_none()) else {
+        let is_interactive = self.problem.kind.peer().is_some();
+        let is_stated = (input.is_some() && output.is_some())
+            || (is_interactive && (input.is_some() || output.is_some()));
+        let Some(index) = index.filter(|_| !is_stated) else {
             return Some(Sample::Pair { input, output });
         };
         let test = &self.problem.tests[index];
-        if self.problem.kind.peer().is_some() && input.is_none() && output.is_none() {
+        if is_interactive {
             let message = format!(
                 "only the interactor reads this sample, so it is not printed; to show the dialogue, \
                  write it in {}.interaction",

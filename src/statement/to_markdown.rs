@@ -41,7 +41,7 @@ impl Writer {
     fn content(&mut self, nodes: &[Node]) -> String {
         match nodes.first().is_some_and(Node::is_block) {
             true => self.blocks(nodes),
-            false => nodes.iter().map(|it| self.node(it)).collect(),
+            false => nodes.iter().map(|it| self.node(it)).fold(String::new(), joined),
         }
     }
 
@@ -155,6 +155,17 @@ impl Writer {
     }
 }
 
+/// Keeps two pieces from making markup where they meet.
+fn joined(mut text: String, more: String) -> String {
+    match (text.chars().next_back(), more.chars().next()) {
+        (Some('!'), Some('[')) => text.insert(text.len() - 1, '\\'),
+        (Some(']'), Some('(' | ':')) => text += "&#8203;",
+        (Some('$'), Some('$')) | (Some('`'), Some('`')) => text += "&#8203;",
+        _ => {}
+    }
+    text + &more
+}
+
 fn one_line(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -170,7 +181,10 @@ fn escaped(text: &str) -> String {
         match character {
             '<' => markdown += "&lt;",
             // After a backslash, some sites would take these for the ends of a formula.
-            '[' => markdown += "&#91;",
+            '^' if markdown.ends_with('[') => markdown += "&#94;",
+            '(' | ':' if markdown.ends_with(']') => {
+                markdown += &format!("&#{};", u32::from(character))
+            }
             ')' if may_start_block && !markdown.is_empty() => markdown += "&#41;",
             '\\' | '`' | '*' | '_' | '$' | '&' | '|' | '~' | '#' => {
                 markdown.extend(['\\', character])

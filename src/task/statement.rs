@@ -6,6 +6,7 @@ use super::context::Context;
 use super::judging::Needs;
 use super::status::Status;
 use crate::batch::Session;
+use crate::format::Located;
 use crate::model::{Code, Finding, Level, Markup, Problem, Result, Stop};
 use crate::print::{self, Options};
 use crate::statement::choose;
@@ -28,7 +29,7 @@ pub struct Statement {
 impl Statement {
     pub(super) fn perform(&self, context: &Context) -> Result<()> {
         context.get_ready();
-        let problems = context.load(&self.problems);
+        let problems = context.load_found(self.in_order(context));
         // Before any solution is timed.
         let language = self.options.language.as_deref();
         let chosen = problems
@@ -46,6 +47,19 @@ impl Statement {
             true => self.print(context, session, problems),
             false => Ok(()),
         })
+    }
+
+    /// As they were named, since that gives them their letters.
+    fn in_order(&self, context: &Context) -> Vec<Result<Located>> {
+        let real = |it: &Located| it.source().canonicalize().ok();
+        let each = self.problems.iter().flat_map(|it| context.set.find(std::slice::from_ref(it)));
+        let order = Vec::from_iter(each.flatten().map(|it| real(&it)));
+        let mut found = context.search(&self.problems);
+        found.sort_by_cached_key(|it| {
+            let path = real(it.as_ref().ok()?);
+            order.iter().position(|it| *it == path)
+        });
+        found
     }
 
     fn print(&self, context: &Context, session: &Session, problems: &[Problem]) -> Result<()> {

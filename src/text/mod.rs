@@ -6,6 +6,7 @@ mod escape;
 mod leftovers;
 mod names;
 mod words;
+mod xml;
 
 pub use code_page::{from_code_page, guess_code_page};
 pub use decode::{Quirks, decode, normalize, quirks, read_lines, read_normalized, read_text};
@@ -15,3 +16,4 @@ pub use names::{
     file_name, is_litter, is_near, is_test_folder, is_test_name, natural_order, nearest, suggest,
 };
 pub use words::{among, is_number, joined, key, words};
+pub use xml::check_xml_shape;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::metadata::Metadata;
 use crate::format::package::{Entry, Kind, Package, entries};
 use crate::format::statements::{among, led_by};
-use crate::model::{LARGEST_STATEMENT, Markup, Statements};
+use crate::model::{LARGEST_STATEMENT, Markup, ShownSamples, Statements};
 use crate::text::read_text;
 
 /// English before other languages, and Markdown before LaTeX.
@@ -58,7 +58,7 @@ pub fn all(
     }
     Statements {
         all: led_by(all, shown),
-        sample_folder: Some(data.join("sample")),
+        samples: ShownSamples::Kattis(data.join("sample")),
         ..Statements::default()
     }
 }

@@ -59,7 +59,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let title =
         settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
 
-    let statements = statement::all(&entries, statement.as_deref(), title.as_deref());
+    let statements = statement::all(&entries, statement.as_deref(), settings.title.as_deref());
 
     let grammar =
         jury.validator.as_ref().and_then(|it| grammar_of(&it.program, &Default::default()));

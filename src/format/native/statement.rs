@@ -27,7 +27,7 @@ pub fn heading(package: &mut Package, path: &Path) -> Option<String> {
     Some(heading.trim().to_owned()).filter(|heading| !heading.is_empty())
 }
 
-/// `title` is that of the one that is `shown`. Each of the others has its own in its text.
+/// A stated `title` is that of the one that is `shown`. Each of the others has its own in its text.
 pub fn all(entries: &[Entry], shown: Option<&Path>, title: Option<&str>) -> Statements {
     let is_named = |it: &&Entry| it.name.to_lowercase().starts_with("statement");
     let named = Vec::from_iter(entries.iter().filter(is_named).cloned());

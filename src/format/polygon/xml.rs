@@ -6,13 +6,11 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use roxmltree::{Document, Error, Node};
 
 use crate::diagnostic::Diagnostic;
-use crate::text::{decode, read_normalized};
+use crate::text::{check_xml_shape, decode, read_normalized};
 use crate::units::MIB;
 
 const LARGEST: u64 = 8 * MIB;
-/// The parser recurses into elements, and compares an element's attributes pair by pair.
 const DEEPEST: usize = 32;
-const MOST_ATTRIBUTES: usize = 64;
 
 /// The text, with its declaration blanked so that space before that is no fault.
 pub fn read(path: &Path) -> Result<String, Diagnostic> {
@@ -38,7 +36,7 @@ fn declared_encoding(declaration: &str) -> Option<&'static Encoding> {
 
 pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>, Diagnostic> {
     let fault = |at: usize, message: String| Diagnostic::new(path, message).at(text, at..at + 1);
-    check_shape(text).map_err(|(at, message)| fault(at, message))?;
+    check_xml_shape(text, DEEPEST).map_err(|(at, message)| fault(at, message))?;
     let document = Document::parse(text).map_err(|error| {
         let place = error.pos();
         let lines = text.split_inclusive('\n').take(place.row as usize - 1);
@@ -58,42 +56,6 @@ pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>, Diagnostic>
         return Err(fault(top.range().start, "a Polygon problem.xml starts with <problem>".into()));
     }
     Ok(document)
-}
-
-/// Refuses, with its offset, what would be too much for the parser. All else is left to that.
-fn check_shape(text: &str) -> Result<(), (usize, String)> {
-    const OPAQUE: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
-    let (mut at, mut depth) = (0, 0_usize);
-    let next = |from: usize, wanted: &str| text[from..].find(wanted).map(|it| from + it);
-    while let Some(start) = next(at, "<") {
-        if let Some((open, close)) = OPAQUE.iter().find(|it| text[start..].starts_with(it.0)) {
-            at = next(start + open.len(), close).unwrap_or(text.len());
-            continue;
-        }
-        let (mut quote, mut attributes) = (None, 0);
-        let length = text[start..].find(|symbol| {
-            match (quote, symbol) {
-                (None, '"' | '\'') => (quote, attributes) = (Some(symbol), attributes + 1),
-                (Some(open), _) if open == symbol => quote = None,
-                _ => {}
-            }
-            quote.is_none() && symbol == '>'
-        });
-        at = length.map_or(text.len(), |length| start + length);
-        let tag = &text[start..at];
-        if tag.starts_with("</") {
-            depth = depth.saturating_sub(1);
-        } else if !tag.ends_with('/') {
-            depth += 1;
-        }
-        if depth > DEEPEST {
-            return Err((start, format!("elements nest more than {DEEPEST} deep; close them")));
-        }
-        if attributes > MOST_ATTRIBUTES {
-            return Err((start, format!("this has more than {MOST_ATTRIBUTES} attributes")));
-        }
-    }
-    Ok(())
 }
 
 /// The elements at a path such as `assets/solutions/solution`.

@@ -15,6 +15,7 @@ use super::values::text_of;
 use super::yaml::Node;
 use crate::model::{
     Checking, Code, Dialect, Include, Io, JuryProgram, Kind, LineBreaks, Link, Problem, Protocol,
+    ShownSamples,
 };
 
 const DECIDES: [&str; 8] = [
@@ -74,6 +75,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         .unwrap_or(own_type != Type::OutputOnly)
     {
         problem.includes = graders(package, &entries, &file)?;
+        problem.statements.samples = ShownSamples::Public(problem.root.join("public/examples"));
     }
     cases::load(package, &entries, &subtasks, &mut problem)?;
     validators::load(package, &subtasks, &mut problem);

@@ -164,7 +164,8 @@ impl Tex<'_, '_> {
                 self.argument();
                 self.tree.space();
             }
-            "hfill" | "space" => self.tree.space(),
+            "hfill" => self.tree.text("\u{2003}"),
+            "space" => self.tree.space(),
             "xspace" if self.input.rest().starts_with(|it| ".,;:!?')}".contains(it)) => {}
             "xspace" => self.tree.space(),
             _ => return false,

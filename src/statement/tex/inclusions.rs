@@ -65,7 +65,13 @@ impl Tex<'_, '_> {
             _ => None,
         };
         let scale = || value("scale")?.parse().ok().filter(|it| (0.001..=20.0).contains(it));
-        let size = value("width").and_then(vocabulary::width).or_else(height);
+        let mut size = value("width").and_then(vocabulary::width).or_else(height);
+        // Beside the text, `\textwidth` is still the page's.
+        if let (Some(Size::Share(share)), Some(aside)) = (&mut size, self.tree.width_of_aside())
+            && options.contains("\\textwidth")
+        {
+            *share = (*share / aside).min(1.0);
+        }
         size.or_else(|| scale().map(Size::Scaled)).unwrap_or(Size::NATURAL)
     }
 

@@ -3,7 +3,7 @@
 use crate::statement::tree::Place;
 
 /// A `[` with no `]` this near is text.
-const LONGEST_OPTION: usize = 1000;
+const LONGEST_OPTION: usize = 400;
 
 struct Frame {
     text: String,

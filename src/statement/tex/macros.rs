@@ -178,8 +178,9 @@ impl Tex<'_, '_> {
 
 /// Keeps `\le` and `n` from becoming `\len`.
 fn join(text: &mut String, more: &str) {
-    let before_word = text.trim_end_matches(|it: char| it.is_ascii_alphabetic());
-    if before_word.len() < text.len() && before_word.ends_with('\\') {
+    const LONGEST_NAME: usize = 64;
+    let letters = text.bytes().rev().take(LONGEST_NAME).take_while(u8::is_ascii_alphabetic).count();
+    if letters > 0 && text[..text.len() - letters].ends_with('\\') {
         text.push(' ');
     }
     text.push_str(more);
