@@ -161,7 +161,7 @@ impl<'a> Writer<'a> {
 
 fn sized(size: Size) -> String {
     match size {
-        Size::NATURAL => String::new(),
+        Size::NATURAL | Size::OnScreen => String::new(),
         Size::Scaled(scale) => format!("zoom:{scale}"),
         Size::Share(share) => format!("width:{:.1}%", share * 99.0),
         Size::Wide(points) => format!("width:{points:.0}pt"),

@@ -287,7 +287,9 @@ fn table(rows: &[Node]) -> String {
         false => row(*it),
     };
     // Equations that meet at their signs are one column, with points to align at.
-    let meets = aligns("right") && aligns("left") && is_display;
+    let is_centred = |it: &Node| style(*it, "text-align").is_none();
+    let meets =
+        aligns("right") && aligns("left") && is_display && !cells.iter().flatten().any(is_centred);
     let line = |cells: &Vec<Node>| match meets {
         true => format!(", ([#{}],)", Vec::from_iter(cells.iter().map(cell)).join("#$&$.body#")),
         false => {

@@ -197,6 +197,8 @@ impl Writer {
 
     fn picture(&self, Picture { name, size, .. }: &Picture) -> String {
         let size = match size {
+            Size::OnScreen if name.ends_with(".svg") || name.ends_with(".pdf") => "scale: 1".into(),
+            Size::OnScreen => "scale: 0.75".into(),
             Size::Scaled(scale) => format!("scale: {scale}"),
             Size::Share(share) => format!("share: {}%", share * 100.0),
             Size::Wide(points) => format!("width: {points}pt"),

@@ -16,9 +16,9 @@ impl Faults {
             MOST => "there are more faults from here on; mend those above first".to_owned(),
             _ => return,
         };
-        let fault = (code, place.clone(), message);
-        if !self.0.contains(&fault) {
-            self.0.push(fault);
+        // Once for each file is enough, since one change mends them all.
+        if !self.0.iter().any(|it| it.1.file == place.file && it.2 == message) {
+            self.0.push((code, place.clone(), message));
         }
     }
 

@@ -81,6 +81,14 @@ fn a_table_keeps_its_cells_in_their_columns() {
 }
 
 #[test]
+fn a_tall_cell_takes_the_place_of_the_empty_ones_below_it() {
+    let parsed = latex(r"\begin{tabular}{ll}\multirow{2}{*}{a} & b\\ & c\\ d & e\end{tabular}");
+    let (cells, _) = super::grid::layout(parsed.body[0].children());
+    let places = Vec::from_iter(cells.iter().map(|it| (it.row, it.column, it.cell.rows)));
+    assert_eq!(places, [(0, 0, 2), (0, 1, 1), (1, 1, 1), (2, 0, 1), (2, 1, 1)]);
+}
+
+#[test]
 fn formulas_are_found_as_sites_find_them() {
     for (source, expected) in [
         ("$ n $ costs $5 or $6", "$n$ costs \\$5 or \\$6\n"),

@@ -15,7 +15,7 @@ pub enum Audience {
 }
 
 pub fn to_markdown(nodes: &[Node], audience: Audience) -> String {
-    let mut writer = Writer { audience, footnotes: Vec::new() };
+    let mut writer = Writer { audience, footnotes: Vec::new(), room: 1.0 };
     let mut text = writer.blocks(nodes);
     for (number, note) in (1..).zip(writer.footnotes) {
         text += &format!("\n\n[^{number}]: {}", indented(&note, "    "));
@@ -26,6 +26,8 @@ pub fn to_markdown(nodes: &[Node], audience: Audience) -> String {
 struct Writer {
     audience: Audience,
     footnotes: Vec<String>,
+    /// The share of the width that the present figure has.
+    room: f64,
 }
 
 impl Writer {
@@ -71,7 +73,12 @@ impl Writer {
             Kind::Code if is_text => return code_span(&plain_text(inside)),
             _ => {}
         }
+        let outer = self.room;
+        if let Kind::Aside(share) | Kind::Column(Size::Share(share)) = kind {
+            self.room *= share;
+        }
         let text = self.content(inside);
+        self.room = outer;
         match kind {
             _ if text.trim().is_empty() => text,
             Kind::Heading(level) => format!("{} {}", "#".repeat((*level).into()), one_line(&text)),
@@ -122,7 +129,9 @@ impl Writer {
     fn picture(&self, Picture { name, description, size, .. }: &Picture) -> String {
         let width = match size {
             _ if !self.is_rich() => return format!("\\[image: {}\\]", escaped(name)),
-            Size::Share(share) if *share < 1.0 => format!(" \"{:.0}%\"", share * 100.0),
+            Size::Share(share) if share * self.room < 1.0 => {
+                format!(" \"{:.0}%\"", share * self.room * 100.0)
+            }
             Size::Wide(points) => format!(" \"{:.0}\"", points / 0.75),
             _ => String::new(),
         };

@@ -119,6 +119,8 @@ pub struct Picture {
 pub enum Size {
     /// So many times its own.
     Scaled(f64),
+    /// Its own, with pixels as large as a browser makes them.
+    OnScreen,
     /// Of the width of the text.
     Share(f64),
     /// In points.

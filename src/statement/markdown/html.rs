@@ -114,7 +114,7 @@ pub fn size(width: Option<&str>, height: Option<&str>) -> Size {
     let share = || Some(Size::Share((number(width?.strip_suffix('%')?)? / 100.0).clamp(0.01, 1.0)));
     let fixed =
         || width.and_then(points).map(Size::Wide).or(height.and_then(points).map(Size::High));
-    share().or_else(fixed).unwrap_or(Size::NATURAL)
+    share().or_else(fixed).unwrap_or(Size::OnScreen)
 }
 
 /// Markdown knows HTML's entities, so each is read as Markdown.

@@ -60,6 +60,7 @@ impl Tex<'_, '_> {
                 self.caption(is_starred, Some(is_table));
             }
             "multicolumn" => self.wide_cell(),
+            "multirow" => self.tall_cell(),
             "hline" | "toprule" | "midrule" | "bottomrule" => self.rule_table(),
             "cline" | "cmidrule" => {
                 self.input.take_while(|it| "(lr)".contains(it));

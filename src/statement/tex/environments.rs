@@ -1,5 +1,7 @@
 //! What lies between `\begin` and `\end`: lists, tables, figures, listings and formulas.
 
+use std::collections::BTreeMap;
+
 use super::{Mark, Tex, vocabulary};
 use crate::statement::grid::span;
 use crate::statement::tree::{Cell, Kind, Node, Numbering, Size, Wanted};
@@ -15,6 +17,8 @@ pub struct Environment {
     name: String,
     /// Of a table: how each column is aligned.
     columns: Vec<&'static str>,
+    /// Of a table: for each column, how many more rows a cell above takes up.
+    covered: BTreeMap<u64, usize>,
     /// The table's present column, or the list's present number.
     position: u64,
 }
@@ -225,7 +229,15 @@ impl Tex<'_, '_> {
         let Some((_, table, _)) = self.environment() else { return };
         table.position = column;
         let align = table.columns.get(column as usize).copied().unwrap_or("left");
-        self.tree.open(Mark::Cell, Kind::Cell(Cell { align, ..Cell::default() }));
+        // LaTeX leaves an empty cell in each such row.
+        let kind = match table.covered.get_mut(&column) {
+            Some(rows @ 1..) => {
+                *rows -= 1;
+                Kind::Plain
+            }
+            _ => Kind::Cell(Cell { align, ..Cell::default() }),
+        };
+        self.tree.open(Mark::Cell, kind);
     }
 
     /// How many groups are open in the present cell, if none of them is in braces.
@@ -256,6 +268,21 @@ impl Tex<'_, '_> {
         }
         if let Some((_, table, _)) = self.environment().filter(|it| it.1.is_table()) {
             table.position += columns as u64 - 1;
+        }
+    }
+
+    pub(super) fn tall_cell(&mut self) {
+        self.input.option();
+        let rows = span(&self.argument());
+        self.skip_arguments(1);
+        self.input.option();
+        let Some((_, _, Kind::Cell(cell))) = self.tree.find(|it| matches!(it, Mark::Cell)) else {
+            return;
+        };
+        if cell.columns == 1 {
+            cell.rows = rows;
+            self.environment()
+                .and_then(|(_, table, _)| table.covered.insert(table.position, rows - 1));
         }
     }
 

@@ -20,7 +20,7 @@ const IGNORED: [&str; 4] = [
      tikzset lstset newsavebox newlength selectlanguage author date hyphenation captionsetup \
      linespread rowcolor cellcolor arrayrulecolor scalebox raisebox needspace phantom vphantom \
      hphantom hypersetup geometry index setminted foreignlanguage noalign",
-    "setlength addtolength setcounter lstdefinestyle newcolumntype fontsize resizebox multirow \
+    "setlength addtolength setcounter lstdefinestyle newcolumntype fontsize resizebox \
      colorlet",
     "definecolor",
 ];
