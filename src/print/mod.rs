@@ -14,7 +14,6 @@ use self::page::Page;
 use crate::batch::Session;
 use crate::judge::{JudgeError, Typesetting};
 use crate::model::{Code, Finding, Level, Markup, Problem, Result, Statement, Stop};
-use crate::statement::tree::plain_text;
 use crate::statement::{Document, Image, choose};
 use crate::store::Blob;
 
@@ -39,12 +38,9 @@ impl<T> Printed<T> {
 }
 
 /// A statement without its title, limits and samples.
-#[allow(dead_code, reason = "for export")]
 pub struct Markdown {
-    pub language: String,
-    /// As plain text.
-    pub title: String,
     pub text: String,
+    pub language: String,
     /// The text refers to each by its bare name. None is a PDF.
     pub images: Vec<Image>,
 }
@@ -88,7 +84,6 @@ pub fn html(session: &Session, problems: &[Problem], options: &Options) -> Resul
 }
 
 /// With formulas between dollars. It needs the typesetter only for images that are PDFs.
-#[allow(dead_code, reason = "for export")]
 pub fn markdown(
     session: &Session,
     problem: &Problem,
@@ -96,8 +91,11 @@ pub fn markdown(
 ) -> Result<Printed<Markdown>> {
     let mut document = Document::read(problem, &choose(problem, language, true)?)?;
     vector::convert_pdfs(&session.judge, problem, &mut document).map_err(stop)?;
-    let (text, title) = (document.to_markdown(problem), plain_text(&document.title));
-    let content = Markdown { language: document.language, title, text, images: document.images };
+    let content = Markdown {
+        text: document.to_markdown(problem),
+        language: document.language,
+        images: document.images,
+    };
     Ok(Printed { content, findings: document.findings })
 }
 

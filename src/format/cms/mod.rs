@@ -11,7 +11,9 @@ use std::path::PathBuf;
 
 use self::plan::Plan;
 use super::config::Settings;
-use super::manifests::{MOST_COPIES, begin, by_lines, has, set_limits, statement_among};
+use super::manifests::{
+    MOST_COPIES, attachments, begin, by_lines, has, set_limits, statement_among,
+};
 use super::package::{self, Entry, Package};
 use super::programs::{has_role, program, programs_among};
 use super::trees::read_toml;
@@ -131,6 +133,8 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     problem.statements.all = super::statements::among(&texts, &["statement", "testo"]);
     // CMS gives contestants the PDF, whose source often needs a class of its own.
     problem.statements.all.sort_by_key(|it| it.markup != crate::model::Markup::Pdf);
+
+    problem.attachments = attachments(&entries, "att");
 
     let solvers = package.inside(&entries, &["sol"]);
     problem.kind = kind(package, &entries, &config, solvers.iter().any(|it| has_role(it, "stub")));

@@ -20,6 +20,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::constants::fill as fill_constants;
 pub use self::constants::with_constants;
 pub use self::data::java_folder;
 use super::{Catalog, Language, binary, foreign};
@@ -227,7 +228,7 @@ impl Source {
         Self { form, files, main, sources, shown, size, is_lone: true, ..Self::default() }
     }
 
-    fn rename(&mut self, old: &str, new: &str) {
+    pub fn rename(&mut self, old: &str, new: &str) {
         if let Some(file) = self.files.remove(old) {
             self.files.insert(new.to_owned(), file);
         }
