@@ -267,8 +267,9 @@ fn table(rows: &[Node]) -> String {
     let cells = Vec::from_iter(
         rows.iter().map(|it| Vec::from_iter(parts(*it).into_iter().filter(is_wanted))),
     );
-    if let [only] = &cells.concat()[..]
-        && ["border-left", "border-right"].iter().all(|it| style(*only, it).is_some())
+    // What `\boxed` becomes.
+    if let [only] = Vec::from_iter(cells.iter().flatten().filter(|it| it.has_children()))[..]
+        && style(*only, "border-right").is_some()
     {
         return boxed(&row(*only));
     }
@@ -286,7 +287,9 @@ fn table(rows: &[Node]) -> String {
         false => row(*it),
     };
     // Equations that meet at their signs are one column, with points to align at.
-    let meets = aligns("right") && aligns("left") && is_display;
+    let is_centred = |it: &Node| style(*it, "text-align").is_none();
+    let meets =
+        aligns("right") && aligns("left") && is_display && !cells.iter().flatten().any(is_centred);
     let line = |cells: &Vec<Node>| match meets {
         true => format!(", ([#{}],)", Vec::from_iter(cells.iter().map(cell)).join("#$&$.body#")),
         false => {

@@ -38,7 +38,6 @@ impl<T> Printed<T> {
 }
 
 /// A statement without its title, limits and samples.
-
 pub struct Markdown {
     pub text: String,
     pub language: String,
@@ -85,7 +84,6 @@ pub fn html(session: &Session, problems: &[Problem], options: &Options) -> Resul
 }
 
 /// With formulas between dollars. It needs the typesetter only for images that are PDFs.
-
 pub fn markdown(
     session: &Session,
     problem: &Problem,

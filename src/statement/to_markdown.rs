@@ -15,7 +15,7 @@ pub enum Audience {
 }
 
 pub fn to_markdown(nodes: &[Node], audience: Audience) -> String {
-    let mut writer = Writer { audience, footnotes: Vec::new() };
+    let mut writer = Writer { audience, footnotes: Vec::new(), room: 1.0 };
     let mut text = writer.blocks(nodes);
     for (number, note) in (1..).zip(writer.footnotes) {
         text += &format!("\n\n[^{number}]: {}", indented(&note, "    "));
@@ -26,6 +26,8 @@ pub fn to_markdown(nodes: &[Node], audience: Audience) -> String {
 struct Writer {
     audience: Audience,
     footnotes: Vec<String>,
+    /// The share of the width that the present figure has.
+    room: f64,
 }
 
 impl Writer {
@@ -41,7 +43,7 @@ impl Writer {
     fn content(&mut self, nodes: &[Node]) -> String {
         match nodes.first().is_some_and(Node::is_block) {
             true => self.blocks(nodes),
-            false => nodes.iter().map(|it| self.node(it)).collect(),
+            false => nodes.iter().map(|it| self.node(it)).fold(String::new(), joined),
         }
     }
 
@@ -71,7 +73,12 @@ impl Writer {
             Kind::Code if is_text => return code_span(&plain_text(inside)),
             _ => {}
         }
+        let outer = self.room;
+        if let Kind::Aside(share) | Kind::Column(Size::Share(share)) = kind {
+            self.room *= share;
+        }
         let text = self.content(inside);
+        self.room = outer;
         match kind {
             _ if text.trim().is_empty() => text,
             Kind::Heading(level) => format!("{} {}", "#".repeat((*level).into()), one_line(&text)),
@@ -122,7 +129,9 @@ impl Writer {
     fn picture(&self, Picture { name, description, size, .. }: &Picture) -> String {
         let width = match size {
             _ if !self.is_rich() => return format!("\\[image: {}\\]", escaped(name)),
-            Size::Share(share) if *share < 1.0 => format!(" \"{:.0}%\"", share * 100.0),
+            Size::Share(share) if share * self.room < 1.0 => {
+                format!(" \"{:.0}%\"", share * self.room * 100.0)
+            }
             Size::Wide(points) => format!(" \"{:.0}\"", points / 0.75),
             _ => String::new(),
         };
@@ -155,6 +164,17 @@ impl Writer {
     }
 }
 
+/// Keeps two pieces from making markup where they meet.
+fn joined(mut text: String, more: String) -> String {
+    match (text.chars().next_back(), more.chars().next()) {
+        (Some('!'), Some('[')) => text.insert(text.len() - 1, '\\'),
+        (Some(']'), Some('(' | ':')) => text += "&#8203;",
+        (Some('$'), Some('$')) | (Some('`'), Some('`')) => text += "&#8203;",
+        _ => {}
+    }
+    text + &more
+}
+
 fn one_line(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -170,7 +190,10 @@ fn escaped(text: &str) -> String {
         match character {
             '<' => markdown += "&lt;",
             // After a backslash, some sites would take these for the ends of a formula.
-            '[' => markdown += "&#91;",
+            '^' if markdown.ends_with('[') => markdown += "&#94;",
+            '(' | ':' if markdown.ends_with(']') => {
+                markdown += &format!("&#{};", u32::from(character))
+            }
             ')' if may_start_block && !markdown.is_empty() => markdown += "&#41;",
             '\\' | '`' | '*' | '_' | '$' | '&' | '|' | '~' | '#' => {
                 markdown.extend(['\\', character])

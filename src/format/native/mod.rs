@@ -61,7 +61,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let title =
         settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
 
-    let statements = statement::all(&entries, statement.as_deref(), title.as_deref());
+    let statements = statement::all(&entries, statement.as_deref(), settings.title.as_deref());
 
     let mut problem = Problem {
         name: package.name.clone(),

@@ -60,6 +60,7 @@ impl Tex<'_, '_> {
                 self.caption(is_starred, Some(is_table));
             }
             "multicolumn" => self.wide_cell(),
+            "multirow" => self.tall_cell(),
             "hline" | "toprule" | "midrule" | "bottomrule" => self.rule_table(),
             "cline" | "cmidrule" => {
                 self.input.take_while(|it| "(lr)".contains(it));
@@ -164,7 +165,8 @@ impl Tex<'_, '_> {
                 self.argument();
                 self.tree.space();
             }
-            "hfill" | "space" => self.tree.space(),
+            "hfill" => self.tree.text("\u{2003}"),
+            "space" => self.tree.space(),
             "xspace" if self.input.rest().starts_with(|it| ".,;:!?')}".contains(it)) => {}
             "xspace" => self.tree.space(),
             _ => return false,
