@@ -69,11 +69,11 @@ pub fn original(session: &Session, problem: &Problem) -> Result<Original, Vec<Fi
             true => Ok(None),
             false => prepared.case(index),
         };
-        let case = case.map_err(|error| prepared.judge_error(error, &test.input))?;
+        let case = case.map_err(|error| vec![prepared.judge_error(error, &test.input)])?;
         let (input, answer) = case.map_or((Blob::empty(), None), |it| (it.input, it.answer));
         Ok(TestData { input, answer: answer.unwrap_or_else(Blob::empty) })
     });
-    let tests = tests.into_iter().collect::<Result<Vec<_>, Finding>>().map_err(|it| vec![it])?;
+    let tests = tests.into_iter().collect::<Result<Vec<_>, Vec<Finding>>>()?;
     prepared.jury().map_err(|error| vec![error.into_finding().of(&problem.name)])?;
     let Results { results, mut findings, .. } =
         quietly(session, |it| verify(it, std::slice::from_ref(problem), None));

@@ -6,7 +6,7 @@ use std::io;
 use super::save::Tree;
 use super::statement::Printed;
 use crate::judge::Judge;
-use crate::model::{Problem, SubmissionResult};
+use crate::model::{Feedback, Problem, ShownSamples, SubmissionResult};
 use crate::store::Blob;
 
 /// A test's files as programs get them.
@@ -30,6 +30,19 @@ pub struct Material<'a> {
     pub statement: Printed,
     /// Contestants may have the checker, the interactor and the graders.
     pub reveals_jury: bool,
+}
+
+impl Material<'_> {
+    /// Whether its sample tests hold what a grader keeps from contestants.
+    pub fn hides_samples(&self) -> bool {
+        matches!(self.problem.statements.samples, ShownSamples::Public(_)) && !self.reveals_jury
+    }
+
+    /// Whether contestants may have a test's files.
+    pub fn is_sample(&self, test: usize) -> bool {
+        let test = &self.problem.tests[test];
+        test.sample && test.feedback != Feedback::Withheld && !self.hides_samples()
+    }
 }
 
 /// A way in which an exported problem may give other results, which its user can accept.

@@ -13,12 +13,15 @@ pub struct Grader<'a> {
     /// `None` serves all others.
     pub language: Option<&'a str>,
     pub include: &'a Include,
-    pub files: Vec<(String, Blob)>,
+    pub files: Vec<File>,
 }
+
+/// With its name.
+type File = (String, Blob);
 
 impl Grader<'_> {
     /// Its one source, and its headers. `None` if it has more than those.
-    pub fn split(&self) -> Option<(&(String, Blob), Vec<&(String, Blob)>)> {
+    pub fn split(&self) -> Option<(&File, Vec<&File>)> {
         let (headers, sources): (Vec<_>, Vec<_>) =
             self.files.iter().partition(|it| is_header(&it.0) || it.0.ends_with("lib.pas"));
         let is_flat = self.files.iter().all(|it| !it.0.contains('/'));

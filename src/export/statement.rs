@@ -1,14 +1,19 @@
 //! What contestants are given to read and to download.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::draft::{Material, Package, Result};
 use super::names::plain;
 use super::save::Tree;
+use crate::model::ShownSamples;
 use crate::store::Blob;
 use crate::text::is_litter;
+
+const SHOWN: [&str; 5] =
+    ["interaction", "in.statement", "ans.statement", "in.download", "ans.download"];
 
 /// A statement in Markdown, without its title, limits and samples.
 pub struct Prose {
@@ -51,8 +56,7 @@ pub fn write_native(material: &Material, package: &mut Package) -> bool {
 
 /// The files below a folder of the problem's. A link that leaves the set is not followed.
 pub fn folder(material: &Material, top: &Path) -> Result<Tree> {
-    let problem = material.problem;
-    let reach = problem.boundary.clone().map_or_else(|| problem.root.canonicalize(), Ok)?;
+    let reach = reach(material)?;
     let is_wanted = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy())
     };
@@ -87,8 +91,34 @@ pub fn write_attachments(material: &Material, prefix: &str, package: &mut Packag
     Ok(())
 }
 
-/// What a sample's two sides say to each other, where the problem has that written down.
-pub fn interaction(material: &Material, test: usize) -> Option<Blob> {
-    let path = material.problem.tests[test].input.with_extension("interaction");
-    path.symlink_metadata().is_ok_and(|it| it.is_file()).then(|| Blob::from_path(&path).ok())?
+/// The files that a statement shows in place of a sample test's own, as `PLACE.interaction` and so on.
+pub fn write_shown(material: &Material, test: usize, place: &str, package: &mut Package) {
+    for ending in SHOWN {
+        let path = material.problem.tests[test].input.with_extension(ending);
+        if let Some(file) = own_file(material, &path) {
+            package.files.add(format!("{place}.{ending}"), file);
+        }
+    }
+}
+
+/// The sample dialogues that have no test.
+pub fn write_lone_dialogues(material: &Material, prefix: &str, package: &mut Package) -> Result {
+    let ShownSamples::Kattis(top) = &material.problem.statements.samples else { return Ok(()) };
+    for (name, file) in folder(material, top)?.files().filter(|it| it.0.ends_with(".interaction")) {
+        let input = top.join(name).with_extension("in");
+        if material.problem.tests.iter().all(|it| it.input != input) {
+            package.files.add(format!("{prefix}{}", plain(name)), file.clone());
+        }
+    }
+    Ok(())
+}
+
+fn own_file(material: &Material, path: &Path) -> Option<Blob> {
+    let real = path.canonicalize().ok().filter(|it| it.is_file())?;
+    real.starts_with(reach(material).ok()?).then(|| Blob::from_path(&real).ok())?
+}
+
+/// How far a link may lead.
+fn reach(material: &Material) -> io::Result<PathBuf> {
+    material.problem.boundary.clone().map_or_else(|| material.problem.root.canonicalize(), Ok)
 }

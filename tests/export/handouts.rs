@@ -67,3 +67,40 @@ fn an_autograder_grades_as_gradescope_calls_it() {
         Some(14.0)
     );
 }
+
+#[test]
+fn samples_that_hold_a_graders_secret_stay_secret() {
+    let scratch = Scratch::new();
+    let files = [
+        (
+            "problem.json",
+            r#"{"name": "sum", "type": "Batch", "time_limit": 2, "memory_limit": 64, "has_checker": false}"#,
+        ),
+        (
+            "subtasks.json",
+            r#"{"subtasks": {"samples": {"index": 0, "score": 0}, "full": {"index": 1, "score": 100}}}"#,
+        ),
+        ("gen/data", "@subtask samples\nmanual a\n@subtask full\nmanual b\n"),
+        ("gen/input.header", "hush\n"),
+        ("gen/manual/a", "1\n"),
+        ("gen/manual/b", "2\n"),
+        ("tests/0-01.out", "1\n"),
+        ("tests/1-01.out", "2\n"),
+        ("tests/0-01.in", "hush\n1\n"),
+        ("tests/1-01.in", "hush\n2\n"),
+        ("grader/cpp/grader.cpp", "int main() {}\n"),
+        ("solutions.json", "{}"),
+        ("public/examples/01.in", "1\n"),
+    ];
+    for (name, text) in files {
+        scratch.write(format!("p/{name}"), text);
+    }
+    for (target, open) in [("public", ""), ("cms", "/att"), ("kattis", "/attachments")] {
+        scratch.judge(&format!("export p --to {target} -o {target}")).exits(0);
+        assert!(!holds(&scratch, &format!("{target}{open}"), "hush"));
+    }
+    assert!(
+        scratch.path("public/attachments/examples/01.in").exists()
+            && !scratch.path("kattis/data/sample").exists()
+    );
+}

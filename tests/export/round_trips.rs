@@ -130,3 +130,18 @@ fn a_set_gives_a_package_for_each_problem() {
         scratch.json(&format!("verify {path}")).exits(0).verdicts(&["AC"]);
     }
 }
+
+/// DOMjudge gives a folder's `accept_score` once, and takes no notice of `break` when it adds.
+#[test]
+fn domjudge_gets_a_folder_for_each_test_that_scores_by_itself() {
+    let scratch = sum(SUBTASKS);
+    scratch.judge("export p --to domjudge -o there").exits(0);
+    let config =
+        |folder: &str| scratch.read(format!("there/data/secret/large/{folder}testdata.yaml"));
+    assert!(
+        config("").contains("grader_flags: min\n")
+            && config("required/").contains("accept_score: 75\n")
+    );
+    assert!(config("scored/b/").contains("accept_score: 25\n"));
+    assert_eq!(scratch.read("there/data/secret/large/scored/b/b.in"), "50 1\n");
+}

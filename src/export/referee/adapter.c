@@ -11,6 +11,9 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __cplusplus
+#include <iostream>
+#endif
 
 /* A program that this is built into may have functions of these names. */
 #define read(...) syscall(SYS_read, __VA_ARGS__)
@@ -251,12 +254,6 @@ static void find_test(void) {
         if (++test == TESTS + COUNT(TESTS)) fail("this test is new; export the problem again");
 }
 
-static int put_answer(int file) {
-    dprintf(file, "%s", test->answer);
-    lseek(file, 0, SEEK_SET);
-    return file;
-}
-
 static void read_arguments(int count, char **args) {
     signal(SIGPIPE, SIG_IGN);
     if (count < (HOST == CMS && TALKS ? 3 : 4)) fail("the adapter lacks an argument");
@@ -282,7 +279,7 @@ static void read_arguments(int count, char **args) {
     for (int sink = 0; FILELESS && sink < SINKS; sink++) must(pipe2(pipes[sink], O_NONBLOCK), "a pipe");
     if (COUNT(TESTS) > 1) find_test();
     if (test->answer && FILELESS) answer = "answer";
-    if (test->answer && !FILELESS) put_answer(create(answer = joined(scratch, "expected")));
+    if (test->answer && !FILELESS) dprintf(create(answer = joined(scratch, "expected")), "%s", test->answer);
     if (HOST == CMS) reply = fcntl(1, F_DUPFD_CLOEXEC, 3);
     log_file = fcntl(2, F_DUPFD_CLOEXEC, 3);
 }

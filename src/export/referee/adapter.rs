@@ -20,6 +20,7 @@ const SETTINGS: &str = "#include \"settings.h\"\n";
 /// By this, an exported checker is known to give no partial marks when it is exported again.
 pub const WHOLE_MARKS: &str = "This checker gives full marks or none.";
 const MOST_ANSWER_BYTES: u64 = 4 << 20;
+const PIPE_BYTES: u64 = 64 << 10;
 const WRAP: &str = "-Wl,--wrap=main";
 
 /// Whose protocol the adapter speaks.
@@ -79,8 +80,8 @@ impl Stage {
 impl Referees<'_> {
     /// Whether they are worth building into a manager, to which CMS gives none.
     pub fn has_small_answers(&self) -> bool {
-        (1..=MOST_ANSWER_BYTES)
-            .contains(&self.material.tests.iter().map(|it| it.answer.len()).sum())
+        let sizes = || self.material.tests.iter().map(|it| it.answer.len());
+        (1..=MOST_ANSWER_BYTES).contains(&sizes().sum()) && sizes().all(|it| it <= PIPE_BYTES)
     }
 
     fn stage_row(&self, stage: &Stage, command: &[String]) -> Result<String> {

@@ -2,7 +2,6 @@
 
 /* It is built into the program, with -Wl,--wrap=main. */
 #ifdef __cplusplus
-#include <iostream>
 #define C_LINKAGE extern "C"
 #else
 #define C_LINKAGE
@@ -46,8 +45,13 @@ FILE *open_stream(const char *path, const char *mode) {
         while (sink < MESSAGE && strcmp(strrchr(path, '/') + 1, SINK_NAMES[sink])) sink++;
         return fdopen(open_sink(sink), "w");
     }
-    if (!strcmp(path, "answer") && test->answer)
-        return fdopen(put_answer((int)syscall(SYS_memfd_create, path, 0)), "r");
+    if (!strcmp(path, "answer") && test->answer) {
+        int ends[2];
+        must(pipe2(ends, O_NONBLOCK), "a pipe");
+        dprintf(ends[1], "%s", test->answer);
+        close(ends[1]);
+        return fdopen(ends[0], "r");
+    }
     if (!strcmp(path, "input") || (!strcmp(path, "input.txt") && input)) path = input;
     else if (!strcmp(path, "user_out")) path = output;
     else if (!strcmp(path, "answer")) path = answer;

@@ -95,6 +95,11 @@ impl Flattening<'_> {
                 if group.stops_at_rejection {
                     self.chain(group, &members, &mut parts)?;
                 }
+                if parts.iter().all(|it| matches!(&it[..], [only] if only.tests.len() == 1))
+                    && index > 0
+                {
+                    parts.iter_mut().flatten().for_each(|it| it.name.clone_from(&name));
+                }
                 let among = if rule == Scoring::Mean { members.len() as f64 } else { 1.0 };
                 parts.iter_mut().flatten().for_each(|it| it.points /= among);
                 parts.concat()
@@ -115,6 +120,16 @@ impl Flattening<'_> {
     ) -> Result<Vec<Subtask>, String> {
         let points = Vec::from_iter(parts.iter().map(|it| it.first().map_or(0.0, |it| it.points)));
         let least = points.iter().copied().fold(f64::INFINITY, f64::min);
+        // A part that is all or nothing, and worth as much as the other, is a condition for it.
+        if let [gate, rest] = parts
+            && let ([gate], [_, _, ..]) = (&gate[..], &rest[..])
+            && !self.gives_shares
+            && gate.points >= rest.iter().map(|it| it.points).sum::<f64>() - 1e-6
+        {
+            let gated =
+                |it: &Subtask| Subtask { needs: &it.needs | &gate.with_needs(), ..it.clone() };
+            return Ok(rest.iter().map(gated).collect());
+        }
         let is_uneven = self.gives_shares && points.iter().any(|it| *it > least + 1e-9);
         if is_uneven || parts.iter().any(|it| it.len() > 1) {
             return Err(format!("{name} is scored by the worst of unlike parts"));

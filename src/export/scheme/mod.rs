@@ -99,7 +99,7 @@ impl Scheme {
         }
         let scored = BTreeSet::from_iter(subtasks.iter().flat_map(Subtask::with_needs));
         let (samples, mut unscored): (Vec<_>, Vec<_>) =
-            all.iter().partition(|&&it| problem.tests[it].sample);
+            all.iter().partition(|&&it| material.is_sample(it));
         // A copy that scores nothing says nothing new.
         unscored.retain(|it| !scored.contains(it) && !copies.contains(it) && originals[*it] == *it);
         let whole = match &subtasks[..] {

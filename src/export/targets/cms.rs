@@ -247,11 +247,11 @@ fn write_tests(
             package.files.add(format!("input/input{next}.txt"), data.input.clone());
             package.files.add(format!("output/output{next}.txt"), data.answer.clone());
             package.origins.insert(format!("{next:03}"), test);
-            if own.sample && !material.problem.kind.talks() {
+            if material.is_sample(test) && !material.problem.kind.talks() {
                 package.files.add(format!("att/input{next}.txt"), data.input.clone());
                 package.files.add(format!("att/output{next}.txt"), data.answer.clone());
                 lines.push(format!("#COPY: att/input{next}.txt"));
-            } else if own.sample {
+            } else if material.is_sample(test) {
                 package.files.add(format!("gen/input{next}.txt"), data.input.clone());
                 lines.push(format!("#COPY: gen/input{next}.txt"));
             } else {

@@ -279,7 +279,7 @@ fn write_cases(material: &Material, scheme: &Scheme, package: &mut Package) -> V
     let mut paths = BTreeMap::new();
     for (folder, is_sample) in [("sample", true), ("secret", false)] {
         let tests = Vec::from_iter(
-            (0..problem.tests.len()).filter(|&it| problem.tests[it].sample == is_sample),
+            (0..problem.tests.len()).filter(|&it| material.is_sample(it) == is_sample),
         );
         let names = in_order(tests.iter().map(|&it| problem.tests[it].name.as_str()));
         paths.extend(tests.into_iter().zip(names.iter().map(|it| format!("{folder}/{it}"))));

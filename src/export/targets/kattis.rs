@@ -81,6 +81,7 @@ pub fn write(material: &Material, target: Target, package: &mut Package) -> Resu
         package.warn("Kattis needs an accepted solution; add one");
     }
     statement::write_attachments(material, "attachments/", package)?;
+    statement::write_lone_dialogues(material, "data/sample/", package)?;
     let languages = write_statement(material, target, package)?;
 
     let mut lines = about(material, target, &languages);

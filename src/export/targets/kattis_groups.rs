@@ -4,7 +4,7 @@ use super::Target;
 use crate::export::draft::{Material, Package};
 use crate::export::names::{in_order, number, quoted};
 use crate::export::scheme::{OWN_TESTS, Scheme, Subtask};
-use crate::export::statement::interaction;
+use crate::export::statement::write_shown;
 use crate::export::validators::Validators;
 use crate::model::Scoring;
 
@@ -63,12 +63,15 @@ impl Groups<'_, '_> {
 
     fn subtask(&mut self, subtask: &Subtask, mut name: String) {
         if !subtask.needs.is_empty() {
-            // The format has no requirements, but it can stop at a copy of their tests.
-            self.config(&name, self.rule("sum", "break", subtask.points, None));
+            // The format has no requirements. Kattis can stop at a copy of their tests, but DOMjudge
+            // counts whatever has been judged by then, so there the copy is the ceiling.
+            let (rule, points) =
+                if self.is_for_domjudge() { ("min", subtask.points) } else { ("sum", 0.0) };
+            self.config(&name, self.rule(rule, "break", subtask.points, None));
             self.folder(Folder {
                 name: format!("{name}/required"),
                 tests: &Vec::from_iter(subtask.needs.iter().copied()),
-                rule: self.rule("min", "break", 0.0, Some(0.0)),
+                rule: self.rule("min", "break", points, Some(points)),
                 declared: Some(&[]),
                 worth: None,
             });
@@ -78,14 +81,25 @@ impl Groups<'_, '_> {
             Scoring::Sum => ("sum accept_if_any_accepted", "continue"),
             _ => ("min", "break"),
         };
-        self.folder(Folder {
-            name,
-            tests: &subtask.tests,
-            rule: self.rule(flags, on_reject, subtask.points, Some(subtask.worth())),
-            worth: Some(subtask.worth())
-                .filter(|_| self.takes_worth && subtask.rule != Scoring::All),
-            declared: Some(&subtask.declared),
-        });
+        let worth =
+            Some(subtask.worth()).filter(|_| self.takes_worth && subtask.rule != Scoring::All);
+        let (each, declared) = (Some(subtask.worth()), Some(&subtask.declared[..]));
+        let rule = self.rule(flags, on_reject, subtask.points, each);
+        if !self.is_for_domjudge() || subtask.rule == Scoring::All {
+            return self.folder(Folder { name, tests: &subtask.tests, rule, worth, declared });
+        }
+        // DOMjudge gives `accept_score` once for a folder, and passes over a failure that has no score.
+        self.config(&name, rule);
+        let names =
+            in_order(subtask.tests.iter().map(|&it| self.material.problem.tests[it].name.as_str()));
+        for (tests, own) in subtask.tests.chunks(1).zip(names) {
+            let rule = self.rule("min", "break", subtask.worth(), each);
+            self.folder(Folder { name: format!("{name}/{own}"), tests, rule, worth, declared });
+        }
+    }
+
+    fn is_for_domjudge(&self) -> bool {
+        self.target == Target::Domjudge
     }
 
     /// Every key is stated, since DOMjudge's groups inherit none.
@@ -112,8 +126,8 @@ impl Groups<'_, '_> {
         let names = in_order(tests.iter().map(|&it| problem.tests[it].name.as_str()));
         for (&test, name) in tests.iter().zip(names) {
             let name = format!("{folder}/{name}");
-            if let Some(file) = interaction(self.material, test).filter(|_| folder == "sample") {
-                self.package.files.add(format!("data/{name}.interaction"), file);
+            if folder == "sample" {
+                write_shown(self.material, test, &format!("data/{name}"), self.package);
             }
             self.package.add_test(self.material, "data", name, test);
         }

@@ -36,6 +36,11 @@ pub enum Target {
 impl Target {
     pub fn package(self, material: &Material) -> Result<Package> {
         let mut package = Package::default();
+        if material.hides_samples() && material.problem.tests.iter().any(|it| it.sample) {
+            package.note(
+                "the sample tests stay secret, since they hold what only the grader may read",
+            );
+        }
         match self {
             Self::Domjudge | Self::Kattis => kattis::write(material, self, &mut package),
             Self::Cms => cms::write(material, &mut package),

@@ -247,6 +247,9 @@ pub fn write_folder(
     for (&test, name) in tests.iter().zip(names) {
         let (setup, path) = (&problem.tests[test].setup, format!("tests/{folder}/{name}"));
         package.add_test(material, "tests", format!("{folder}/{name}"), test);
+        if folder == "sample" {
+            statement::write_shown(material, test, &path, package);
+        }
         if setup.ignores_output
             || (!problem.has_answers() && material.tests[test].answer.len() == 0)
         {

@@ -4,7 +4,7 @@ use super::native::{self, Config};
 use crate::export::draft::{Material, Package, Result, refuse};
 use crate::export::solutions::carried;
 use crate::export::statement;
-use crate::model::{Feedback, Test};
+
 use crate::store::Blob;
 
 /// In place of a secret checker. It never calls an output wrong.
@@ -30,15 +30,10 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
     if !has_statement && printed.pdf.is_none() {
         package.warn("there is no statement");
     }
-    statement::write_attachments(material, "attachments/", package)?;
-    let is_open = |test: &Test| test.sample && test.feedback != Feedback::Withheld;
-    let samples =
-        Vec::from_iter((0..problem.tests.len()).filter(|&it| is_open(&problem.tests[it])));
-    for (&test, number) in samples.iter().zip(1..) {
-        statement::interaction(material, test)
-            .into_iter()
-            .for_each(|it| package.files.add(format!("samples/{number}.interaction"), it));
+    if let Some(top) = &problem.attachments {
+        package.files.graft("attachments/", statement::folder(material, top)?);
     }
+    let samples = Vec::from_iter((0..problem.tests.len()).filter(|&it| material.is_sample(it)));
     if problem.kind.is_output_only() {
         for (test, data) in problem.tests.iter().zip(&material.tests) {
             package.files.add(format!("inputs/{}.txt", test.name), data.input.clone());
@@ -46,7 +41,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
     }
     let needs_jury = problem.kind.talks() || !problem.includes.is_empty();
     if samples.is_empty() {
-        package.warn("there are no samples, so contestants can try nothing");
+        package.warn("there are no open sample tests for contestants to run");
     } else if needs_jury && !material.reveals_jury {
         package.warn("contestants can't run the samples without the interactor or the grader; if that is no secret, add --with-jury");
         // An interaction's input is the interactor's secret.

@@ -77,6 +77,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         problem.includes = graders(package, &entries, &file)?;
         problem.statements.samples = ShownSamples::Public(problem.root.join("public/examples"));
     }
+    problem.attachments = super::manifests::attachments(&entries, "public");
     cases::load(package, &entries, &subtasks, &mut problem)?;
     validators::load(package, &subtasks, &mut problem);
     solutions::load(package, &entries, &mut problem);
