@@ -99,8 +99,6 @@ pub struct Pair<'a> {
     /// As it was loaded from `package`'s files.
     pub exported: &'a Problem,
     pub package: &'a Package,
-    /// It has only some of the tests, and scores nothing.
-    pub is_excerpt: bool,
 }
 
 impl Pair<'_> {
@@ -245,7 +243,8 @@ impl Pair<'_> {
         let mut pairs = origins.iter().map(|&it| &before.tests[it]).zip(&after.tests);
         let score = |it: Option<f64>| it.map_or("nothing".to_owned(), |it| format_decimal(it, 3));
         let is_near = |old: Option<f64>, new: Option<f64>| {
-            self.is_excerpt || old.zip(new).is_none_or(|(old, new)| (old - new).abs() < 1e-3)
+            self.package.scores_roughly
+                || old.zip(new).is_none_or(|(old, new)| (old - new).abs() < 1e-3)
         };
         let change = if after.verdict == Verdict::Ce || !after.tests.iter().any(ran) {
             format!("it was {}, and is {} there", before.verdict, after.verdict)

@@ -102,6 +102,8 @@ pub struct Package {
     pub remarks: Vec<Remark>,
     /// It is known to check outputs in another way.
     pub checks_roughly: bool,
+    /// It is known to score in another way.
+    pub scores_roughly: bool,
 }
 
 impl Package {
@@ -122,6 +124,7 @@ impl Package {
 
     pub fn lose(&mut self, aspect: Aspect, message: impl Into<String>) {
         self.checks_roughly |= aspect == Aspect::Comparison;
+        self.scores_roughly |= aspect == Aspect::Scoring;
         self.say(Weight::Loss(aspect), message);
     }
 

@@ -48,7 +48,7 @@ impl Portable {
     /// Whether any judge can tell how to build it from its files alone.
     pub fn needs_no_script(&self) -> bool {
         let is_lone = self.source.files.len() == 1 && self.source.language().is_some();
-        matches!(self.source.form, Form::Scripts)
+        (matches!(self.source.form, Form::Scripts) && self.source.files.contains_key("build"))
             || (self.flags.is_empty() && (is_lone || is_c(&self.source)))
     }
 
@@ -124,6 +124,9 @@ impl Portable {
     pub fn with_scripts(&self, linking: &str) -> Tree {
         let mut tree = sources::tree(&self.source);
         if matches!(self.source.form, Form::Scripts) {
+            if !self.source.files.contains_key("build") {
+                tree.add_program("build", script(&["chmod +x run".to_owned()]));
+            }
             return tree;
         }
         tree.add_program("build", script(&[self.build("run", linking)]));

@@ -250,8 +250,7 @@ impl Export {
                 Finding::error(Code::JudgeError, message).with_detail(faults).of(&home.name)
             })?;
         let is_excerpt = self.target == Target::Public;
-        let proof =
-            Pair { home, original, exported: &exported, package, is_excerpt }.prove(session);
+        let proof = Pair { home, original, exported: &exported, package }.prove(session);
         let changed = |message| {
             self.finding(Remark { weight: Weight::Loss(Aspect::Verdicts), message }).of(&home.name)
         };
@@ -312,7 +311,7 @@ impl Export {
         } else if folders.len() == 1 {
             tree = folders.remove(0).1;
             let stem = file_name(&self.path.with_extension("")).into_owned();
-            if self.target == Target::Kattis
+            if self.target.is_kattis()
                 && !stem.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
             {
                 let message = format!(

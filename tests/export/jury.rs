@@ -122,7 +122,7 @@ fn an_interactor_talks_on_each_target_and_back() {
 
 #[test]
 fn a_checker_follows_its_interactor() {
-    on_each(&["kattis", "domjudge", "cms"], |target| {
+    on_each(&["kattis", "bapctools", "domjudge", "cms"], |target| {
         let scratch = sum("");
         scratch
             .write("p/interactor.sh", "cat $1; read got; echo $got >$2")

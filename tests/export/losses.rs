@@ -100,3 +100,13 @@ fn nothing_is_overwritten_or_half_written() {
     std::fs::create_dir(scratch.path("empty")).unwrap();
     scratch.judge("export p --to kattis -o empty").exits(0);
 }
+
+#[test]
+fn an_accepted_loss_of_points_needs_no_other() {
+    let scratch = sum("scoring = 'sum'");
+    scratch.write("p/solutions/partially_accepted/most.sh", wrong_on(50));
+    scratch.judge("export p --to bapctools -o there").exits(1).says("--accept scoring");
+    scratch.judge("export p --to bapctools -o there --accept scoring").exits(0);
+    let report = scratch.json("verify there").exits(0).verdicts(&["AC", "WA"]).report();
+    assert_eq!(report["results"][1]["score"], 0.0);
+}

@@ -116,6 +116,15 @@ impl Scheme {
         Ok(Self { subtasks, samples, unscored, whole, keeps_shares })
     }
 
+    pub fn make_pass_fail(&mut self) {
+        let scored = self.subtasks.iter().flat_map(Subtask::with_needs);
+        let all =
+            BTreeSet::from_iter(scored.chain(self.samples.clone()).chain(self.unscored.drain(..)));
+        self.subtasks =
+            vec![Subtask::new("all".into(), FULL_SCORE, Scoring::All, Vec::from_iter(all))];
+        (self.whole, self.keeps_shares) = (Some(Scoring::All), false);
+    }
+
     pub fn is_pass_fail(&self) -> bool {
         self.whole == Some(Scoring::All)
     }

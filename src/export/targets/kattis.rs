@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::kattis_groups::Groups;
 use super::{Target, limits, report_assignment, report_leftovers};
-use crate::export::draft::{Material, Package, Result, refuse};
+use crate::export::draft::{Aspect, Material, Package, Result, refuse};
 use crate::export::graders::{self, Grader, graders};
 use crate::export::names::{list, number, quoted};
 use crate::export::referee::{Host, Referees};
@@ -17,8 +17,9 @@ use crate::model::{CompareMode, Comparison, Io, Kind, LineBreaks, Passes, Protoc
 use crate::store::Blob;
 use crate::units::{KIB, MIB, format_decimal};
 
-/// The latest that problemtools reads.
-const VERSION: &str = "2023-07-draft";
+/// Neither tool reads the other's.
+const PROBLEMTOOLS_VERSION: &str = "2023-07-draft";
+const BAPCTOOLS_VERSION: &str = "2025-09";
 const USUAL_CODE_LIMIT: u64 = 128 * KIB;
 
 pub fn write(material: &Material, target: Target, package: &mut Package) -> Result {
@@ -29,7 +30,14 @@ pub fn write(material: &Material, target: Target, package: &mut Package) -> Resu
     report_assignment(problem, target, package)?;
     report_leftovers(problem, target, package)?;
     let default_flags = referees.compare_with(package, default_flags)?;
-    let scheme = Scheme::of(material, referees.gives_shares(), package)?;
+    let mut scheme = Scheme::of(material, referees.gives_shares(), package)?;
+    if target == Target::Bapctools && !scheme.is_pass_fail() {
+        package.lose(
+            Aspect::Scoring,
+            "BAPCtools counts no points, so the problem would be all or nothing",
+        );
+        scheme.make_pass_fail();
+    }
     let (flags, takes_worth) = match default_flags {
         Some(flags) => (flags, false),
         None => write_validator(&referees, &scheme, target, package)?,
@@ -53,7 +61,7 @@ pub fn write(material: &Material, target: Target, package: &mut Package) -> Resu
     for (name, file) in grammars(material)? {
         package.files.add(format!("input_validators/{name}"), file);
     }
-    if !problem.has_validator() && target == Target::Kattis {
+    if !problem.has_validator() && target.is_kattis() {
         package.warn("Kattis needs an input validator, so one is added that accepts only today's inputs; write a real one");
         package.files.add_text("input_validators/known_inputs.py", known_inputs(material)?);
     }
@@ -75,9 +83,7 @@ pub fn write(material: &Material, target: Target, package: &mut Package) -> Resu
             package,
         );
     }
-    if target == Target::Kattis
-        && solutions.iter().all(|it| folder(it, &scheme, target) != "accepted")
-    {
+    if target.is_kattis() && solutions.iter().all(|it| folder(it, &scheme, target) != "accepted") {
         package.warn("Kattis needs an accepted solution; add one");
     }
     statement::write_attachments(material, "attachments/", package)?;
@@ -105,18 +111,14 @@ fn check_kind(referees: &Referees, graders: &[Grader], target: Target) -> Result
         _ if *kind.io() != Io::default() => {
             "give a program its input, or take its output, as a file"
         }
-        Kind::OutputOnly { .. } if target == Target::Domjudge => {
-            "take outputs in place of a program"
-        }
+        Kind::OutputOnly { .. } if target != Target::Kattis => "take outputs in place of a program",
         Kind::Interactive { passes: Passes::LastAlone(_), .. } => {
             "run a last pass without the interactor"
         }
         _ if kind.most_passes() > 1 && is_foreign => {
             "pass a testlib interactor's output on to another pass"
         }
-        _ if !graders.is_empty() && target == Target::Domjudge => {
-            "build a grader with a submission"
-        }
+        _ if !graders.is_empty() && target != Target::Kattis => "build a grader with a submission",
         _ => return Ok(()),
     };
     refuse(format!("{name} can't {what}"))
@@ -158,11 +160,17 @@ fn write_validator(
     let stage =
         referees.lone(&[Protocol::Kattis]).filter(|_| has_passes || !referees.gives_shares());
     let args = referees.common_args().filter(|it| it.iter().all(|it| plain_word(it)));
-    let (tree, flags) = match stage.zip(args) {
-        // DOMjudge's own build takes only one of the files.
-        Some((stage, args)) if target == Target::Kattis && stage.program.needs_no_script() => {
-            (sources::tree(&stage.program.source), Some(args))
-        }
+    let direct = stage.zip(args);
+    let lone = direct
+        .as_ref()
+        .filter(|it| target.is_kattis() && it.0.program.needs_no_script())
+        .and_then(|(stage, _)| {
+            let source = &stage.program.source;
+            sources::as_one_file(source)
+                .filter(|_| source.language().is_some())
+                .map(|it| (sources::given_name(source), it))
+        });
+    let (tree, flags) = match direct {
         Some((stage, args)) => (stage.program.with_scripts(""), Some(args)),
         None if has_passes => {
             return refuse(
@@ -171,11 +179,11 @@ fn write_validator(
         }
         None => (referees.adapted(Host::Kattis, scheme, "")?, None),
     };
-    if let Some((name, _)) =
-        tree.files().find(|it| it.0.contains('/') && target == Target::Domjudge)
+    if let Some((name, _)) = tree.files().find(|it| it.0.contains('/') && target != Target::Kattis)
     {
         return refuse(format!(
-            "DOMjudge keeps a checker's files in one folder, and it needs {name}; move that beside it"
+            "{} keeps a checker's files in one folder, and it needs {name}; move that beside it",
+            target.name()
         ));
     }
     for stage in referees.stages.iter().filter(|it| !sources::is_c(&it.program.source)) {
@@ -187,10 +195,13 @@ fn write_validator(
             ));
         }
     }
-    package.files.graft(
-        if target == Target::Domjudge { "output_validators/checker/" } else { "output_validator/" },
-        tree,
-    );
+    // problemtools looks for a program in the folder, and BAPCtools takes the folder for one.
+    match (target, lone) {
+        (_, Some((name, file))) => package.files.add(format!("output_validator/{name}"), file),
+        (Target::Domjudge, _) => package.files.graft("output_validators/checker/", tree),
+        (Target::Kattis, _) => package.files.graft("output_validator/checker/", tree),
+        _ => package.files.graft("output_validator/", tree),
+    }
     let takes_worth = flags.is_none() && scheme.keeps_shares;
     Ok((flags.unwrap_or_default(), takes_worth))
 }
@@ -237,7 +248,9 @@ fn folder(solution: &Carried, scheme: &Scheme, target: Target) -> &'static str {
     let accepts_parts = !scheme.is_pass_fail() && target == Target::Kattis && solution.is_judged();
     match solution.verdict_on(counted.copied()) {
         Verdict::Ac if solution.partial_score().is_none() => "accepted",
+        Verdict::Ac if target == Target::Bapctools => "rejected",
         Verdict::Ac => "partially_accepted",
+        verdict if target == Target::Bapctools && !solution.fails_only_by(verdict) => "rejected",
         _ if accepts_parts && (passes_some || has_points) => "partially_accepted",
         // Its partial marks on a test were a wrong answer at home, and are none here.
         Verdict::Wa
@@ -274,8 +287,19 @@ fn write_statement(
         return Ok(languages);
     }
     if !statement::write_prose(material, "statement/", &name, "", package) {
-        package.warn("Kattis needs a statement in Markdown or LaTeX, so one with only the title is added; write it");
-        package.files.add_text(format!("statement/{name}"), format!("{}\n", problem.title));
+        package.warn(
+            "Kattis needs a statement in Markdown or LaTeX, so an empty one is added; write it",
+        );
+        package
+            .files
+            .add_text(format!("statement/{name}"), "The statement is yet to be written.\n");
+    }
+    if target == Target::Bapctools {
+        package.warn("the statement is in Markdown, and BAPCtools prints only LaTeX; print it with `judge statement`");
+    } else if problem.title != problem.name
+        && problem.title.contains(['_', '^', '#', '%', '&', '$', '\\', '{', '}'])
+    {
+        package.warn("problemtools can't print this title, since it has one of LaTeX's signs; change the name in problem.yaml");
     }
     let is_taken = |name: &str| [".png", ".jpg", ".jpeg"].iter().any(|it| name.ends_with(it));
     for (name, _) in printed.prose.iter().flat_map(|it| &it.images).filter(|it| !is_taken(&it.0)) {
@@ -322,13 +346,17 @@ fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
 
 fn about(material: &Material, target: Target, languages: &[String]) -> Vec<String> {
     let problem = material.problem;
-    let title = quoted(&problem.title);
+    // problemtools hands a title to LaTeX as it is.
+    let is_name = target.is_kattis() && problem.title == problem.name;
+    let title =
+        quoted(&if is_name { problem.title.replace('_', " ") } else { problem.title.clone() });
     if target == Target::Domjudge {
         let credits =
             problem.credits.iter().map(|(key, value)| format!("{key}: {}", quoted(value)));
         return [format!("name: {title}")].into_iter().chain(credits).collect();
     }
-    let mut lines = vec![format!("problem_format_version: {VERSION}"), "name:".to_owned()];
+    let version = if target == Target::Kattis { PROBLEMTOOLS_VERSION } else { BAPCTOOLS_VERSION };
+    let mut lines = vec![format!("problem_format_version: {version}"), "name:".to_owned()];
     for language in languages {
         let own = problem.statements.all.iter().find(|it| it.language.as_ref() == Some(language));
         let own = own.and_then(|it| it.title.as_deref());
@@ -378,7 +406,7 @@ fn kind(referees: &Referees, scheme: &Scheme, target: Target) -> Vec<String> {
     let ways = Vec::from_iter(ways.into_iter().filter(|it| it.1).map(|it| it.0));
     let types =
         [&[if scheme.is_pass_fail() { "pass-fail" } else { "scoring" }], &ways[..]].concat();
-    if target == Target::Kattis {
+    if target.is_kattis() {
         return vec![format!("type: {}", list(types))];
     }
     // DOMjudge knows only one word after `custom`, and reads the others from `type`.

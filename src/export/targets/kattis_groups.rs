@@ -2,7 +2,7 @@
 
 use super::Target;
 use crate::export::draft::{Material, Package};
-use crate::export::names::{in_order, number, quoted};
+use crate::export::names::{in_order, list, number, quoted};
 use crate::export::scheme::{OWN_TESTS, Scheme, Subtask};
 use crate::export::statement::write_shown;
 use crate::export::validators::Validators;
@@ -135,20 +135,22 @@ impl Groups<'_, '_> {
         let of_output =
             self.flags.iter().cloned().chain(worth.map(|it| format!("worth={}", number(it))));
         for (key, flags) in [("input", of_input), ("output", of_output.collect())] {
-            lines.extend(
-                (!flags.is_empty())
-                    .then(|| format!("{key}_validator_flags: {}", quoted(&flags.join(" ")))),
-            );
+            let line = match self.target {
+                Target::Bapctools => format!("{key}_validator_args: {}", list(&flags)),
+                _ => format!("{key}_validator_flags: {}", quoted(&flags.join(" "))),
+            };
+            lines.extend((!flags.is_empty()).then_some(line));
         }
         self.config(&folder, lines);
     }
 
     fn config(&mut self, folder: &str, lines: Vec<String>) {
+        let name = if self.target == Target::Bapctools { "test_group" } else { "testdata" };
         // DOMjudge refuses an empty one.
         if !lines.is_empty() {
             self.package
                 .files
-                .add_lines(format!("data/{folder}/testdata.yaml").replace("//", "/"), &lines);
+                .add_lines(format!("data/{folder}/{name}.yaml").replace("//", "/"), &lines);
         }
     }
 }

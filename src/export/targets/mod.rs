@@ -21,6 +21,8 @@ pub enum Target {
     Domjudge,
     /// A Kattis package, as problemtools reads it
     Kattis,
+    /// A Kattis package of the version that BAPCtools reads
+    Bapctools,
     /// A task for CMS's Italian loader
     Cms,
     /// A problem folder for DMOJ's judge
@@ -42,7 +44,9 @@ impl Target {
             );
         }
         match self {
-            Self::Domjudge | Self::Kattis => kattis::write(material, self, &mut package),
+            Self::Domjudge | Self::Kattis | Self::Bapctools => {
+                kattis::write(material, self, &mut package)
+            }
             Self::Cms => cms::write(material, &mut package),
             Self::Dmoj => dmoj::write(material, &mut package),
             Self::Native => native::write(material, &mut package),
@@ -56,12 +60,17 @@ impl Target {
         match self {
             Self::Domjudge => "DOMjudge",
             Self::Kattis => "Kattis",
+            Self::Bapctools => "BAPCtools",
             Self::Cms => "CMS",
             Self::Dmoj => "DMOJ",
             Self::Native => "a native problem",
             Self::Gradescope => "Gradescope",
             Self::Public => "the public package",
         }
+    }
+
+    pub fn is_kattis(self) -> bool {
+        matches!(self, Self::Kattis | Self::Bapctools)
     }
 
     pub fn wants_pdf(self) -> bool {
@@ -139,7 +148,7 @@ fn report_leftovers(problem: &Problem, target: Target, package: &mut Package) ->
         package.lose(Aspect::Languages, "programs would have to flush their output themselves");
     }
     if let Some(languages) =
-        problem.languages.as_ref().filter(|_| !problem.assignment.calls && target != Target::Kattis)
+        problem.languages.as_ref().filter(|_| !problem.assignment.calls && !target.is_kattis())
     {
         package.warn(format!(
             "the package can't say that only {} may be used; set that where it is judged",
@@ -147,7 +156,7 @@ fn report_leftovers(problem: &Problem, target: Target, package: &mut Package) ->
         ));
     }
     if let Some(most) =
-        problem.limits.code.filter(|_| !matches!(target, Target::Kattis | Target::Domjudge))
+        problem.limits.code.filter(|_| !target.is_kattis() && target != Target::Domjudge)
     {
         package.warn(format!(
             "the package can't limit a source to {}; set that where it is judged",

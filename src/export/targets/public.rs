@@ -80,6 +80,7 @@ fn write_problem(material: &Material, samples: &[usize], package: &mut Package) 
         native::write_jury(&reduced, &mut config, package)?;
     }
     config.write(package);
+    package.scores_roughly = true;
     native::write_folder(material, "sample", samples, package)?;
     package.files.add_text("README.md", "Try your program on the samples like this, in this folder:\n\n```sh\njudge run . YOUR-PROGRAM\n```\n");
     for solution in carried(material, &mut Package::default()).iter().filter(|_| !is_secret) {
