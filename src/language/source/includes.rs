@@ -106,6 +106,13 @@ impl Source {
         match self.syntax() {
             Some(Syntax::C) => quoted_includes(text).any(|it| it == name),
             Some(Syntax::Python) => python_modules(text).contains(&stem_of(name)),
+            None if self.language().is_some_and(|it| it.family() == "pascal") => {
+                let units = text.to_lowercase();
+                let mut units = units.split("uses").skip(1).flat_map(|it| it.split(';').take(1));
+                units.any(|it| {
+                    it.split(',').any(|it| it.trim().eq_ignore_ascii_case(&stem_of(name)))
+                })
+            }
             syntax => imports_file(text, syntax, Path::new(name)),
         }
     }
