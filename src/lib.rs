@@ -32,6 +32,7 @@ mod sandbox;
 mod score;
 mod shape;
 mod sheet;
+mod similar;
 mod statement;
 mod store;
 mod task;

@@ -5,6 +5,7 @@ use super::args::{Judging, Reports, word};
 use super::course::Course;
 use super::reproduce::flags;
 use super::request::Request;
+use super::similar::Comparing;
 use crate::batch::Share;
 use crate::dates::parse_span;
 use crate::intake::{Layout, Sheets};
@@ -75,6 +76,11 @@ pub struct Grade {
     /// Write the fewest tests that catch them all into this folder
     #[arg(long, value_name = "FOLDER", requires = "hack", help_heading = "New inputs")]
     save_hacks: Option<PathBuf>,
+    /// Add the pairs of hand-ins that may be copies to the reports; no mark changes
+    #[arg(long, conflicts_with_all = ["dry_run", "shard"], help_heading = "Copies")]
+    similar: bool,
+    #[command(flatten)]
+    comparing: Comparing,
     /// What full marks are worth: 10, or sum=30,sort=70
     #[arg(long, value_name = "POINTS", help_heading = "Marks")]
     points: Option<Points>,
@@ -156,6 +162,9 @@ impl Grade {
             since: self.since,
             shard: self.shard,
             dry_run: self.dry_run,
+            similar: (self.similar || self.comparing.is_given())
+                .then(|| self.comparing.resolve())
+                .filter(|_| self.shard.is_none() && !self.dry_run),
             hack: self.hack.then_some(task::Hack {
                 duration: self.hack_duration,
                 runs: self.hack_runs,

@@ -10,6 +10,7 @@ mod reproduce;
 mod request;
 mod run;
 mod settings;
+mod similar;
 mod standings;
 mod statement;
 mod stress;
@@ -79,6 +80,8 @@ enum Command {
     Check(check::Check),
     /// Judge a folder or ZIP of many contestants' work
     Grade(Box<grade::Grade>),
+    /// Show whose hand-ins may be copies of each other
+    Similar(Box<similar::Similar>),
     /// Rank a contest under ICPC or IOI rules
     Standings(standings::Standings),
     /// Rebuild generated inputs and expected outputs
@@ -198,6 +201,7 @@ pub fn main() -> ExitCode {
         Command::Run(command) => command.request().serve(verbosity),
         Command::Check(command) => command.request().serve(verbosity),
         Command::Grade(command) => settings.and_then(|it| command.request(it)?.serve(verbosity)),
+        Command::Similar(command) => command.request().serve(verbosity),
         Command::Standings(command) => command.request().serve(verbosity),
         Command::Regen { problems, check: only_check, judging, reports } => {
             Request::new(Action::Regen { problems, only_check }, judging, &reports).serve(verbosity)

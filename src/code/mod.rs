@@ -9,6 +9,7 @@ mod lexer;
 mod outline;
 mod phrase;
 mod python;
+mod skeleton;
 mod unit_tests;
 
 pub use data::{DataNames, is_named_as_test};
@@ -20,4 +21,5 @@ pub use lexer::{Token, TokenKind, tokens};
 pub use outline::Outline;
 pub use phrase::line_with;
 pub use python::{has_relative_import, needs_python2, python_modules};
+pub use skeleton::{Grammar, Role, Skeleton, SourceFile, Word, WordKind};
 pub use unit_tests::{TestClass, called_tests, java_classes, python_classes};

@@ -121,6 +121,21 @@ pub fn settle(download: &mut Download, request: &Request, problems: &Problems) -
     }
 }
 
+/// The names of the outermost folders, below any that holds the whole download.
+pub fn top_folders(request: &Request) -> Result<BTreeSet<String>> {
+    let items = super::files::list(request)?.items;
+    let at_depth = |depth: usize| {
+        BTreeSet::from_iter(
+            items
+                .iter()
+                .filter(|it| it.is_program())
+                .filter_map(|it| it.folders.get(depth).cloned()),
+        )
+    };
+    let is_wrapper = |depth: &usize| at_depth(*depth).len() == 1 && at_depth(depth + 1).len() > 1;
+    Ok(at_depth((0..).take_while(is_wrapper).count()))
+}
+
 fn is_work(item: &Item, problems: &Problems) -> bool {
     item.is_program() || problems.all.iter().any(|it| it.takes_output(&item.name))
 }

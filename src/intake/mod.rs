@@ -38,7 +38,8 @@ use crate::dates::Clock;
 use crate::language::Catalog;
 use crate::model::{Code, Contestant, Entry, Finding, Include, Problem, Result, Stop};
 use crate::store::Scratch;
-pub use layout::Layout;
+use crate::text::{nearest, suggest};
+pub use layout::{Layout, top_folders};
 pub use purpose::are_named_after;
 pub use roster::{Moodle, Roster, read as read_roster};
 
@@ -55,6 +56,8 @@ pub struct Wanted {
     code_limit: Option<u64>,
     /// A hand-in is all of its files.
     is_project: bool,
+    /// It stands for whatever was handed in, since no problem was named.
+    pub is_anything: bool,
 }
 
 impl Wanted {
@@ -72,7 +75,12 @@ impl Wanted {
             includes: problem.map(|it| it.includes.clone()).unwrap_or_default(),
             code_limit: problem.and_then(|it| it.limits.code),
             is_project: problem.is_some_and(|it| it.assignment.project.is_some()),
+            is_anything: false,
         }
+    }
+
+    pub fn anything(name: &str) -> Self {
+        Self { is_project: true, is_anything: true, ..Self::new(name, None) }
     }
 
     /// Whether a file of this name is the output for one of its tests.
@@ -112,7 +120,7 @@ pub struct Request<'a> {
     pub scratch: &'a Scratch,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Intake {
     /// In the gradebook's order.
     pub contestants: Vec<Contestant>,
@@ -120,6 +128,17 @@ pub struct Intake {
     pub entries: Vec<Entry>,
     /// The layout, and each file that is not judged. None is an error.
     pub findings: Vec<Finding>,
+}
+
+impl Intake {
+    pub fn check_names(&self, chosen: &[String]) -> Result<()> {
+        let names = || self.contestants.iter().map(|it| it.name.as_str());
+        let Some(unknown) = chosen.iter().find(|name| !names().any(|it| it == *name)) else {
+            return Ok(());
+        };
+        let advice = suggest(nearest(unknown, names()), "`judge grade --dry-run` lists them");
+        Err(Stop::usage(format!("there is no contestant `{unknown}`; {advice}")))
+    }
 }
 
 pub fn find(request: &Request) -> Result<Intake> {

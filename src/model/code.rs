@@ -44,6 +44,8 @@ codes! {
     UnknownNaming UnconfirmedId Team SharedFailure NoChosenTests
     // Times, marks and the course site
     Settings BadTimes BadAdjustment NoTime HighMark BadSheet SheetScale NotUploaded ReplacedMark NoPage
+    // Copies
+    NotCompared TooShort
     // Standings
     BadRuns PendingRuns UncountedRuns
     // Assignments

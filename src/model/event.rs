@@ -1,8 +1,8 @@
 use parking_lot::Mutex;
 
 use super::{
-    Contestant, Finding, OpenTest, ProblemSummary, Rank, Results, Scoreboard, Shard,
-    SubmissionResult, TaskKind, Worker,
+    Compared, Contestant, Finding, OpenTest, Pair, ProblemSummary, Rank, Results, Scoreboard,
+    Shard, SubmissionResult, TaskKind, Worker,
 };
 
 /// What a batch tells its reports. Problems, results and findings arrive in their final order,
@@ -34,6 +34,7 @@ pub enum Event {
         test: OpenTest,
     },
     Standings(Scoreboard, Vec<Rank>),
+    Similar(Vec<Compared>, Vec<Pair>),
 }
 
 /// Whoever follows a run as it goes.
@@ -74,6 +75,10 @@ impl<'a> Recorder<'a> {
                 {
                     summary.add_failed_test(test);
                 }
+            }
+            Event::Similar(compared, pairs) => {
+                let mut results = results();
+                (results.compared, results.pairs) = (compared, Some(pairs));
             }
             Event::Standings(scoreboard, standings) => {
                 let mut results = results();

@@ -13,6 +13,7 @@ mod problem;
 mod program;
 mod results;
 mod scoring;
+mod similarity;
 mod standings;
 mod statement;
 mod stop;
@@ -44,6 +45,7 @@ pub use results::{
     Shard, SubmissionResult, TaskKind, TestResult, Worker,
 };
 pub use scoring::{Acceptance, FULL_SCORE, Group, MaxScore, Scorer, Scoring, Worth};
+pub use similarity::{Compared, ComparedWork, Lines, Match, MatchKind, Pair};
 pub use standings::{Competitor, Contest, ContestRun, Effort, Rank, Rules, Ruling, Scoreboard};
 pub use statement::{Markup, ShownSamples, Statement, Statements, language_code};
 pub use stop::{Result, Stop};

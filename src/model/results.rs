@@ -5,7 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Adjustment, Attempts, CompareMode, Deadline, Finding, Rank, Scoreboard, Verdict};
+use super::{
+    Adjustment, Attempts, CompareMode, Compared, Deadline, Finding, Pair, Rank, Scoreboard, Verdict,
+};
 use crate::dates::Moment;
 use crate::digest::Digest;
 
@@ -31,6 +33,11 @@ pub struct Results {
     pub scoreboard: Option<Scoreboard>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub standings: Vec<Rank>,
+    /// Hand-ins that may be copies, the likeliest first, if they were compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pairs: Option<Vec<Pair>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compared: Vec<Compared>,
 }
 
 /// What was asked for. Results that are merged are of the last kind among them.
@@ -46,6 +53,7 @@ pub enum TaskKind {
     Verify,
     Stress,
     Audit,
+    Similar,
     /// Of `grade`: who handed in what.
     DryRun,
     Grade,
@@ -92,6 +100,8 @@ impl Default for Results {
             workers: Vec::new(),
             scoreboard: None,
             standings: Vec::new(),
+            pairs: None,
+            compared: Vec::new(),
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::io;
 
+use super::similar;
 use crate::marks::{Gradebook, format_mark};
-use crate::model::{Rank, Results, Rules, Scoreboard};
+use crate::model::{Pair, Rank, Results, Rules, Scoreboard};
 use crate::text::printable;
 use crate::units::format_decimal;
 
@@ -80,6 +81,22 @@ fn programs(results: &Results, number: impl Fn(String) -> String) -> Vec<Vec<Str
     [headings.map(text).to_vec()].into_iter().chain(rows).collect()
 }
 
+fn pairs(pairs: &[Pair], number: impl Fn(String) -> String) -> Vec<Vec<String>> {
+    let row = |it: &Pair| {
+        vec![
+            text(&it.problem),
+            text(&it.a),
+            text(&it.b),
+            number(format_decimal(it.similarity, 6)),
+            text(&similar::shared(it)),
+        ]
+    };
+    [["problem", "a", "b", "similarity", "shared"].map(text).to_vec()]
+        .into_iter()
+        .chain(pairs.iter().map(row))
+        .collect()
+}
+
 fn scoreboard(
     board: &Scoreboard,
     ranks: &[Rank],
@@ -125,6 +142,8 @@ pub fn render(results: &Results, book: &Gradebook, dialect: Dialect) -> io::Resu
     let number = |digits: String| digits.replace('.', point);
     let table = if let Some(board) = &results.scoreboard {
         scoreboard(board, &results.standings, number)
+    } else if let Some(found) = results.pairs.as_ref().filter(|_| results.contestants.is_empty()) {
+        pairs(found, number)
     } else if results.contestants.is_empty() {
         programs(results, number)
     } else {

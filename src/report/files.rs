@@ -50,7 +50,11 @@ impl Format {
     /// that a mistyped path can't cost last week's gradebook.
     pub(super) fn is_due(&self, results: &Results) -> bool {
         match self {
-            Self::Csv(_) => !results.problems.is_empty() || results.scoreboard.is_some(),
+            Self::Csv(_) => {
+                !results.problems.is_empty()
+                    || results.scoreboard.is_some()
+                    || results.pairs.is_some()
+            }
             Self::FeedbackZip | Self::Upload(_) => {
                 !results.problems.is_empty()
                     && !results.contestants.is_empty()

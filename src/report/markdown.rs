@@ -9,9 +9,11 @@ use super::console::Page;
 use super::evidence::Evidence;
 use super::line::{Line, unstyled};
 use super::summary::{self, Failure, Standing, level_name, place};
-use super::{standings, subtasks};
+use super::{similar, standings, subtasks};
 use crate::marks::{Gradebook, Row, format_mark};
-use crate::model::{Finding, ProblemSummary, Rank, Results, Scoreboard, SubmissionResult, Verdict};
+use crate::model::{
+    Finding, Pair, ProblemSummary, Rank, Results, Scoreboard, SubmissionResult, Verdict,
+};
 use crate::text::excerpt;
 use crate::units::count;
 
@@ -31,6 +33,11 @@ pub fn render(results: &Results, book: &Gradebook) -> String {
     findings.sort_by_key(|finding| finding.level);
     page += &section("Failures", "failure", failures.iter().map(failure).collect());
     page += &section("Findings", "finding", findings.into_iter().map(finding).collect());
+    page += &section(
+        "Possible copies",
+        "pair",
+        pair_rows(results.pairs.as_deref().unwrap_or_default()),
+    );
     if let Some(board) = &results.scoreboard {
         page + &section("Standings", "contestant", scoreboard_rows(board, &results.standings))
     } else if !results.contestants.is_empty() {
@@ -92,6 +99,23 @@ fn change_rows(book: &Gradebook) -> Vec<String> {
     let mut rows = Vec::from_iter(book.rows.iter().flat_map(of_row));
     rows.last_mut().into_iter().for_each(|it| it.push('\n'));
     rows
+}
+
+fn pair_rows(pairs: &[Pair]) -> Vec<String> {
+    let mut head = format!(
+        "\n{}\n\n| problem | one | other | similarity | they share |\n| --- | --- | --- | --: | --- |\n",
+        similar::CAUTION
+    );
+    let row = |pair: &Pair| {
+        let names = [&pair.problem, &pair.a, &pair.b].map(|it| cell(it)).join(" | ");
+        format!(
+            "{}| {names} | {} | {} |\n",
+            std::mem::take(&mut head),
+            similar::score(pair.similarity),
+            similar::shared(pair)
+        )
+    };
+    pairs.iter().map(row).collect()
 }
 
 fn scoreboard_rows(board: &Scoreboard, ranks: &[Rank]) -> Vec<String> {

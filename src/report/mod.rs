@@ -21,6 +21,7 @@ mod line;
 mod markdown;
 mod progress;
 mod reporter;
+mod similar;
 mod standings;
 mod statement;
 mod subtasks;

@@ -99,6 +99,7 @@ impl Sink for Reporter {
             | Event::Shard(_)
             | Event::Workers(_)
             | Event::FailedTest { .. }
+            | Event::Similar(..)
             | Event::Standings(..) => {}
         }
     }

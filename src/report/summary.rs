@@ -89,6 +89,10 @@ pub fn summarise(results: &Results) -> Summary {
             written => Some(format!("{} written", count(written, "file"))),
         },
         TaskKind::List => Some(problems),
+        TaskKind::Similar => Some(format!(
+            "{} compared",
+            count(results.compared.iter().map(|it| it.hand_ins).sum(), "hand-in")
+        )),
         TaskKind::Standings => {
             Some(format!("{} ranked", count(results.standings.len(), "contestant")))
         }
@@ -106,6 +110,7 @@ pub fn summarise(results: &Results) -> Summary {
     let passed_over: usize = results.contestants.iter().map(|it| it.unjudged.len()).sum();
     let parts = [
         work,
+        super::similar::found(results),
         (passed_over > 0).then(|| format!("{passed_over} handed in but not judged")),
         (drifted > 0).then(|| format!("{} out of date", count(drifted, "file"))),
         (unjudged > 0).then(|| format!("{unjudged} could not be judged")),

@@ -8,6 +8,7 @@ use super::hack::Hack;
 use super::judging::Needs;
 use super::saved::read_results;
 use super::selection::Selection;
+use super::similar::Comparing;
 use crate::batch::{self, Share};
 use crate::dates::Clock;
 use crate::format::Located;
@@ -17,7 +18,7 @@ use crate::model::{
     Code, Event, Finding, Level, Problem, ProblemSummary, Result, Results, Stop, Verdict,
 };
 use crate::store::Cache;
-use crate::text::{nearest, suggest};
+
 use crate::upload::GradeSheet;
 
 const MANY_ENTRIES: usize = 10;
@@ -42,6 +43,7 @@ pub struct Grade {
     pub shard: Option<Share>,
     pub dry_run: bool,
     pub hack: Option<Hack>,
+    pub similar: Option<Comparing>,
 }
 
 impl Grade {
@@ -84,8 +86,16 @@ impl Grade {
         let loaded = |name: &str| problems.iter().find(|problem| problem.name == name);
         let wanted: Vec<_> = columns.iter().map(|name| Wanted::new(name, loaded(name))).collect();
         let needs_times = scheme.has_deadline();
-        let mut found =
-            intake::find(&intake::Request { problems: &wanted, needs_times, ..request })?;
+        let request = intake::Request { problems: &wanted, needs_times, ..request };
+        let mut found = intake::find(&request)?;
+        // Rarity is that in the whole class, whoever is graded.
+        let comparing = self
+            .similar
+            .as_ref()
+            .map(|it| {
+                Ok::<_, Stop>((it, it.background(context, &request, &problems)?, found.clone()))
+            })
+            .transpose()?;
         if let Some(sheet) = &self.upload {
             found.findings.extend(sheet.lend_scale(&mut scheme, &found.contestants)?);
             match sheet.check_scale(scheme.most()) {
@@ -144,6 +154,9 @@ impl Grade {
         })?;
 
         record_scheme();
+        if let Some((comparing, background, class)) = comparing {
+            comparing.perform(context, &class, &request, &background, &self.contestants);
+        }
         let results = events.results.lock();
         let mut findings = marks::identical_findings(&results);
         findings.extend(marks::shared_failures(&results));
@@ -174,11 +187,7 @@ impl Grade {
     }
 
     fn keep_chosen(&self, found: &mut Intake) -> Result<()> {
-        let names = || found.contestants.iter().map(|it| it.name.as_str());
-        if let Some(unknown) = self.contestants.iter().find(|name| !names().any(|it| it == *name)) {
-            let advice = suggest(nearest(unknown, names()), "see --dry-run");
-            return Err(Stop::usage(format!("there is no contestant `{unknown}`; {advice}")));
-        }
+        found.check_names(&self.contestants)?;
         keep(found, |name| {
             self.contestants.is_empty() || self.contestants.iter().any(|it| it == name)
         });

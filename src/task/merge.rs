@@ -87,6 +87,16 @@ pub fn merge(files: Vec<(String, Results)>) -> (Results, Vec<Finding>) {
         if file.scoreboard.is_some() {
             (all.scoreboard, all.standings) = (file.scoreboard, file.standings);
         }
+        if let Some(pairs) = file.pairs {
+            let is_replaced =
+                |problem: &String| file.compared.iter().any(|it| it.problem == *problem);
+            all.compared.retain(|it| !is_replaced(&it.problem));
+            let kept = all.pairs.get_or_insert_default();
+            kept.retain(|it| !is_replaced(&it.problem));
+            kept.extend(pairs);
+            kept.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+            all.compared.extend(file.compared);
+        }
         all.task = all.task.max(file.task);
         all.problems.extend(file.problems);
         all.contestants.extend(file.contestants);

@@ -17,6 +17,7 @@ mod runtime;
 mod saved;
 mod saving;
 mod selection;
+mod similar;
 mod standings;
 mod statement;
 mod status;
@@ -37,6 +38,7 @@ pub use overrides::Overrides;
 pub use run::Run;
 pub use runtime::{Runtime, Workers};
 pub use selection::Selection;
+pub use similar::{Comparing, Similar};
 pub use standings::Standings;
 pub use statement::{Outlet, Statement};
 pub use status::Status;
@@ -70,6 +72,7 @@ pub enum Action {
     Stress(Stress),
     Audit(Audit),
     Export(Export),
+    Similar(Box<Similar>),
     Standings(Standings),
     Statement(Statement),
     /// Saved results.
@@ -90,6 +93,7 @@ impl Action {
             Self::Stress(_) => TaskKind::Stress,
             Self::Audit(_) => TaskKind::Audit,
             Self::Export(_) => TaskKind::Export,
+            Self::Similar(_) => TaskKind::Similar,
             Self::Standings(_) => TaskKind::Standings,
             Self::Merge(_) | Self::Statement(_) => return None,
         })
@@ -117,6 +121,7 @@ impl Action {
             Self::Stress(stress) => stress.perform(context),
             Self::Audit(audit) => audit.perform(context),
             Self::Export(export) => export.perform(context),
+            Self::Similar(similar) => similar.perform(context),
             Self::Standings(standings) => standings.perform(context),
             Self::Statement(statement) => statement.perform(context),
             Self::Merge(files) => saved::replay(files, context),

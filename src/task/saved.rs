@@ -65,6 +65,8 @@ pub fn replay(paths: &[PathBuf], context: &Context) -> Result<()> {
             workers,
             scoreboard,
             standings,
+            pairs,
+            compared,
             ..
         },
         misfits,
@@ -77,6 +79,7 @@ pub fn replay(paths: &[PathBuf], context: &Context) -> Result<()> {
         .chain(contestants.into_iter().map(Event::Contestant))
         .chain(results.into_iter().map(Event::Result))
         .chain(scoreboard.map(|it| Event::Standings(it, standings)))
+        .chain(pairs.map(|it| Event::Similar(compared, it)))
         .chain(findings.into_iter().map(Event::Finding));
     events.for_each(|event| context.events.emit(event));
     if errors.is_empty() { Ok(()) } else { Err(Stop(errors)) }

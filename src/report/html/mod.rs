@@ -15,6 +15,7 @@ mod problem;
 pub mod returning;
 mod scoreboard;
 mod sheet;
+mod similar;
 mod timing;
 
 use std::io;
@@ -32,6 +33,7 @@ use crate::model::{Finding, Results, TaskKind};
 use crate::text::{printable, printable_lines};
 
 const STYLE: &str = include_str!("page/style.css");
+const SIMILAR_STYLE: &str = include_str!("page/similar.css");
 const SCRIPT: &str = include_str!("page/report.js");
 
 /// The rest are folded away, so that the gradebook stays in sight.
@@ -84,6 +86,7 @@ struct Report {
     class: Option<listing::Class>,
     mistakes: Vec<mistakes::Mistake>,
     board: Option<scoreboard::Board>,
+    similar: similar::Similar,
     /// That of the table at the top. Empty if there is none.
     listing: &'static str,
     programs: Vec<listing::Program>,
@@ -114,6 +117,7 @@ pub fn render(results: &Results, book: &Gradebook) -> io::Result<String> {
         TaskKind::Audit => "Audit",
         TaskKind::Export => "Export",
         TaskKind::Standings => "Standings",
+        TaskKind::Similar => "Similar hand-ins",
         TaskKind::Run | TaskKind::Check => "Results",
         _ => "Report",
     };
@@ -134,6 +138,7 @@ pub fn render(results: &Results, book: &Gradebook) -> io::Result<String> {
             () => "Programs",
         },
         mistakes: mistakes::of(results, &index),
+        similar: similar::Similar::of(results),
         board: results.scoreboard.as_ref().map(|it| scoreboard::Board::of(it, &results.standings)),
         standing: match summary.standing {
             Standing::Good => "good",

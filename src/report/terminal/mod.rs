@@ -5,6 +5,7 @@ mod findings;
 mod marks;
 mod plot;
 mod rows;
+mod similar;
 mod standings;
 #[cfg(test)]
 mod tests;
@@ -54,6 +55,7 @@ impl Terminal {
             TaskKind::List
             | TaskKind::Regen
             | TaskKind::DryRun
+            | TaskKind::Similar
             | TaskKind::Standings
             | TaskKind::Stress
             | TaskKind::Audit => false,
@@ -96,8 +98,10 @@ impl Terminal {
     }
 
     pub fn closing(&self, results: &Results, book: &Gradebook) -> Closing {
-        let never_began =
-            self.sandbox.is_none() && results.problems.is_empty() && results.scoreboard.is_none();
+        let never_began = self.sandbox.is_none()
+            && results.problems.is_empty()
+            && results.scoreboard.is_none()
+            && results.pairs.is_none();
         let report = match self.task {
             TaskKind::List => rows::problems(&results.problems, self.page),
             _ if never_began => Vec::new(),
@@ -147,6 +151,9 @@ impl Terminal {
         }
         if let Some(board) = results.scoreboard.as_ref().filter(|_| !quiet) {
             blocks.push(standings::scoreboard(board, &results.standings, self.page));
+        }
+        if !quiet {
+            blocks.extend(similar::pairs(results, self.verbosity == Verbosity::Verbose, self.page));
         }
         let name_problems = quiet || results.problems.len() > 1;
         blocks.extend(failures.iter().map(|failure| self.failure(failure, name_problems)));

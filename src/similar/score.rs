@@ -1,0 +1,94 @@
+//! How much more two works share than is usual in their class, from 0 to 1.
+//!
+//! The constants were fitted on the training parts that `docs/similar.md` names.
+
+use std::array::from_fn;
+
+use super::index::{ByKind, Index, Overlap};
+use super::traits::Kind;
+
+// In the order of `Kind`: shape, order, flow, phrase, wording, name, constant, comment, layout,
+// spacing, indent, output.
+/// On a short task honest programs have the same structure, and differ on the surface.
+const SHORT: ByKind = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.3, 0.22, 0.17, 0.06, 0.25, 0.0];
+const LONG: ByKind = [0.05, 0.12, 0.05, 0.05, 0.1, 0.2, 0.03, 0.15, 0.05, 0.15, 0.1, 0.0];
+/// What is left of a copy whose whole surface was changed.
+const STRUCTURE: ByKind = [0.18, 0.36, 0.28, 0.18, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+/// What honest pairs share. It stands in for the class's own figure where there are few pairs.
+const BACKGROUND: ByKind = [0.22, 0.1, 0.1, 0.33, 0.08, 0.1, 0.3, 0.02, 0.1, 0.42, 0.25, 0.0];
+const BACKGROUND_PAIRS: f32 = 3.0;
+
+/// The most that the same rare wrong output adds.
+const SAME_OUTPUT: f32 = 0.12;
+
+pub struct Scale<'a> {
+    index: &'a Index,
+    /// The share of each kind that a pair has on average.
+    usual: ByKind,
+    /// From 0 to 1: how far the task leaves no room to differ.
+    shortness: f32,
+}
+
+/// For each kind, the share that a pair has in common, and the most that it could have.
+fn shares(index: &Index, (a, b): (usize, usize), overlap: &Overlap) -> [ByKind; 2] {
+    // Nearer the smaller, since a copy may be padded.
+    let size = |kind: usize| {
+        let (one, other) = (index.totals[a][kind], index.totals[b][kind]);
+        one.min(other).powf(0.7) * one.max(other).powf(0.3)
+    };
+    let sizes: ByKind = from_fn(size);
+    [from_fn(|it| overlap.weight[it] / (sizes[it] + 0.5)), sizes.map(|it| it / (it + 0.5))]
+}
+
+/// From 0 to 1, and a half at `half`.
+fn saturated(amount: f32, half: f32) -> f32 {
+    amount * amount / (amount * amount + half * half)
+}
+
+impl<'a> Scale<'a> {
+    pub fn new(index: &'a Index, sample: &[(usize, usize)], median_statements: usize) -> Self {
+        let mut sums = BACKGROUND.map(|it| it * BACKGROUND_PAIRS);
+        for &pair in sample {
+            let [shared, _] = shares(index, pair, &index.overlap(pair.0, pair.1));
+            sums = from_fn(|kind| sums[kind] + shared[kind]);
+        }
+        let usual = sums.map(|it| it / (sample.len() as f32 + BACKGROUND_PAIRS));
+        let is_small = 1.0 / (1.0 + (median_statements as f32 / 24.0).powi(8));
+        let is_uniform = 1.0 / (1.0 + (0.08 / usual[Kind::Order as usize]).powi(4));
+        Self { index, usual, shortness: is_small * is_uniform }
+    }
+
+    pub fn similarity(&self, a: usize, b: usize) -> f32 {
+        let overlap = self.index.overlap(a, b);
+        let [shared, most] = shares(self.index, (a, b), &overlap);
+        let beyond = |shares: &ByKind, kind: usize| {
+            (shares[kind] - self.usual[kind]) / (1.0 - self.usual[kind])
+        };
+        // A kind of which there is little, such as comments where there are none, counts half.
+        let mean = |weights: &ByKind| {
+            let weighed = |of: &dyn Fn(usize) -> f32| {
+                weights.iter().enumerate().map(|(kind, weight)| weight * of(kind)).sum::<f32>()
+            };
+            weighed(&|it| beyond(&shared, it))
+                / weighed(&|it| 0.5 + 0.5 * beyond(&most, it).max(0.0))
+        };
+        let rare =
+            |kinds: &[Kind]| kinds.iter().map(|it| overlap.rarity[*it as usize]).sum::<f32>();
+        let short = self.shortness;
+
+        let overall = mean(&from_fn(|it| short * SHORT[it] + (1.0 - short) * LONG[it]));
+        let structure = 0.85 * mean(&STRUCTURE);
+        let is_telling =
+            if structure > 0.0 { saturated(rare(&[Kind::Order, Kind::Flow]), 10.0) } else { 0.0 };
+        let mut score =
+            overall + (1.0 - short * (1.0 - is_telling)) * (structure - overall).max(0.0);
+        if score > 0.0 {
+            let evidence =
+                rare(&[Kind::Order, Kind::Flow, Kind::Name, Kind::Constant, Kind::Comment]);
+            score *= 0.3 + 0.7 * saturated(evidence, 4.0 + 2.0 * short);
+        }
+        score += SAME_OUTPUT * saturated(rare(&[Kind::Output]), 0.7);
+        // Those that share less than usual keep their order, just above 0.
+        (0.07 * (score / 0.07).exp().ln_1p() / 0.92).min(1.0)
+    }
+}
