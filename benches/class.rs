@@ -9,8 +9,8 @@
 mod class;
 mod support;
 
-use std::process::{ExitCode, Stdio};
-use std::time::{Duration, Instant};
+use std::process::ExitCode;
+use std::time::Instant;
 
 use class::{Class, EVERY_FATE, FIVE_LANGUAGES, Layout, QUICK_FATES, SCRIPTS, grades_in};
 use support::workload::Workload;
@@ -29,25 +29,12 @@ struct Graded {
     mib: f64,
 }
 
-/// Of the judge's own process: `wait` would report its compilers' too.
-fn peak_mib(pid: u32) -> Option<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(kib.trim().trim_end_matches(" kB").parse::<f64>().ok()? / 1024.0)
-}
-
 /// With an empty cache.
 fn grade(class: &Class) -> Graded {
     let workload = Workload::new();
     let expected = class.write(&workload.path(""));
     let started = Instant::now();
-    let mut command = workload.command(env!("CARGO_BIN_EXE_judge"));
-    let mut judge = command.args(GRADE.split(' ')).stdout(Stdio::null()).spawn().unwrap();
-    let mut mib = 0.0;
-    while judge.try_wait().unwrap().is_none() {
-        mib = peak_mib(judge.id()).unwrap_or(mib);
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    let mib = workload.peak_mib(GRADE);
     let seconds = started.elapsed().as_secs_f64();
     let report = std::fs::read(workload.path("out.json")).unwrap();
     let found = grades_in(&serde_json::from_slice(&report).unwrap());

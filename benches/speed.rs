@@ -1,7 +1,7 @@
 //! `judge` beside the programs' own time and beside its peers. `docs/performance.md` has the method.
 //!
 //! `cargo bench --bench speed -- [--only WORKLOAD]… [--peers FOLDER] [--packages FOLDER]…
-//! [--generators FOLDER] [--judge BINARY] [--earlier BINARY] [--rounds N] [--small]`. It fails if
+//! [--generators FOLDER] [--dolos FOLDER] [--judge BINARY] [--earlier BINARY] [--rounds N] [--small]`. It fails if
 //! anyone reaches another verdict, never on a time.
 
 #[allow(dead_code, clippy::unwrap_used)]
@@ -23,10 +23,15 @@ mod packages;
 mod page;
 #[path = "speed/peers.rs"]
 mod peers;
+#[allow(dead_code)]
+#[path = "../tests/support/programs.rs"]
+mod programs;
 #[path = "speed/rerun.rs"]
 mod rerun;
 #[path = "speed/scale.rs"]
 mod scale;
+#[path = "speed/similar.rs"]
+mod similar;
 #[path = "speed/slow.rs"]
 mod slow;
 #[path = "speed/stress.rs"]
@@ -44,7 +49,7 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 17] = [
+const WORKLOADS: [(&str, Workload); 18] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
@@ -59,6 +64,7 @@ const WORKLOADS: [(&str, Workload); 17] = [
     ("interaction", scale::interaction),
     ("list", scale::many_problems),
     ("stress", stress::measure),
+    ("similar", similar::measure),
     ("slow", slow::measure),
     ("mutants", mutants::measure),
     ("workers", workers::measure),

@@ -28,6 +28,7 @@ mod released;
 mod reports;
 mod running;
 mod setting;
+mod similar;
 mod spreading;
 mod standings;
 mod statements;

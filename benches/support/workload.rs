@@ -1,6 +1,6 @@
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -104,6 +104,27 @@ impl Workload {
     /// Runs `judge` with the words of `line`.
     pub fn judge(&self, line: &str) -> Judged {
         self.judge_with(self.command(judge_binary()), line)
+    }
+
+    /// Runs `judge`, and gives the peak memory of its own process: `wait` would report its compilers' too.
+    pub fn peak_mib(&self, line: &str) -> f64 {
+        let mut judge = self
+            .command(judge_binary())
+            .args(line.split(' '))
+            .stdout(Stdio::null())
+            .spawn()
+            .expect("judge starts");
+        let read = |pid: u32| {
+            let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+            let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+            Some(kib.trim().trim_end_matches(" kB").parse::<f64>().ok()? / 1024.0)
+        };
+        let mut mib = 0.0;
+        while judge.try_wait().expect("judge is a child").is_none() {
+            mib = read(judge.id()).unwrap_or(mib);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        mib
     }
 
     pub fn judge_with(&self, mut command: Command, line: &str) -> Judged {

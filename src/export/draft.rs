@@ -33,6 +33,11 @@ pub struct Material<'a> {
 }
 
 impl Material<'_> {
+    /// In the language that was asked for.
+    pub fn title(&self) -> &str {
+        self.statement.title.as_deref().unwrap_or(&self.problem.title)
+    }
+
     /// Whether its sample tests hold what a grader keeps from contestants.
     pub fn hides_samples(&self) -> bool {
         matches!(self.problem.statements.samples, ShownSamples::Public(_)) && !self.reveals_jury

@@ -8,7 +8,8 @@ use walkdir::WalkDir;
 use super::draft::{Material, Package, Result};
 use super::names::plain;
 use super::save::Tree;
-use crate::model::ShownSamples;
+use super::targets::Target;
+use crate::model::{Content, ShownSamples};
 use crate::store::Blob;
 use crate::text::is_litter;
 
@@ -17,7 +18,12 @@ const SHOWN: [&str; 5] =
 
 /// A statement in Markdown, without its title, limits and samples.
 pub struct Prose {
+    /// A code, such as `en`.
+    pub language: String,
+    pub title: String,
     pub markdown: String,
+    /// The samples that are only shown, and whether each stands beside a test.
+    pub shown_samples: Vec<(String, bool)>,
     /// Each by the name that the text gives it.
     pub images: Vec<(String, Blob)>,
 }
@@ -27,31 +33,62 @@ pub struct Prose {
 pub struct Printed {
     /// Its code, such as `en`.
     pub language: String,
+    /// Where another language than the usual one was asked for.
+    pub title: Option<String>,
     pub prose: Option<Prose>,
+    pub translations: Vec<Prose>,
     pub pdf: Option<Blob>,
     pub html: Option<Blob>,
 }
 
-/// The Markdown as `FOLDER/NAME` after `heading`, with its images beside it.
-pub fn write_prose(
-    material: &Material,
-    folder: &str,
-    name: &str,
-    heading: &str,
-    package: &mut Package,
-) -> bool {
-    let Some(Prose { markdown, images }) = &material.statement.prose else { return false };
-    package.files.add_text(format!("{folder}{name}"), format!("{heading}{}\n", markdown.trim()));
-    for (name, image) in images {
-        package.files.add(format!("{folder}{name}"), image.clone());
+impl Prose {
+    /// `text` as `FOLDER/NAME`, with the images beside it.
+    pub fn write(&self, folder: &str, name: &str, text: &str, package: &mut Package) {
+        package.files.add_text(format!("{folder}{name}"), format!("{}\n", text.trim()));
+        for (name, image) in &self.images {
+            let path = format!("{folder}{name}");
+            let is_same =
+                package.files.files().find(|it| *it.0 == path).map(|it| it.1.same_content(image));
+            match is_same {
+                Some(Ok(false)) => package.warn(format!("two languages have different images called {name}, and get the same; rename one")),
+                _ => package.files.add(path, image.clone()),
+            }
+        }
     }
+}
+
+/// As a native problem has it. Gives whether there is one.
+pub fn write_native(material: &Material, target: Target, package: &mut Package) -> bool {
+    let Printed { prose: Some(usual), translations, .. } = &material.statement else {
+        return false;
+    };
+    // Those beside a test go as files.
+    let has_files = matches!(target, Target::Native | Target::Gradescope);
+    let mut write = |prose: &Prose, name: &str, title: &str| {
+        let samples = prose
+            .shown_samples
+            .iter()
+            .filter(|it| !(has_files && it.1))
+            .map(|it| format!("\n{}", it.0));
+        let text = format!(
+            "# {}\n\n{}{}",
+            title.replace('\n', " "),
+            prose.markdown.trim_start(),
+            String::from_iter(samples)
+        );
+        prose.write("", name, &text, package);
+    };
+    write(usual, "statement.md", material.title());
+    translations
+        .iter()
+        .for_each(|it| write(it, &format!("statement.{}.md", it.language), &it.title));
     true
 }
 
-/// As a native problem has it.
-pub fn write_native(material: &Material, package: &mut Package) -> bool {
-    let heading = format!("# {}\n\n", material.problem.title.replace('\n', " "));
-    write_prose(material, "", "statement.md", &heading, package)
+/// What contestants get in place of a sample's `in` or `ans`, if its author hides the real one.
+pub fn stand_in(material: &Material, test: usize, ending: &str) -> Option<Blob> {
+    let path = |kind| material.problem.tests[test].input.with_extension(format!("{ending}.{kind}"));
+    ["download", "statement"].into_iter().find_map(|it| own_file(material, &path(it)))
 }
 
 /// The files below a folder of the problem's. A link that leaves the set is not followed.
@@ -114,6 +151,11 @@ pub fn write_lone_dialogues(material: &Material, prefix: &str, package: &mut Pac
 }
 
 fn own_file(material: &Material, path: &Path) -> Option<Blob> {
+    if let Some((_, Content::Text(text))) =
+        material.problem.side_files.iter().find(|it| *it.0 == *path)
+    {
+        return Some(Blob::from_bytes(text.clone()));
+    }
     let real = path.canonicalize().ok().filter(|it| it.is_file())?;
     real.starts_with(reach(material).ok()?).then(|| Blob::from_path(&real).ok())?
 }

@@ -31,7 +31,7 @@ mod unjudged;
 mod unread;
 mod whole;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::dates::Clock;
@@ -126,6 +126,8 @@ pub struct Intake {
     pub contestants: Vec<Contestant>,
     /// In the contestants' order, and a contestant's attempts from the earliest.
     pub entries: Vec<Entry>,
+    /// For each contestant who works with others, their team, even if each hands in alone.
+    pub teams: HashMap<String, String>,
     /// The layout, and each file that is not judged. None is an error.
     pub findings: Vec<Finding>,
 }
@@ -176,7 +178,8 @@ pub fn find(request: &Request) -> Result<Intake> {
     let times = times::Times::read(request, &directory, &problems, &mut findings)?;
     adjust::apply(&mut people, request, &directory, &problems, &mut findings)?;
     let has_teams = people.iter().any(|it| it.team.is_some());
-    let mut intake = Intake { contestants: Vec::new(), entries: Vec::new(), findings };
+    let mut intake =
+        Intake { contestants: Vec::new(), entries: Vec::new(), teams: HashMap::new(), findings };
     let mut faults = Vec::new();
     for (index, mut person) in people.into_iter().enumerate() {
         faults.extend(times.give_to_files(index, &mut person, &problems, &mut intake.findings));
@@ -187,7 +190,8 @@ pub fn find(request: &Request) -> Result<Intake> {
         let unjudged = leftovers::weigh(&person, layout, &problems, entries, findings);
         faults.extend(times.give_to_entries(index, &person, entries, &mut intake.findings));
         let page = reply::page(&person, layout, has_teams);
-        let owners::Person { name, ids, team, adjustments, .. } = person;
+        let owners::Person { name, ids, team, listed_team, adjustments, .. } = person;
+        intake.teams.extend(team.clone().or(listed_team).map(|it| (name.clone(), it)));
         intake.contestants.push(Contestant { name, ids, team, unjudged, adjustments, page });
     }
     if faults.is_empty() { Ok(intake) } else { Err(Stop(faults)) }

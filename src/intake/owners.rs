@@ -19,6 +19,8 @@ pub struct Person {
     pub ids: Vec<(String, String)>,
     /// Its other members have the same files.
     pub team: Option<String>,
+    /// By the roster, whether or not they hand in together.
+    pub listed_team: Option<String>,
     pub files: Vec<Upload>,
     /// As the roster writes them: when the work came, and a due time of their own.
     pub handed_in: Option<String>,

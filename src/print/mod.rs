@@ -41,6 +41,9 @@ impl<T> Printed<T> {
 pub struct Markdown {
     pub text: String,
     pub language: String,
+    pub title: String,
+    /// Those that no test holds, and whether each stands beside one.
+    pub shown_samples: Vec<(String, bool)>,
     /// The text refers to each by its bare name. None is a PDF.
     pub images: Vec<Image>,
 }
@@ -93,6 +96,8 @@ pub fn markdown(
     vector::convert_pdfs(&session.judge, problem, &mut document).map_err(stop)?;
     let content = Markdown {
         text: document.to_markdown(problem),
+        title: document.plain_title(),
+        shown_samples: document.shown_samples(problem),
         language: document.language,
         images: document.images,
     };

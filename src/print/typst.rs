@@ -225,10 +225,18 @@ impl Writer {
         let (cells, columns) = grid::layout(rows);
         let stroke = if is_ruled { "rule" } else { "none" };
         let mut source = format!("#table(columns: {}, stroke: {stroke}", columns.max(1));
-        for grid::Placed { row, column, cell, content } in cells {
+        let in_head = cells.iter().take_while(|it| it.row == 0).count();
+        // It is repeated on each page.
+        let has_head =
+            in_head > 0 && cells[..in_head].iter().all(|it| it.cell.is_head && it.cell.rows == 1);
+        for (at, grid::Placed { row, column, cell, content }) in cells.into_iter().enumerate() {
             let (content, weight) = (self.all(content), if cell.is_head { "strong" } else { "" });
+            let (open, close) = (
+                if has_head && at == 0 { "table.header(" } else { "" },
+                if has_head && at + 1 == in_head { ")" } else { "" },
+            );
             source += &format!(
-                ", table.cell(x: {column}, y: {row}, colspan: {}, rowspan: {}, align: {} + horizon, {weight}[{content}])",
+                ", {open}table.cell(x: {column}, y: {row}, colspan: {}, rowspan: {}, align: {} + horizon, {weight}[{content}]){close}",
                 cell.columns, cell.rows, cell.align
             );
         }

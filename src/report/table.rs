@@ -37,7 +37,8 @@ pub fn align(rows: Vec<Vec<Line>>, columns: &[Align]) -> Vec<Line> {
 pub fn fitted(rows: &[Vec<Line>], columns: &[Align], room: usize) -> Vec<Line> {
     let natural = widths(rows, columns.len());
     let total = |most: usize| natural.iter().map(|&it| it.min(most) + GAP).sum::<usize>();
-    let most = (NARROWEST_COLUMN..=room).rev().find(|&most| total(most) <= room + GAP);
+    let most =
+        (NARROWEST_COLUMN..=room).rev().find(|&most| total(most) <= room.saturating_add(GAP));
     let most = most.unwrap_or(NARROWEST_COLUMN);
     let mut lines = Vec::new();
     for (index, row) in rows.iter().enumerate() {

@@ -55,7 +55,7 @@ fn programs(work: &Work) -> Vec<String> {
     parts.keys().enumerate().filter(is_program).map(|it| it.1.clone()).collect()
 }
 
-/// The programs that much of the class hands in side by side, each under the same name.
+/// The programs that the class hands in side by side, each under the same name.
 pub fn exercises(works: &[Work]) -> Vec<String> {
     let mut holders: BTreeMap<String, (String, usize)> = BTreeMap::new();
     let several = Vec::from_iter(works.iter().map(programs).filter(|it| it.len() > 1));
@@ -63,7 +63,7 @@ pub fn exercises(works: &[Work]) -> Vec<String> {
         holders.entry(key(name)).or_insert((name.clone(), 0)).1 += 1;
     }
     let mut names = Vec::from_iter(
-        holders.into_values().filter(|it| it.1 > 1 && it.1 * 4 >= works.len()).map(|it| it.0),
+        holders.into_values().filter(|it| it.1 > 1 && it.1 * 10 >= works.len()).map(|it| it.0),
     );
     names.sort_by(|a, b| natural_order(a, b));
     if names.len() > 1 && several.len() * 2 >= works.len() { names } else { Vec::new() }

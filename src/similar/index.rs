@@ -1,6 +1,7 @@
 //! Who holds each trait, and so what sharing it is worth.
 
 use super::traits::{KINDS, Kind, TraitId};
+use crate::code::Grammar;
 
 /// A trait that this share of the works holds is no evidence at all.
 const COMMON: f32 = 0.6;
@@ -23,6 +24,8 @@ pub struct Index {
     /// For each work, the places of its traits in `shared`, and the weight of all its traits.
     held: Vec<Vec<u32>>,
     pub totals: Vec<ByKind>,
+    /// Of each work.
+    pub languages: Vec<usize>,
 }
 
 /// What two works share.
@@ -44,8 +47,10 @@ fn worth(id: TraitId, holders: usize, works: usize) -> (f32, f32) {
 
 impl Index {
     /// `traits` are each work's, without repeats.
-    pub fn new(traits: Vec<Vec<TraitId>>) -> Self {
+    pub fn new(traits: Vec<Vec<TraitId>>, languages: Vec<usize>) -> Self {
         let works = traits.len();
+        let mut writers = [0; Grammar::FAMILIES];
+        languages.iter().for_each(|it| writers[*it] += 1);
         let mut holdings = Vec::with_capacity(traits.iter().map(Vec::len).sum());
         for (own, work) in traits.into_iter().zip(0_u32..) {
             holdings.extend(own.into_iter().map(|id| (id, work)));
@@ -56,10 +61,17 @@ impl Index {
             holders: Vec::new(),
             held: vec![Vec::new(); works],
             totals: vec![[0.0; KINDS]; works],
+            languages,
         };
         for holding in holdings.chunk_by(|a, b| a.0 == b.0) {
             let (id, holders) = (holding[0].0, holding.iter().map(|it| it.1));
-            let (weight, rarity) = worth(id, holding.len(), works);
+            // What all who write Python hold is not rare because the others write C.
+            let mut uncounted = writers;
+            let peers = holders
+                .clone()
+                .map(|it| std::mem::take(&mut uncounted[index.languages[it as usize]]))
+                .sum();
+            let (weight, rarity) = worth(id, holding.len(), peers);
             holders.clone().for_each(|it| index.totals[it as usize][id.kind()] += weight);
             if holding.len() > 1 {
                 holders

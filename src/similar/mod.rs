@@ -30,7 +30,7 @@ use crate::text::key;
 use crate::threads::map_on_threads;
 
 /// From here on a pair is worth a look.
-pub const THRESHOLD: f64 = 0.4;
+pub const THRESHOLD: f64 = 0.35;
 /// A task whose median hand-in has fewer statements of its own is too short to tell.
 const FEWEST_STATEMENTS: usize = 15;
 /// Of one problem.
@@ -60,6 +60,7 @@ struct Profile {
     traits: Vec<TraitId>,
     /// Less the starter code's.
     statements: usize,
+    language: usize,
 }
 
 impl Reader {
@@ -102,6 +103,7 @@ impl Reader {
         traits.retain(|it| !self.starter.contains(it));
         traits.shrink_to_fit();
         Profile {
+            language: work.language(),
             statements: traits
                 .iter()
                 .filter(|it| it.kind() == traits::Kind::Shape as usize)
@@ -129,7 +131,10 @@ fn distribution(field: &Field, scale: &Scale, scored: &[Scored], lowest: f32) ->
     let mut counts = [0.0; BINS];
     scored.iter().for_each(|it| counts[bin(it.similarity)] += 1.0);
     if field.is_searched(lowest) {
-        let sampled = field.sample().into_iter().map(|(a, b)| scale.similarity(a, b));
+        let sampled = field
+            .sample(&Vec::from_iter(0..field.all))
+            .into_iter()
+            .map(|(a, b)| scale.similarity(a, b));
         let lower = Vec::from_iter(sampled.filter(|it| *it < lowest));
         lower.iter().for_each(|it| {
             counts[bin(*it)] += (field.pairs() - scored.len()) as f64 / lower.len() as f64
@@ -144,10 +149,10 @@ pub fn compare(class: &Class) -> (Compared, Vec<Pair>) {
         (Vec::from_iter(class.works.iter().chain(class.prior)), class.works.len());
     let reader = Reader::new(class);
     let profiles = map_on_threads(class.threads, works.len(), |at| reader.profile(works[at]));
-    let mut sizes = Vec::from_iter(profiles[..current].iter().map(|it| it.statements));
-    sizes.sort_unstable();
-    let median = sizes.get(current / 2).copied().unwrap_or(0);
-    let index = Index::new(profiles.into_iter().map(|it| it.traits).collect());
+    let (sizes, languages): (Vec<_>, Vec<_>) =
+        profiles.iter().map(|it| (it.statements, it.language)).unzip();
+    let median = score::median(sizes[..current].to_vec()).unwrap_or(0);
+    let index = Index::new(profiles.into_iter().map(|it| it.traits).collect(), languages);
 
     let names = Vec::from_iter(works.iter().map(|it| own_name(it)));
     let may_pair = |a: usize, b: usize| match b < current {
@@ -155,10 +160,10 @@ pub fn compare(class: &Class) -> (Compared, Vec<Pair>) {
         false => names[a] != names[b],
     };
     let field = Field { current, all: works.len(), may_pair: &may_pair, threads: class.threads };
-    let scale = Scale::new(&index, &field.sample(), median);
+    let scale = Scale::new(&index, &field, &sizes);
     let (lowest, likely) =
         (class.min_similarity as f32, class.min_similarity.max(THRESHOLD) as f32);
-    let mut scored = field.scored(&index, &scale, lowest);
+    let mut scored = field.scored(&index, &|a, b| scale.similarity(a, b), lowest);
     let distribution = distribution(&field, &scale, &scored, lowest);
     scored.retain(|it| {
         it.similarity >= lowest

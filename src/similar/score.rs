@@ -3,9 +3,12 @@
 //! The constants were fitted on the training parts that `docs/similar.md` names.
 
 use std::array::from_fn;
+use std::cmp::Ordering;
 
 use super::index::{ByKind, Index, Overlap};
+use super::search::Field;
 use super::traits::Kind;
+use crate::code::Grammar;
 
 // In the order of `Kind`: shape, order, flow, phrase, wording, name, constant, comment, layout,
 // spacing, indent, output.
@@ -21,8 +24,16 @@ const BACKGROUND_PAIRS: f32 = 3.0;
 /// The most that the same rare wrong output adds.
 const SAME_OUTPUT: f32 = 0.12;
 
+/// Where honest pairs share nearly all of a kind, as after a formatter, the rest is only noise.
+const LEAST_ROOM: f32 = 0.35;
+
 pub struct Scale<'a> {
     index: &'a Index,
+    /// For each language.
+    norms: Vec<Norm>,
+}
+
+struct Norm {
     /// The share of each kind that a pair has on average.
     usual: ByKind,
     /// From 0 to 1: how far the task leaves no room to differ.
@@ -45,24 +56,54 @@ fn saturated(amount: f32, half: f32) -> f32 {
     amount * amount / (amount * amount + half * half)
 }
 
-impl<'a> Scale<'a> {
-    pub fn new(index: &'a Index, sample: &[(usize, usize)], median_statements: usize) -> Self {
-        let mut sums = BACKGROUND.map(|it| it * BACKGROUND_PAIRS);
-        for &pair in sample {
-            let [shared, _] = shares(index, pair, &index.overlap(pair.0, pair.1));
-            sums = from_fn(|kind| sums[kind] + shared[kind]);
-        }
-        let usual = sums.map(|it| it / (sample.len() as f32 + BACKGROUND_PAIRS));
-        let is_small = 1.0 / (1.0 + (median_statements as f32 / 24.0).powi(8));
+/// The higher one, where there are two.
+pub fn median<T: PartialOrd + Copy>(mut values: Vec<T>) -> Option<T> {
+    values.sort_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+    values.get(values.len() / 2).copied()
+}
+
+impl Norm {
+    /// `sizes` are the statements of every work.
+    fn of(language: usize, index: &Index, field: &Field, sizes: &[usize]) -> Self {
+        let mut works =
+            Vec::from_iter((0..sizes.len()).filter(|it| index.languages[*it] == language));
+        let size = median(works.iter().map(|it| sizes[*it]).collect()).unwrap_or(0);
+        // Work that was hardly begun shares little with any, and says nothing of what is usual.
+        works.retain(|it| (size / 4..=size * 4).contains(&sizes[*it]));
+        let sample = Vec::from_iter(
+            field
+                .sample(&works)
+                .into_iter()
+                .map(|it| shares(index, it, &index.overlap(it.0, it.1))[0]),
+        );
+        let usual: ByKind = from_fn(|kind| {
+            let own = Vec::from_iter(sample.iter().map(|it| it[kind]));
+            let mean = (own.iter().sum::<f32>() + BACKGROUND[kind] * BACKGROUND_PAIRS)
+                / (own.len() as f32 + BACKGROUND_PAIRS);
+            mean.max(median(own).filter(|_| sample.len() >= 3).unwrap_or(0.0))
+        });
+        let is_small = 1.0 / (1.0 + (size as f32 / 24.0).powi(8));
         let is_uniform = 1.0 / (1.0 + (0.08 / usual[Kind::Order as usize]).powi(4));
-        Self { index, usual, shortness: is_small * is_uniform }
+        Self { usual, shortness: is_small * is_uniform }
+    }
+}
+
+impl<'a> Scale<'a> {
+    pub fn new(index: &'a Index, field: &Field, sizes: &[usize]) -> Self {
+        Self {
+            index,
+            norms: (0..Grammar::FAMILIES).map(|it| Norm::of(it, index, field, sizes)).collect(),
+        }
     }
 
     pub fn similarity(&self, a: usize, b: usize) -> f32 {
+        let [one, other] = [a, b].map(|it| &self.norms[self.index.languages[it]]);
+        let (usual, short): (ByKind, _) =
+            (from_fn(|it| one.usual[it].max(other.usual[it])), one.shortness.max(other.shortness));
         let overlap = self.index.overlap(a, b);
         let [shared, most] = shares(self.index, (a, b), &overlap);
         let beyond = |shares: &ByKind, kind: usize| {
-            (shares[kind] - self.usual[kind]) / (1.0 - self.usual[kind])
+            (shares[kind] - usual[kind]) / (1.0 - usual[kind]).max(LEAST_ROOM)
         };
         // A kind of which there is little, such as comments where there are none, counts half.
         let mean = |weights: &ByKind| {
@@ -74,7 +115,6 @@ impl<'a> Scale<'a> {
         };
         let rare =
             |kinds: &[Kind]| kinds.iter().map(|it| overlap.rarity[*it as usize]).sum::<f32>();
-        let short = self.shortness;
 
         let overall = mean(&from_fn(|it| short * SHORT[it] + (1.0 - short) * LONG[it]));
         let structure = 0.85 * mean(&STRUCTURE);

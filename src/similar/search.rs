@@ -1,11 +1,12 @@
 //! Which pairs to score: all in a class of usual size, and else those that share rare traits.
 
 use super::index::Index;
-use super::score::Scale;
+
 use crate::threads::map_on_threads;
 
 const MOST_PAIRS_SCORED: usize = 50_000;
-const SAMPLED_PAIRS: usize = 4000;
+/// About half of them give a pair for a sample.
+const DRAWS: usize = 8000;
 /// Pairs that share nothing rare can reach this.
 const LOWEST_SEARCHED: f32 = 0.25;
 /// How many holders are visited for each work, from its rarest trait on.
@@ -37,15 +38,20 @@ impl Field<'_> {
         (a + 1..self.all).filter(move |&b| (self.may_pair)(a, b)).map(move |b| (a, b))
     }
 
-    /// The same for the same class, and all pairs where there are few.
-    pub fn sample(&self) -> Vec<(usize, usize)> {
-        if self.pairs() <= SAMPLED_PAIRS {
-            return (0..self.current).flat_map(|a| self.partners(a)).collect();
-        }
-        let mut random = fastrand::Rng::with_seed(1);
-        let drawn = (0..SAMPLED_PAIRS * 2)
-            .map(|_| (random.usize(..self.current), random.usize(..self.all)));
-        drawn.filter(|&(a, b)| a < b && (self.may_pair)(a, b)).collect()
+    /// Pairs among these works, which are in order: the same each time, and all where there are few.
+    pub fn sample(&self, among: &[usize]) -> Vec<(usize, usize)> {
+        let (current, mut random) =
+            (&among[..among.partition_point(|it| *it < self.current)], fastrand::Rng::with_seed(1));
+        let mut pairs = match current.len() * among.len() <= DRAWS {
+            true => {
+                Vec::from_iter(current.iter().flat_map(|&a| among.iter().map(move |&b| (a, b))))
+            }
+            false => Vec::from_iter((0..DRAWS).map(|_| {
+                (current[random.usize(..current.len())], among[random.usize(..among.len())])
+            })),
+        };
+        pairs.retain(|&(a, b)| a < b && (self.may_pair)(a, b));
+        pairs
     }
 
     pub fn is_searched(&self, lowest: f32) -> bool {
@@ -53,11 +59,14 @@ impl Field<'_> {
     }
 
     /// Every pair, or where the class is searched those that reach `lowest`.
-    pub fn scored(&self, index: &Index, scale: &Scale, lowest: f32) -> Vec<Scored> {
-        let score = |works: (usize, usize)| Scored {
-            works,
-            similarity: scale.similarity(works.0, works.1),
-        };
+    pub fn scored(
+        &self,
+        index: &Index,
+        similarity: &(dyn Fn(usize, usize) -> f32 + Sync),
+        lowest: f32,
+    ) -> Vec<Scored> {
+        let score =
+            |works: (usize, usize)| Scored { works, similarity: similarity(works.0, works.1) };
         let of_work = |a: usize| {
             if !self.is_searched(lowest) {
                 return self.partners(a).map(score).collect();

@@ -21,12 +21,19 @@ pub struct Work {
     pub wrong_outputs: Vec<Document>,
 }
 
+impl Work {
+    /// A number below [`Grammar::FAMILIES`] for the language of its largest source.
+    pub fn language(&self) -> usize {
+        self.sources.iter().max_by_key(|it| it.text.len()).map_or(0, |it| grammar(it).family())
+    }
+}
+
+fn grammar(source: &Document) -> Grammar {
+    Grammar::of_file(&source.name).unwrap_or(Grammar::Plain("#"))
+}
+
 pub fn skeleton(sources: &[Document]) -> Skeleton<'_> {
-    Skeleton::of(
-        sources
-            .iter()
-            .map(|it| (&*it.text, Grammar::of_file(&it.name).unwrap_or(Grammar::Plain("#")))),
-    )
+    Skeleton::of(sources.iter().map(|it| (&*it.text, grammar(it))))
 }
 
 /// The sources in a file or folder, and a warning for each that is left out. `shown` is what the
@@ -67,7 +74,7 @@ pub fn read_sources(
                 room -= size;
                 let text = from_code_page(&bytes)
                     .unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
-                sources.push(Document { name, text });
+                sources.push(Document { name, text: text.replace('\r', "\n") });
             }
             Err(why) => findings.push(
                 Finding::warning(Code::NotCompared, format!("`{name}` is not compared: {why}"))

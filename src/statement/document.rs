@@ -10,11 +10,11 @@ use super::images::{self, Image, Images};
 use super::markdown::{self, Lines, library_checker, with_formulas};
 use super::samples::{self, TestFiles};
 use super::to_markdown::{Audience, to_markdown};
-use super::tree::{Kind, Node, Place, plain_text, visit};
+use super::tree::{Kind, Node, Place, Sample, plain_text, visit};
 use super::words::{Words, likely_language};
 use super::{Parsed, formula, statements, tex};
 use crate::model::{Code, Finding, Markup, Problem, Result, Statement, Stop};
-use crate::text::excerpt;
+use crate::text::{excerpt, file_name};
 use crate::units::{MIB, format_size};
 
 const LARGEST_PRINTED: usize = 2 * MIB as usize;
@@ -93,7 +93,36 @@ impl Document {
         let mut body = self.body.clone();
         let shows_tests = problem.kind.peer().is_none() && problem.tests.iter().any(|it| it.sample);
         samples::take_out(&mut body, shows_tests);
+        visit(&mut body, &mut |node| {
+            if let Node::Sample(sample) = node {
+                *node = samples::spelled_out(sample, self.words());
+            }
+        });
         to_markdown(&body, Audience::Site)
+    }
+
+    /// As Markdown, each sample that is no test's own files, and whether it stands beside a test.
+    pub fn shown_samples(&self, problem: &Problem) -> Vec<(String, bool)> {
+        if samples::has_own(&self.body) {
+            return Vec::new();
+        }
+        let all = samples::gather(problem, &|_| Ok([None, None]), &mut Vec::new());
+        let shown = all.into_iter().filter_map(|(name, sample)| {
+            let has_test =
+                problem.tests.iter().any(|it| it.sample && file_name(Path::new(&it.name)) == name);
+            let is_shown = !has_test || matches!(sample, Sample::Interaction(_));
+            is_shown.then(|| {
+                (
+                    to_markdown(&[samples::spelled_out(&sample, self.words())], Audience::Site),
+                    has_test,
+                )
+            })
+        });
+        shown.collect()
+    }
+
+    pub fn plain_title(&self) -> String {
+        plain_text(&self.title)
     }
 
     pub fn words(&self) -> &'static Words {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::faults::Faults;
 use super::folder::{self, decoded};
 use super::tree::{Kind, Node, Place, Sample, Turn, Wanted, visit};
+use super::words::Words;
 use crate::model::{Code, Content, Finding, Problem, ShownSamples, Test};
 use crate::store::Blob;
 use crate::text::{file_name, natural_order};
@@ -184,6 +185,42 @@ fn turns(log: &str) -> Vec<Turn> {
         }
     }
     turns
+}
+
+/// With headings and listings, for a reader that knows no samples.
+pub fn spelled_out(sample: &Sample, words: &Words) -> Node {
+    let part = |heading: &str, text: &str| {
+        [
+            Node::Element(Kind::Heading(2), vec![Node::text(heading)]),
+            Node::Element(Kind::Listing, vec![Node::text(text)]),
+        ]
+    };
+    let parts = match sample {
+        Sample::Pair { input, output } => {
+            let texts = [(&words.sample_input, input), (&words.sample_output, output)];
+            texts
+                .iter()
+                .filter_map(|(heading, text)| Some(part(heading, text.as_ref()?)))
+                .flatten()
+                .collect()
+        }
+        Sample::Interaction(turns) => {
+            let marked = |mark: char, text: &str| {
+                String::from_iter(text.lines().map(|it| format!("{mark} {it}\n")))
+            };
+            let log = turns.iter().map(|turn| match turn {
+                Turn::Read(text) => marked('<', text),
+                Turn::Written(text) => marked('>', text),
+                Turn::NextPass => "---\n".to_owned(),
+            });
+            part(
+                &format!("{} (< {}, > {})", words.sample_interaction, words.read, words.write),
+                &String::from_iter(log),
+            )
+            .to_vec()
+        }
+    };
+    Node::Element(Kind::Block, parts)
 }
 
 pub fn has_own(body: &[Node]) -> bool {

@@ -1,6 +1,6 @@
 //! A tree as Markdown.
 
-use super::tree::{Formula, Kind, Node, Picture, Sample, Size, plain_text};
+use super::tree::{Formula, Kind, Node, Picture, Size, plain_text};
 use super::{grid, latex};
 
 /// Who reads the Markdown.
@@ -55,10 +55,7 @@ impl Writer {
             Node::Rule => "***".to_owned(),
             Node::Formula(formula) => self.formula(formula),
             Node::Picture(picture) => self.picture(picture),
-            Node::Sample(Sample::Pair { input, output }) if self.is_rich() => {
-                let blocks = input.iter().chain(output).map(|it| code_block(it));
-                blocks.collect::<Vec<_>>().join("\n\n")
-            }
+
             Node::Element(kind, inside) => self.element(kind, inside),
             _ => String::new(),
         }

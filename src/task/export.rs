@@ -6,18 +6,13 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::context::{Context, load_one};
+use super::export_statement::printed;
 use super::judging::Needs;
 use crate::batch::{self, Original, Pair, Session};
-use crate::export::{
-    self, Aspect, Material, Package, Printed, Prose, Remark, Target, Tree, Weight,
-};
+use crate::export::{self, Aspect, Material, Package, Remark, Target, Tree, Weight};
 use crate::format::ProblemSet;
-use crate::model::{
-    Code, Event, Finding, Level, Markup, Problem, Result, Stop, SubmissionResult, Verdict,
-};
-use crate::print;
-use crate::statement::choose;
-use crate::store::Blob;
+use crate::model::{Code, Event, Finding, Level, Problem, Result, Stop, SubmissionResult, Verdict};
+
 use crate::text::file_name;
 
 #[derive(Debug)]
@@ -37,13 +32,6 @@ pub struct Export {
 struct Proved {
     files: Tree,
     languages: BTreeSet<String>,
-}
-
-fn content<T>(printed: Result<print::Printed<T>>, findings: &mut Vec<Finding>) -> Option<T> {
-    let (content, found) =
-        printed.map_or_else(|stop| (None, stop.0), |it| (Some(it.content), it.findings));
-    findings.extend(found);
-    content
 }
 
 impl Export {
@@ -145,7 +133,7 @@ impl Export {
             name,
             tests: original.tests.clone(),
             results: original.results.clone(),
-            statement: self.statement(context, session, problem)?,
+            statement: printed(context, session, problem, self.target, self.language.as_deref())?,
             reveals_jury: self.reveals_jury,
         };
         let mut package = self
@@ -171,59 +159,6 @@ impl Export {
         Some(Proved { files: package.files, languages: of_solutions.chain(of_jury).collect() })
     }
 
-    /// What can't be printed is only a warning, since no verdict depends on it.
-    fn statement(
-        &self,
-        context: &Context,
-        session: &Session,
-        problem: &Problem,
-    ) -> Option<Printed> {
-        let language = self.language.as_deref();
-        let mut printed = Printed { language: "en".to_owned(), ..Printed::default() };
-        let chosen = match choose(problem, language, true) {
-            Ok(chosen) => chosen,
-            Err(_) if language.is_none() => return Some(printed),
-            Err(stop) => {
-                context.report(stop);
-                return None;
-            }
-        };
-        printed.language = chosen.language.unwrap_or(printed.language);
-        let (options, alone) = (
-            print::Options { language: self.language.clone(), title: None },
-            std::slice::from_ref(problem),
-        );
-        let mut findings = Vec::new();
-        if chosen.markup != Markup::Pdf {
-            if let Some(markdown) =
-                content(print::markdown(session, problem, language), &mut findings)
-            {
-                let images = markdown
-                    .images
-                    .iter()
-                    .map(|it| (it.name.clone(), Blob::from_bytes(&*it.bytes)))
-                    .collect();
-                printed.prose = Some(Prose { markdown: markdown.text, images });
-                printed.language = markdown.language;
-            }
-            let html = self.target.wants_html().then(|| print::html(session, alone, &options));
-            printed.html = html.and_then(|it| content(it, &mut findings)).map(Blob::from_bytes);
-        }
-        let pdf = self.target.wants_pdf().then(|| print::pdf(session, alone, &options));
-        printed.pdf = pdf.and_then(|it| content(it, &mut findings)).map(Blob::from_bytes);
-        for (_, finding) in
-            findings.iter().enumerate().filter(|it| !findings[..it.0].contains(it.1))
-        {
-            let code =
-                if finding.code == Code::JudgeError { Code::Unprintable } else { finding.code };
-            context.say(
-                Finding { level: finding.level.max(Level::Warning), code, ..finding.clone() }
-                    .of(&problem.name),
-            );
-        }
-        Some(printed)
-    }
-
     fn prove(
         &self,
         context: &Context,
@@ -237,18 +172,27 @@ impl Export {
         // Away from the set, whose defaults would make up for what the package lacks.
         let folder = session.scratch.folder("export").map_err(Stop::judge)?;
         let root = folder.path().join("problem");
-        for tree in [&package.files, &package.aside] {
-            tree.write_into(&root, context.cancel).map_err(Stop::judge)?;
-        }
         let mut set = ProblemSet::open(&std::env::current_dir().map_err(Stop::judge)?)?;
         set.languages.clone_from(&context.set.languages);
-        let exported = load_one(&set, &root.to_string_lossy())
-            .and_then(|it| context.with_tests_listed(it))
-            .map_err(|Stop(faults)| {
-                let message = "what was written does not load, which is a bug in judge";
-                let faults = Vec::from_iter(faults.iter().map(Finding::with_path)).join("\n");
-                Finding::error(Code::JudgeError, message).with_detail(faults).of(&home.name)
-            })?;
+        let load_with = |tree: &Tree| {
+            tree.write_into(&root, context.cancel).map_err(Stop::judge)?;
+            load_one(&set, &root.to_string_lossy())
+                .and_then(|it| context.with_tests_listed(it))
+                .map_err(|Stop(faults)| {
+                    let message = "what was written does not load, which is a bug in judge";
+                    let faults = Vec::from_iter(faults.iter().map(Finding::with_path)).join("\n");
+                    Stop::from(
+                        Finding::error(Code::JudgeError, message)
+                            .with_detail(faults)
+                            .of(&home.name),
+                    )
+                })
+        };
+        // It must load as it is delivered too, without what only the proof needs.
+        let mut exported = load_with(&package.files)?;
+        if package.aside.files().next().is_some() {
+            exported = load_with(&package.aside)?;
+        }
         let is_excerpt = self.target == Target::Public;
         let proof = Pair { home, original, exported: &exported, package }.prove(session);
         let changed = |message| {
@@ -300,6 +244,15 @@ impl Export {
                     .at(&self.path),
             )
         };
+        let is_in_folders = problems.len() > 1 || self.target == Target::Gradescope;
+        for (problem, name) in
+            problems.iter().zip(names).filter(|it| is_in_folders && it.0.name != *it.1)
+        {
+            let message = format!(
+                "it is called `{name}` there, since every target takes small letters and digits"
+            );
+            context.say(Finding::note(Code::NotCarried, message).of(&problem.name));
+        }
         let languages = proved.iter().flat_map(|it| it.languages.clone()).collect();
         let mut folders = Vec::from_iter(
             names.iter().map(String::as_str).zip(proved.into_iter().map(|it| it.files)),

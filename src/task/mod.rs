@@ -5,6 +5,7 @@ mod changed;
 mod check;
 mod context;
 mod export;
+mod export_statement;
 mod grade;
 mod hack;
 mod judging;

@@ -166,9 +166,7 @@ impl Comparing {
             .iter()
             .filter_map(|it| Some(((it.contestant.clone()?, it.problem.clone(), it.attempt?), it)));
         let judged: HashMap<_, _> = judged.collect();
-        let teams: HashMap<_, _> =
-            class.contestants.iter().map(|it| (&it.name, it.team.as_ref())).collect();
-        let team = |entry: &Entry| teams.get(&entry.contestant).copied().flatten();
+        let team = |entry: &Entry| class.teams.get(&entry.contestant);
         let result = |entry: &Entry| {
             judged.get(&(entry.contestant.clone(), entry.problem.clone(), entry.attempt)).copied()
         };
@@ -225,13 +223,7 @@ impl Comparing {
         {
             piles = by_exercise(context, whole);
         }
-        let teams = Vec::from_iter(
-            class
-                .contestants
-                .iter()
-                .filter(|it| chosen.contains(&it.name))
-                .filter_map(|it| it.team.as_ref()),
-        );
+        let teams = Vec::from_iter(chosen.iter().filter_map(|it| class.teams.get(it)));
         let is_wanted = |work: &Work| {
             chosen.is_empty()
                 || chosen.contains(&work.owner)

@@ -104,3 +104,62 @@ fn samples_that_hold_a_graders_secret_stay_secret() {
             && !scratch.path("kattis/data/sample").exists()
     );
 }
+
+#[test]
+fn an_autograder_works_without_the_solutions_that_were_expected_to_score() {
+    let scratch = sum("scoring = 'sum'");
+    scratch
+        .write("p/solutions/partially_accepted/most.sh", wrong_on(50))
+        .write("mine/most.sh", wrong_on(50));
+    scratch.judge("export p --to gradescope -o auto").exits(0);
+    assert_eq!(earned(&scratch, "auto/problems/p", "mine/most.sh"), json!([["WA", 83.333]]));
+}
+
+#[test]
+fn a_sample_that_is_shown_with_another_input_keeps_its_own_secret() {
+    let scratch = sum("");
+    scratch
+        .test("p", "sample/2", "31337 1\n", "31338\n")
+        .write("p/tests/sample/2.in.statement", "stand-in\n");
+    scratch.judge("export p --to public -o open").exits(0).says("another input");
+    assert!(!holds(&scratch, "open", "31337") && holds(&scratch, "open/samples", "stand-in"));
+    scratch.judge("export p --to public -o whole --with-jury").exits(0);
+    let outcome = scratch.judge("run whole p/solutions/reference.sh");
+    assert!(!outcome.exits(0).text().contains("stray-file"));
+
+    scratch.remove("p/statement.md").remove("p/tests/sample");
+    scratch
+        .judge("export p --to public -o nothing")
+        .exits(1)
+        .says("no statement, open sample or attachment");
+    assert!(!scratch.path("nothing").exists());
+}
+
+#[test]
+fn translations_dialogues_and_constants_reach_the_target() {
+    let scratch = Scratch::new();
+    let files = [
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\nlimits: {time_limit: 2}\nconstants: {MOST: {value: 5, words: five}}\n",
+        ),
+        ("statement/problem.en.tex", "\\problemname{Sum}\nAt most \\constant{MOST.words}.\n"),
+        ("statement/problem.sv.tex", "\\problemname{Summa}\nAddera.\n"),
+        ("data/sample/1.interaction", "<1 2\n>3\n"),
+        ("data/secret/1.in", "1 2\n"),
+        ("data/secret/1.ans", "3\n"),
+        ("submissions/accepted/a.sh", ADD),
+    ];
+    for (name, text) in files {
+        scratch.write(format!("p/{name}"), text);
+    }
+    scratch.judge("export p --to native -o native").exits(0);
+    assert!(scratch.read("native/statement.md").contains("< 1 2\n> 3"));
+    assert!(scratch.read("native/statement.sv.md").starts_with("# Summa\n\nAddera."));
+    scratch.judge("export p --to dmoj -o dmoj --language sv").exits(0).says("not also in en");
+    assert!(scratch.read("dmoj/statement.md").starts_with("# Summa"));
+    scratch.judge("export p --to kattis -o kattis").exits(0);
+    assert!(scratch.read("kattis/problem.yaml").contains("\"sv\": \"Summa\""));
+    scratch.judge("statement kattis --html page.html").exits(0);
+    assert!(scratch.read("page.html").contains("At most five."));
+}

@@ -4,3 +4,4 @@ mod browser;
 mod feedback;
 mod pages;
 mod report;
+mod similar;

@@ -4,6 +4,7 @@ pub mod class;
 pub mod nats;
 pub mod parallel;
 pub mod processes;
+pub mod programs;
 pub mod scripts;
 pub mod tiers;
 

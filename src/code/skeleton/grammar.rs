@@ -42,6 +42,12 @@ const LIKE_C: &str = "do switch case default try catch throw class new this cons
 const PRIMITIVES: &str = "int long short char float double bool struct goto using namespace";
 
 impl Grammar {
+    pub const FAMILIES: usize = EXTENSIONS.len();
+
+    pub fn family(self) -> usize {
+        EXTENSIONS.iter().position(|it| it.1 == self).unwrap_or(0)
+    }
+
     /// `None` for a name that is not known as a source's.
     pub fn of_file(name: &str) -> Option<Self> {
         let extension = Path::new(name).extension()?.to_str()?.to_lowercase();

@@ -147,7 +147,13 @@ impl<'a> Lowering<'_, 'a> {
         match declarations::variables(words, self.grammar) {
             Some(found) if self.grammar.puts_type_first() && is_prototype(found[0].value) => {}
             Some(found) => found.into_iter().for_each(|it| self.declare(it, words, parent)),
-            None => _ = self.push(Role::Plain, as_assignment(words.to_vec()), words, parent),
+            None => {
+                let at = self.push(Role::Plain, as_assignment(words.to_vec()), words, parent);
+                // With no declarations to go by, every name may be the program's own.
+                if let Grammar::Plain(_) = self.grammar {
+                    self.statements[at].declares = names_in(words);
+                }
+            }
         }
     }
 

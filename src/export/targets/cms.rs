@@ -66,7 +66,11 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
         }
     }
     statement::write_attachments(material, "att/", package)?;
-    statement::write_prose(material, "statement/", "statement.md", "", package);
+    material
+        .statement
+        .prose
+        .iter()
+        .for_each(|it| it.write("statement/", "statement.md", &it.markdown, package));
     match &material.statement.pdf {
         Some(pdf) => package.files.add("statement/statement.pdf", pdf.clone()),
         None => package.warn(
@@ -78,7 +82,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
     let io = problem.kind.io();
     let mut lines = vec![
         format!("name: {}", quoted(task)),
-        format!("title: {}", quoted(&problem.title)),
+        format!("title: {}", quoted(material.title())),
         format!("primary_language: {}", quoted(&material.statement.language)),
         format!("time_limit: {}", number(time.as_secs_f64())),
         format!("memory_limit: {}", memory.div_ceil(MIB)),
@@ -247,7 +251,10 @@ fn write_tests(
             package.files.add(format!("input/input{next}.txt"), data.input.clone());
             package.files.add(format!("output/output{next}.txt"), data.answer.clone());
             package.origins.insert(format!("{next:03}"), test);
-            if material.is_sample(test) && !material.problem.kind.talks() {
+            if material.is_sample(test)
+                && !material.problem.kind.talks()
+                && statement::stand_in(material, test, "in").is_none()
+            {
                 package.files.add(format!("att/input{next}.txt"), data.input.clone());
                 package.files.add(format!("att/output{next}.txt"), data.answer.clone());
                 lines.push(format!("#COPY: att/input{next}.txt"));

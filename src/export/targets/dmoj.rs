@@ -80,7 +80,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
             );
         }
     }
-    statement::write_native(material, package);
+    statement::write_native(material, Target::Dmoj, package);
     statement::write_attachments(material, "attachments/", package)?;
     let (time, memory) = limits(problem, Target::Dmoj, package);
     let mut defaults = vec![

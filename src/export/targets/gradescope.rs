@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
-use super::native;
+use super::{Target, native};
 use crate::export::draft::{Material, Package, Result};
 use crate::export::save::Tree;
 use crate::export::scripts::{script, words};
@@ -29,7 +29,7 @@ const PACKAGES: [(&str, &str); 12] = [
 const ALWAYS: usize = 4;
 
 pub fn write_problem(material: &Material, package: &mut Package) -> Result {
-    native::write(material, package)?;
+    native::write(material, Target::Gradescope, package)?;
     // Students' programs run on the machine that holds these files.
     package.aside = package.files.split_off("solutions/");
     Ok(())

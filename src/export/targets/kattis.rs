@@ -279,14 +279,21 @@ fn write_statement(
             (None, Some(html)) => package.files.add("problem.html", html.clone()),
             (None, None) => package.warn("there is no statement to show to teams"),
         }
-        statement::write_prose(material, "problem_statement/", &name, "", package);
+        printed
+            .prose
+            .iter()
+            .for_each(|it| it.write("problem_statement/", &name, &it.markdown, package));
         return Ok(Vec::new());
     }
     if let Some((languages, files)) = own_statements(material)? {
         package.files.graft("statement/", files);
         return Ok(languages);
     }
-    if !statement::write_prose(material, "statement/", &name, "", package) {
+    let all = || printed.prose.iter().chain(&printed.translations);
+    all().for_each(|it| {
+        it.write("statement/", &format!("problem.{}.md", it.language), &it.markdown, package)
+    });
+    if printed.prose.is_none() {
         package.warn(
             "Kattis needs a statement in Markdown or LaTeX, so an empty one is added; write it",
         );
@@ -302,10 +309,14 @@ fn write_statement(
         package.warn("problemtools can't print this title, since it has one of LaTeX's signs; change the name in problem.yaml");
     }
     let is_taken = |name: &str| [".png", ".jpg", ".jpeg"].iter().any(|it| name.ends_with(it));
-    for (name, _) in printed.prose.iter().flat_map(|it| &it.images).filter(|it| !is_taken(&it.0)) {
+    for (name, _) in all().flat_map(|it| &it.images).filter(|it| !is_taken(&it.0)) {
         package.warn(format!("Kattis takes only PNG and JPEG images in Markdown; convert {name}"));
     }
-    Ok(vec![printed.language.clone()])
+    Ok([&printed.language]
+        .into_iter()
+        .chain(printed.translations.iter().map(|it| &it.language))
+        .cloned()
+        .collect())
 }
 
 /// Statements that were written for Kattis's own LaTeX class go as they are, in every language.
@@ -329,7 +340,7 @@ fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
     for (name, file) in statement::folder(material, top)?.files() {
         let code = language(name);
         let file = if name.ends_with(".tex") || code.is_some() {
-            sources::read_filled(material, &top.join(name))?
+            with_variants(material, sources::read_filled(material, &top.join(name))?)?
         } else {
             file.clone()
         };
@@ -344,12 +355,24 @@ fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
     Ok(Some((languages, files)))
 }
 
+/// The package keeps only each constant's plain value, so its variants are written out.
+fn with_variants(material: &Material, file: Blob) -> Result<Blob> {
+    let Ok(mut text) = String::from_utf8(file.head(file.len())?) else { return Ok(file) };
+    for (name, value) in material.problem.constants.iter().filter(|it| it.0.contains('.')) {
+        text = text.replace(&format!("\\constant{{{name}}}"), &format!("{{{value}}}"));
+    }
+    Ok(Blob::from_bytes(text))
+}
+
 fn about(material: &Material, target: Target, languages: &[String]) -> Vec<String> {
     let problem = material.problem;
     // problemtools hands a title to LaTeX as it is.
     let is_name = target.is_kattis() && problem.title == problem.name;
-    let title =
-        quoted(&if is_name { problem.title.replace('_', " ") } else { problem.title.clone() });
+    let title = quoted(&if is_name {
+        problem.title.replace('_', " ")
+    } else {
+        material.title().to_owned()
+    });
     if target == Target::Domjudge {
         let credits =
             problem.credits.iter().map(|(key, value)| format!("{key}: {}", quoted(value)));
@@ -358,8 +381,13 @@ fn about(material: &Material, target: Target, languages: &[String]) -> Vec<Strin
     let version = if target == Target::Kattis { PROBLEMTOOLS_VERSION } else { BAPCTOOLS_VERSION };
     let mut lines = vec![format!("problem_format_version: {version}"), "name:".to_owned()];
     for language in languages {
-        let own = problem.statements.all.iter().find(|it| it.language.as_ref() == Some(language));
-        let own = own.and_then(|it| it.title.as_deref());
+        let own = material
+            .statement
+            .prose
+            .iter()
+            .chain(&material.statement.translations)
+            .find(|it| it.language == *language);
+        let own = own.map(|it| &*it.title).filter(|it| *it != problem.title && !it.is_empty());
         lines.push(format!("  {}: {}", quoted(language), own.map_or(title.clone(), quoted)));
     }
     if !problem.credits.contains_key("uuid") {

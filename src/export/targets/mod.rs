@@ -49,7 +49,7 @@ impl Target {
             }
             Self::Cms => cms::write(material, &mut package),
             Self::Dmoj => dmoj::write(material, &mut package),
-            Self::Native => native::write(material, &mut package),
+            Self::Native => native::write(material, self, &mut package),
             Self::Gradescope => gradescope::write_problem(material, &mut package),
             Self::Public => public::write(material, &mut package),
         }?;
@@ -71,6 +71,11 @@ impl Target {
 
     pub fn is_kattis(self) -> bool {
         matches!(self, Self::Kattis | Self::Bapctools)
+    }
+
+    /// Whether it keeps a statement in each language.
+    pub fn has_translations(self) -> bool {
+        self.is_kattis() || matches!(self, Self::Native | Self::Public | Self::Gradescope)
     }
 
     pub fn wants_pdf(self) -> bool {

@@ -36,12 +36,12 @@ impl Config {
     }
 }
 
-pub fn write(material: &Material, package: &mut Package) -> Result {
+pub fn write(material: &Material, target: Target, package: &mut Package) -> Result {
     let problem = material.problem;
     if problem.kind.suite().is_some() || problem.assignment.project.is_some() {
         return copy(material, package);
     }
-    report_leftovers(problem, Target::Native, package)?;
+    report_leftovers(problem, target, package)?;
     let mut config = settings(material, package)?;
     let scheme = write_jury(material, &mut config, package)?;
     let mut validators = Validators::of(material, &[Protocol::Testlib, Protocol::Kattis], 1)?;
@@ -62,6 +62,8 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
         let path =
             solution.write(&format!("solutions/{}", solution.native_place()), &graders, package);
         let demand = match (solution.native_folder(), solution.partial_score()) {
+            // An autograder holds no solutions.
+            _ if target == Target::Gradescope => continue,
             (_, Some(score)) => format!(
                 "score = [{}, {}]",
                 number((score * 1e4 + 1e-3).floor() / 1e4),
@@ -77,7 +79,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
             &[format!("solutions = {}", quoted(&path["solutions/".len()..])), demand],
         );
     }
-    statement::write_native(material, package);
+    statement::write_native(material, target, package);
     statement::write_attachments(material, "attachments/", package)?;
     config.write(package);
     Ok(())
@@ -136,7 +138,7 @@ pub fn settings(material: &Material, package: &mut Package) -> Result<Config> {
         return refuse("a native problem can't run a last pass without the interactor");
     }
     let mut config = Config::default();
-    config.keys.push(format!("title = {}", quoted(&problem.title)));
+    config.keys.push(format!("title = {}", quoted(material.title())));
     config.keys.extend(limit_lines(material, limits(problem, Target::Native, package)));
     let keys = [
         (problem.raw, "raw = true".to_owned()),

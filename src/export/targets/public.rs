@@ -1,7 +1,8 @@
 //! What contestants may have: the statement, the samples, and a way to try their work on those.
 
+use super::Target;
 use super::native::{self, Config};
-use crate::export::draft::{Material, Package, Result, refuse};
+use crate::export::draft::{Material, Package, Result, TestData, refuse};
 use crate::export::solutions::carried;
 use crate::export::statement;
 
@@ -12,7 +13,7 @@ const CAUTIOUS_CHECKER: &str = r#"#!/bin/sh
 # Several answers may be right, and only the jury's checker can tell which.
 words() { tr -s '[:space:]' '\n' <"$1" | grep -v '^$'; }
 [ "$(words "$2")" = "$(words "$3")" ] && exit 0
-echo "this is not the sample's answer, but it may be right too; check it yourself" >&2
+echo "nothing is broken: this is not the sample's answer, but it may be right too; check it yourself" >&2
 exit 3
 "#;
 
@@ -23,7 +24,7 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
             "which of its files students may see is unknown; hand out the starter code and the open tests yourself",
         );
     }
-    let has_statement = statement::write_native(material, package);
+    let has_statement = statement::write_native(material, Target::Public, package);
     for (name, file) in [("statement.pdf", &printed.pdf), ("statement.html", &printed.html)] {
         file.iter().for_each(|it| package.files.add(name, it.clone()));
     }
@@ -39,20 +40,39 @@ pub fn write(material: &Material, package: &mut Package) -> Result {
             package.files.add(format!("inputs/{}.txt", test.name), data.input.clone());
         }
     }
-    let needs_jury = problem.kind.talks() || !problem.includes.is_empty();
+    let needs_jury =
+        (problem.kind.talks() || !problem.includes.is_empty()) && !material.reveals_jury;
     if samples.is_empty() {
         package.warn("there are no open sample tests for contestants to run");
-    } else if needs_jury && !material.reveals_jury {
-        package.warn("contestants can't run the samples without the interactor or the grader; if that is no secret, add --with-jury");
-        // An interaction's input is the interactor's secret.
-        for (&test, number) in samples.iter().zip(1..).filter(|_| problem.kind.peer().is_none()) {
-            package.files.add(format!("samples/input{number}"), material.tests[test].input.clone());
-            package
-                .files
-                .add(format!("samples/answer{number}"), material.tests[test].answer.clone());
+    } else if needs_jury {
+        package.warn("contestants can't run the samples without the jury's program that runs theirs; if that is no secret, add --with-jury");
+    }
+    let is_hidden =
+        |test: usize| statement::stand_in(material, test, "in").is_some() && !material.reveals_jury;
+    let is_runnable = !needs_jury && !samples.iter().any(|&it| is_hidden(it));
+    for (&test, number) in samples.iter().zip(1..).filter(|_| !is_runnable) {
+        let TestData { input, answer } = material.tests[test].clone();
+        for (ending, name, real) in [("in", "input", input), ("ans", "answer", answer)] {
+            // An interaction's files are the interactor's secret.
+            let file = statement::stand_in(material, test, ending).or(problem
+                .kind
+                .peer()
+                .is_none()
+                .then_some(real));
+            file.into_iter()
+                .for_each(|it| package.files.add(format!("samples/{name}{number}"), it));
         }
-    } else {
+        if !needs_jury {
+            package.warn("contestants can't run the samples, since one is shown with another input than its own; if that is no secret, add --with-jury");
+        }
+    }
+    if is_runnable && !samples.is_empty() {
         write_problem(material, &samples, package)?;
+    }
+    if package.files.files().next().is_none() {
+        return refuse(
+            "it has no statement, open sample or attachment to give to contestants; add one",
+        );
     }
     Ok(())
 }
@@ -66,7 +86,10 @@ fn write_problem(material: &Material, samples: &[usize], package: &mut Package) 
         problem: &open,
         tests: samples.iter().map(|&it| material.tests[it].clone()).collect(),
         results: Vec::new(),
-        statement: Default::default(),
+        statement: statement::Printed {
+            title: material.statement.title.clone(),
+            ..Default::default()
+        },
         ..*material
     };
     let mut config: Config = native::settings(&reduced, package)?;

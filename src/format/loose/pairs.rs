@@ -20,6 +20,13 @@ pub struct Pair<'a> {
     pub home: Option<PathBuf>,
 }
 
+/// What a statement shows in place of a sample.
+fn is_shown(name: &str) -> bool {
+    [".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download"]
+        .iter()
+        .any(|it| name.ends_with(it))
+}
+
 /// By test name. Files that are part of no test get a warning.
 pub fn pair<'a>(package: &mut Package, site: &'a Site) -> BTreeMap<String, Pair<'a>> {
     let folders = RoleFolders::among(&site.found);
@@ -32,7 +39,10 @@ pub fn pair<'a>(package: &mut Package, site: &'a Site) -> BTreeMap<String, Pair<
                 let message = "this is a folder with the name of a test's file; rename it";
                 package.error(Code::BadFile, &entry.path, message);
             }
-        } else if is_compiled(entry) || (stem.eq_ignore_ascii_case("readme") && extension != "in") {
+        } else if is_compiled(entry)
+            || is_shown(&entry.name)
+            || (stem.eq_ignore_ascii_case("readme") && extension != "in")
+        {
         } else if let Some((role, test, home)) =
             folders.place(found, &usual).or_else(|| by_name(found, &usual))
         {

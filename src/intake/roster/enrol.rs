@@ -16,6 +16,8 @@ use crate::text::{key, nearest};
 const MOST_COMPARISONS: usize = 100_000;
 /// The account with which a teacher tries an assignment in Canvas.
 pub(super) const TEST_STUDENT: [&str; 2] = ["studenttest", "teststudent"];
+/// A larger group whose members each hand in is a section of the class.
+const LARGEST_TEAM: usize = 6;
 const TEAM_ADVICE: &str = "if it is a team, name its members in a `Group` column of the roster";
 
 struct Work {
@@ -62,6 +64,11 @@ pub fn enrol(people: Vec<Person>, roster: Roster, findings: &mut Vec<Finding>) -
         taken: Rows::new(),
         findings: Vec::new(),
     };
+    for team in teams.all.iter().filter(|it| it.members.len() <= LARGEST_TEAM) {
+        team.members
+            .iter()
+            .for_each(|&row| enrolment.class[row].listed_team = Some(team.name.clone()));
+    }
     let (of_teams, of_people) = enrolment.part(people.into_iter().map(look_up).collect());
     let of_people = enrolment.weigh_lone_ids(of_people, !of_teams.is_empty());
     enrolment.seat_people(of_people);
