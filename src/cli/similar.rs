@@ -19,7 +19,7 @@ pub struct Comparing {
     /// An earlier year's download, or known solutions, to compare with too; may be repeated
     #[arg(long, value_name = "DIR|ZIP", help_heading = "Copies")]
     prior: Vec<PathBuf>,
-    /// List the pairs from this score on; 0 lists all [default: 0.35]
+    /// List the pairs from this score on; 0 lists all [default: 0.4]
     #[arg(long, value_name = "X", value_parser = parse_similarity, help_heading = "Copies")]
     min_similarity: Option<f64>,
 }

@@ -30,9 +30,8 @@ use crate::text::key;
 use crate::threads::map_on_threads;
 
 /// From here on a pair is worth a look.
-pub const THRESHOLD: f64 = 0.35;
-/// A task whose median hand-in has fewer statements of its own is too short to tell.
-const FEWEST_STATEMENTS: usize = 15;
+pub const THRESHOLD: f64 = 0.4;
+
 /// Of one problem.
 const PAIRS_WITH_MATCHES: usize = 100;
 const BINS: usize = 20;
@@ -192,7 +191,7 @@ pub fn compare(class: &Class) -> (Compared, Vec<Pair>) {
         min_similarity: class.min_similarity,
         distribution,
         estimated: field.is_searched(lowest),
-        too_short: median < FEWEST_STATEMENTS,
+        too_short: median < score::FEWEST_STATEMENTS,
         clusters: clusters
             .iter()
             .map(|it| it.iter().map(|it| works[*it].owner.clone()).collect())

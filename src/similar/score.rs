@@ -21,6 +21,8 @@ const STRUCTURE: ByKind = [0.18, 0.36, 0.28, 0.18, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
 const BACKGROUND: ByKind = [0.22, 0.1, 0.1, 0.33, 0.08, 0.1, 0.3, 0.02, 0.1, 0.42, 0.25, 0.0];
 const BACKGROUND_PAIRS: f32 = 3.0;
 
+/// A task whose median hand-in has fewer statements of its own is too short to tell.
+pub const FEWEST_STATEMENTS: usize = 15;
 /// The most that the same rare wrong output adds.
 const SAME_OUTPUT: f32 = 0.12;
 
@@ -38,6 +40,8 @@ struct Norm {
     usual: ByKind,
     /// From 0 to 1: how far the task leaves no room to differ.
     shortness: f32,
+    /// From 0 to 1: how far it is so short that honest programs meet in a rare structure too.
+    tininess: f32,
 }
 
 /// For each kind, the share that a pair has in common, and the most that it could have.
@@ -82,9 +86,9 @@ impl Norm {
                 / (own.len() as f32 + BACKGROUND_PAIRS);
             mean.max(median(own).filter(|_| sample.len() >= 3).unwrap_or(0.0))
         });
-        let is_small = 1.0 / (1.0 + (size as f32 / 24.0).powi(8));
+        let is_below = |statements: usize| 1.0 / (1.0 + (size as f32 / statements as f32).powi(8));
         let is_uniform = 1.0 / (1.0 + (0.08 / usual[Kind::Order as usize]).powi(4));
-        Self { usual, shortness: is_small * is_uniform }
+        Self { usual, shortness: is_below(24) * is_uniform, tininess: is_below(FEWEST_STATEMENTS) }
     }
 }
 
@@ -117,7 +121,7 @@ impl<'a> Scale<'a> {
             |kinds: &[Kind]| kinds.iter().map(|it| overlap.rarity[*it as usize]).sum::<f32>();
 
         let overall = mean(&from_fn(|it| short * SHORT[it] + (1.0 - short) * LONG[it]));
-        let structure = 0.85 * mean(&STRUCTURE);
+        let structure = 0.85 * (1.0 - 0.45 * one.tininess.max(other.tininess)) * mean(&STRUCTURE);
         let is_telling =
             if structure > 0.0 { saturated(rare(&[Kind::Order, Kind::Flow]), 10.0) } else { 0.0 };
         let mut score =

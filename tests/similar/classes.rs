@@ -97,7 +97,7 @@ fn a_large_class_is_searched_and_gives_the_pairs_that_scoring_all_gives() {
         (&json!(true), &json!(false))
     );
     assert!(names(&searched).len() >= 10 && names(&all).starts_with(&names(&searched)));
-    assert!(all["pairs"][names(&searched).len()]["similarity"].as_f64() < Some(0.35));
+    assert!(all["pairs"][names(&searched).len()]["similarity"].as_f64() < Some(0.4));
     assert_eq!(searched["compared"][0]["clusters"][0], json!(["s0", "s1", "s101", "s201", "s301"]));
 }
 
@@ -127,7 +127,7 @@ fn every_report_lists_the_pairs_and_saved_results_draw_them_again() {
         .exits(0)
         .says("=thief|")
         .says("passages")
-        .says("9 hand-ins compared, 1 pair with a similarity of 0.35 or more");
+        .says("9 hand-ins compared, 1 pair with a similarity of 0.40 or more");
     assert!(
         scratch.read("a.csv").contains("class,'=thief|,s3,0.")
             && scratch.read("a.md").contains("`=thief\\|` | `s3`")

@@ -59,6 +59,14 @@ fn is_control(word: &Word) -> bool {
     word.kind == WordKind::Keyword && matches!(word.text, "if" | "for" | "foreach" | "while")
 }
 
+/// Whether a brace after these words gives a variable its value, as in `vector<int> v{1, 2}`.
+fn is_initialised(words: &[Word]) -> bool {
+    let opens_block =
+        |it: &Word| matches!(it.text, ")" | "struct" | "class" | "enum" | "union" | "namespace");
+    matches!(words, [_, .., name] if name.is_name())
+        && !words.iter().rev().take(30).any(opens_block)
+}
+
 impl Cutter<'_, '_> {
     fn push(&mut self, end: usize, skipped: usize, closer: Option<Closer>) {
         let parent = self.open.get(DEEPEST).or(self.open.last()).map(|it| it.0);
@@ -186,6 +194,7 @@ impl Cutter<'_, '_> {
             || matches!(first.text, "switch" | "match" | "func" | "fn" | "pub" | "impl");
         let is_value = || match self.grammar {
             Grammar::Kotlin => false,
+            Grammar::C if is_initialised(&self.words[self.start..at]) => true,
             Grammar::JavaScript => matches!(last.text, "let" | "const" | "var" | "import"),
             _ => {
                 let before = self.words[self.start..at].iter().rev().take(12);
