@@ -5,9 +5,12 @@ use std::path::Path;
 
 use crate::programs::LANGUAGES;
 use crate::support::race::{Race, Table, timed};
-use crate::support::workload::{Workload, succeed};
+use crate::support::workload::Workload;
 use crate::support::{is_small, values_of};
 
+/// On the whole class it takes many minutes.
+const DOLOS_SECONDS: &str = "30";
+const STOPPED: i32 = 124;
 const DOLOS: &str = "import { readdirSync } from 'node:fs';
 const { Dolos } = await import(process.argv[1]);
 const report = await new Dolos().analyzePaths(readdirSync('class').map(it => `class/${it}`));
@@ -49,11 +52,20 @@ pub fn measure(table: &mut Table) {
         .map(|it| Path::new(&it).join("node_modules/@dodona/dolos-lib/dist/index.js"));
     match dolos.map(|it| it.canonicalize().expect("Dolos is installed")) {
         Some(library) => {
-            let mut command = workload.command("node");
+            let mut command = workload.command("timeout");
+            command.args([DOLOS_SECONDS, "node"]);
             command
                 .args(["--max-old-space-size=16384", "--input-type=module", "--eval", DOLOS])
                 .arg(library);
-            race = race.with("Dolos", move || timed(|| succeed(&mut command)));
+            race = race.with("Dolos", move || {
+                timed(|| {
+                    let status = command.status().expect("node starts").code();
+                    assert!(matches!(status, Some(0 | STOPPED)), "Dolos failed");
+                    if status == Some(STOPPED) {
+                        eprintln!("Dolos was stopped, so the true ratio is lower");
+                    }
+                })
+            });
         }
         None => eprintln!(
             "skipped Dolos: give --dolos FOLDER, after `npm install --prefix FOLDER @dodona/dolos-lib`"

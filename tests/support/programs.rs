@@ -114,6 +114,7 @@ struct Writer<'a> {
     /// Decides what the program does, so a disguise never draws from it.
     plan: Rng,
     disguise: Option<Rng>,
+    seed: u64,
     names: Vec<String>,
     lines: Vec<String>,
     depth: usize,
@@ -223,7 +224,7 @@ impl Writer<'_> {
         let mut names = NAMES;
         self.plan.shuffle(&mut names);
         let rename = |(at, name): (usize, &str)| {
-            if self.disguise.is_some() { format!("v{at}") } else { name.to_owned() }
+            if self.disguise.is_some() { format!("v{}x{at}", self.seed) } else { name.to_owned() }
         };
         self.names = names.into_iter().enumerate().map(rename).collect();
         let head = filled(
@@ -253,11 +254,13 @@ impl Language {
             language: self,
             plan: Rng::with_seed(seed),
             disguise,
+            seed,
             names: Vec::new(),
             lines: Vec::new(),
             depth: 0,
         };
-        let name = |at: usize| format!("{}{at}", if is_disguised { "work" } else { "part" });
+        let name =
+            |at: usize| if is_disguised { format!("work{seed}x{at}") } else { format!("part{at}") };
         let mut parts = Vec::from_iter(
             (0..functions + usize::from(is_disguised)).map(|at| writer.function(&name(at))),
         );
