@@ -34,6 +34,8 @@ mod scale;
 mod similar;
 #[path = "speed/slow.rs"]
 mod slow;
+#[path = "speed/starting.rs"]
+mod starting;
 #[path = "speed/stress.rs"]
 mod stress;
 mod support;
@@ -49,10 +51,12 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 18] = [
+const WORKLOADS: [(&str, Workload); 20] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
+    ("python", starting::python),
+    ("java", starting::java),
     ("unit", unit::measure),
     ("page", page::measure),
     ("packages", packages::measure),

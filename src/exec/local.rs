@@ -1,18 +1,20 @@
 //! Jobs in this machine's sandboxes.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustix::fs::{MemfdFlags, SealFlags};
 
+use super::collect::collect;
+use super::javac::Compilers;
 use super::pool::{Pool, Warm};
 use super::{
-    Collect, ExecError, Executor, FIFO_FOLDER, Job, JobOutcome, PROGRAM_FOLDER, Result, Side,
-    WORK_FOLDER,
+    ExecError, Executor, FIFO_FOLDER, Job, JobOutcome, PROGRAM_FOLDER, Result, Side, WORK_FOLDER,
 };
 use crate::sandbox::{
     Cancel, Exceeded, Features, Fifos, Report, Request, SandboxError, Streams, Tier,
@@ -23,7 +25,13 @@ const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// With less free than this, a program's failure may be the disk's.
 const NEARLY_FULL: u64 = 1 << 20;
 
+/// After this many runs had to be repeated with a fresh start, all get one.
+const MOST_REPEATS: usize = 8;
+
 pub struct Local {
+    /// Before `pool`, which holds their folders. `None` where everything is to start afresh.
+    compilers: Option<Compilers>,
+    repeats_left: AtomicUsize,
     pool: Pool,
     features: Features,
     runs_binaries: bool,
@@ -40,7 +48,12 @@ impl Local {
         let first = pool.take(Side::Contestant, None)?;
         let features = first.sandbox.features();
         pool.give_back(first);
-        Ok(Self { pool, features, runs_binaries: scratch.runs_programs() })
+        let starts_warm = std::env::var_os("JUDGE_NO_WARM").is_none_or(|it| it.is_empty());
+        let (compilers, repeats_left) = (
+            starts_warm.then(Compilers::default),
+            if starts_warm { MOST_REPEATS } else { 0 }.into(),
+        );
+        Ok(Self { compilers, repeats_left, pool, features, runs_binaries: scratch.runs_programs() })
     }
 
     pub fn features(&self) -> Features {
@@ -52,6 +65,16 @@ impl Local {
     }
 
     pub(super) fn begin(&self, job: &Job, streams: Streams, fifos: Option<Fifos>) -> Result<Warm> {
+        self.begin_as(job, streams, fifos, false)
+    }
+
+    fn begin_as(
+        &self,
+        job: &Job,
+        streams: Streams,
+        fifos: Option<Fifos>,
+        is_forkable: bool,
+    ) -> Result<Warm> {
         if !self.runs_binaries && job.argv.first().is_some_and(|it| it.starts_with(PROGRAM_FOLDER))
         {
             return Err(ExecError::NoExec);
@@ -110,6 +133,7 @@ impl Local {
             caps: job.caps,
             given_bytes: job.files.values().map(|file| file.len().next_multiple_of(4096)).sum(),
             fifos,
+            is_forkable,
         };
         sandbox.begin(&request, streams)?;
         Ok(warm)
@@ -117,12 +141,28 @@ impl Local {
 
     /// With its own standard streams.
     pub(super) fn run_alone(&self, job: &Job, fifos: Option<Fifos>) -> Result<JobOutcome> {
+        if fifos.is_none() && is_forkable(job) && self.repeats_left.load(Ordering::Relaxed) > 0 {
+            match self.run_as(job, None, true) {
+                Err(ExecError::Sandbox(SandboxError::NeedsFreshStart)) => {
+                    let _ = self.repeats_left.fetch_update(
+                        Ordering::Relaxed,
+                        Ordering::Relaxed,
+                        |it| it.checked_sub(1),
+                    );
+                }
+                outcome => return outcome,
+            }
+        }
+        self.run_as(job, fifos, false)
+    }
+
+    fn run_as(&self, job: &Job, fifos: Option<Fifos>, is_forkable: bool) -> Result<JobOutcome> {
         let stdin = sealed_copy(job.stdin.as_ref())?;
         let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
         // Processes that write at once must not share an offset that nothing locks.
         rustix::fs::fcntl_setfl(&stdout, rustix::fs::OFlags::APPEND).map_err(io::Error::from)?;
         let streams = Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), halt: None };
-        let sandbox = self.begin(job, streams, fifos)?;
+        let sandbox = self.begin_as(job, streams, fifos, is_forkable)?;
         let (report, files) = self.finish(job, sandbox)?;
         Ok(JobOutcome::new(report, Blob::from_file(stdout)?, files))
     }
@@ -133,33 +173,15 @@ impl Local {
         if report.exceeded.is_none() && disk_failed_it(&report, &work) {
             return Err(ExecError::DiskFull);
         }
-        let given: u64 = job.files.values().map(Blob::len).sum();
-        let mut collector = Collector {
-            keeps_hidden: matches!(job.collect, Collect::Only(_) | Collect::Each(_)),
-            ending: if let Collect::Ending(ending) = &job.collect { ending } else { "" },
-            scratch: &self.pool.scratch,
-            room: job.caps.disk + given,
-            files: Files::new(),
+        let files = match report.exceeded {
+            Some(_) => Some(Files::new()),
+            None => collect(job, &warm.sandbox, self.scratch())?,
         };
-        let fitted = match &job.collect {
-            _ if report.exceeded.is_some() => true,
-            Collect::Nothing => true,
-            Collect::Names if warm.sandbox.is_untouched() => true,
-            Collect::Names => {
-                collector.files = new_names(job, &work);
-                true
-            }
-            Collect::Only(name) => collector.add(&work, name)?,
-            Collect::Each(names) => names
-                .iter()
-                .try_fold(true, |fit, it| io::Result::Ok(fit && collector.add(&work, it)?))?,
-            Collect::Ending(_) | Collect::Everything => collector.add_folder(&work, "")?,
-        };
-        if !fitted {
+        if files.is_none() {
             report.exceeded = Some(Exceeded::Disk);
         }
         self.pool.give_back(warm);
-        Ok((report, collector.files))
+        Ok((report, files.unwrap_or_default()))
     }
 }
 
@@ -170,8 +192,15 @@ impl Executor for Local {
                 .link
                 .map_or_else(|| self.interact(job, peer), |link| self.manage(job, peer, link));
         }
-        self.run_alone(job, None)
+        let built = self.compilers.as_ref().and_then(|it| it.build(job, self));
+        built.map_or_else(|| self.run_alone(job, None), Ok)
     }
+}
+
+/// Whether it is Python as `judge` itself starts it, and so is sure to load `sitecustomize`.
+fn is_forkable(job: &Job) -> bool {
+    let is_usual = matches!(&job.argv[..], [python, b, s, next, ..] if [python, b, s] == ["python3", "-B", "-s"] && (next == "-c" || !next.starts_with('-')));
+    is_usual && job.stderr_file.is_none() && !job.env.contains_key("PYTHONPATH")
 }
 
 fn memory_file(name: &str, flags: MemfdFlags) -> io::Result<std::os::fd::OwnedFd> {
@@ -197,77 +226,4 @@ fn disk_failed_it(report: &Report, work: &Path) -> bool {
     let blames_disk = || report.stderr.to_lowercase().contains("no space left on device");
     // Few programs notice that a write failed, so even one that exits 0 may have been harmed.
     free() < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
-}
-
-fn new_names(job: &Job, work: &Path) -> Files {
-    const MOST: usize = 20;
-    let entries = fs::read_dir(work).into_iter().flatten().flatten();
-    let files = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_file()));
-    let names = files.filter_map(|entry| entry.file_name().into_string().ok());
-    let new = names.filter(|name| !name.starts_with('.') && !job.files.contains_key(name));
-    new.take(MOST).map(|name| (name, Blob::empty())).collect()
-}
-
-/// Takes plain files out of a working folder. No process is left to race with it.
-struct Collector<'a> {
-    scratch: &'a Scratch,
-    room: u64,
-    /// Compilers leave their caches under such names, but a checker keeps its state there.
-    keeps_hidden: bool,
-    ending: &'a str,
-    files: Files,
-}
-
-impl Collector<'_> {
-    const MOST_FILES: usize = 20_000;
-    const LONGEST_NAME: usize = 1024;
-
-    /// Returns whether it all fitted. A link is passed over: it could lead to an answer.
-    fn add(&mut self, work: &Path, name: &str) -> io::Result<bool> {
-        let path = work.join(name);
-        if Path::new(name)
-            .ancestors()
-            .skip(1)
-            .any(|it| !work.join(it).symlink_metadata().is_ok_and(|it| it.is_dir()))
-        {
-            return Ok(true);
-        }
-        let found = match fs::symlink_metadata(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(true),
-            other => other?,
-        };
-        if !(found.is_dir() || (found.is_file() && name.ends_with(self.ending))) {
-            return Ok(true);
-        }
-        let too_many = self.files.len() >= Self::MOST_FILES || name.len() > Self::LONGEST_NAME;
-        if too_many || (found.is_file() && found.len() > self.room) {
-            return Ok(false);
-        }
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
-        if found.is_dir() {
-            let (folder, before) = (format!("{name}/"), self.files.len());
-            let fitted = self.add_folder(work, &folder)?;
-            // A later command may need a folder that an earlier one made.
-            if self.files.len() == before && !self.keeps_hidden && self.ending.is_empty() {
-                self.files.insert(folder, Blob::empty());
-            }
-            return Ok(fitted);
-        }
-        self.room -= found.len();
-        self.files.insert(name.to_owned(), self.scratch.keep(File::open(path)?)?);
-        Ok(true)
-    }
-
-    fn add_folder(&mut self, work: &Path, prefix: &str) -> io::Result<bool> {
-        for entry in fs::read_dir(work.join(prefix))? {
-            let name = entry?.file_name();
-            if let Some(name) =
-                name.to_str().filter(|name| self.keeps_hidden || !name.starts_with('.'))
-                && !self.add(work, &format!("{prefix}{name}"))?
-            {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
 }

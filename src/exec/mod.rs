@@ -2,7 +2,9 @@
 
 mod blame;
 mod cached;
+mod collect;
 mod interact;
+mod javac;
 mod job;
 mod local;
 mod managed;

@@ -45,7 +45,7 @@ codes! {
     // Times, marks and the course site
     Settings BadTimes BadAdjustment NoTime HighMark BadSheet SheetScale NotUploaded ReplacedMark NoPage
     // Copies
-    NotCompared TooShort
+    NotCompared TooShort SmallClass SameText
     // Standings
     BadRuns PendingRuns UncountedRuns
     // Assignments

@@ -81,20 +81,23 @@ fn programs(results: &Results, number: impl Fn(String) -> String) -> Vec<Vec<Str
     [headings.map(text).to_vec()].into_iter().chain(rows).collect()
 }
 
-fn pairs(pairs: &[Pair], number: impl Fn(String) -> String) -> Vec<Vec<String>> {
-    let row = |it: &Pair| {
-        vec![
-            text(&it.problem),
-            text(&it.a),
-            text(&it.b),
-            number(format_decimal(it.similarity, 6)),
-            text(&similar::shared(it)),
+fn pairs(results: &Results, number: impl Fn(String) -> String) -> Vec<Vec<String>> {
+    let row = |pair: &Pair| {
+        let too_short =
+            results.compared.iter().any(|it| it.problem == pair.problem && it.too_short);
+        let names = [&pair.problem, &pair.a, &pair.b].map(|it| text(it));
+        [
+            names,
+            [
+                number(format_decimal(pair.similarity, 6)),
+                text(&similar::shared(pair)),
+                too_short.to_string(),
+            ],
         ]
+        .concat()
     };
-    [["problem", "a", "b", "similarity", "shared"].map(text).to_vec()]
-        .into_iter()
-        .chain(pairs.iter().map(row))
-        .collect()
+    let headings = ["problem", "a", "b", "similarity", "shared", "too_short"].map(text).to_vec();
+    [headings].into_iter().chain(results.pairs.iter().flatten().map(row)).collect()
 }
 
 fn scoreboard(
@@ -142,8 +145,8 @@ pub fn render(results: &Results, book: &Gradebook, dialect: Dialect) -> io::Resu
     let number = |digits: String| digits.replace('.', point);
     let table = if let Some(board) = &results.scoreboard {
         scoreboard(board, &results.standings, number)
-    } else if let Some(found) = results.pairs.as_ref().filter(|_| results.contestants.is_empty()) {
-        pairs(found, number)
+    } else if results.pairs.is_some() && results.contestants.is_empty() {
+        pairs(results, number)
     } else if results.contestants.is_empty() {
         programs(results, number)
     } else {

@@ -18,6 +18,8 @@ use super::{Cancel, INIT_ARGUMENT, channel, view};
 pub enum SandboxError {
     #[error("interrupted")]
     Interrupted,
+    #[error("the program must be started afresh")]
+    NeedsFreshStart,
     #[error("{0}")]
     Failed(String),
     #[error("the sandbox's helper process failed: {0}")]
@@ -28,6 +30,7 @@ impl From<Refusal> for SandboxError {
     fn from(refusal: Refusal) -> Self {
         match refusal {
             Refusal::Interrupted => Self::Interrupted,
+            Refusal::NeedsFreshStart => Self::NeedsFreshStart,
             Refusal::Failed(reason) => Self::Failed(reason),
         }
     }

@@ -47,7 +47,7 @@ pub struct Features {
 
 /// Comes with the program's standard input and output, and perhaps a pipe that becomes readable
 /// when the program is to be halted.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     /// The first is the path to execute, as the program sees it.
     pub argv: Vec<String>,
@@ -61,10 +61,12 @@ pub struct Request {
     pub given_bytes: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fifos: Option<Fifos>,
+    /// It starts Python, with files as its input and output, and may be forked from one that has started.
+    pub is_forkable: bool,
 }
 
 /// FIFOs that a program shares with one in another sandbox.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fifos {
     /// It may read and write those at any depth in here, and make nothing.
     pub folder: PathBuf,
@@ -168,5 +170,7 @@ pub(super) type Result<T, E = Refusal> = std::result::Result<T, E>;
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Refusal {
     Interrupted,
+    /// A forked run could not be had, or may have ended otherwise than a fresh one.
+    NeedsFreshStart,
     Failed(String),
 }

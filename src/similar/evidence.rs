@@ -135,7 +135,7 @@ pub fn matches(a: &Side, b: &Side, index: &Index) -> Vec<Match> {
     let kinds = [
         (passages.iter().filter_map(|it| of_passage(it, a, b, index)).collect(), MOST_PASSAGES),
         (
-            of_clues(Kind::Comment, MatchKind::Comment, "wording of the comment", [a, b], index),
+            of_clues(Kind::Comment, MatchKind::Comment, "a phrase of the comment", [a, b], index),
             MOST_CLUES,
         ),
         (of_clues(Kind::Name, MatchKind::Name, "the name", [a, b], index), MOST_CLUES),

@@ -24,7 +24,7 @@ fn parts(work: &Work) -> BTreeMap<String, Vec<Document>> {
     parts
 }
 
-/// The names of the parts that run by themselves, and that no other part mentions.
+/// The names of the parts that no other part needs.
 fn programs(work: &Work) -> Vec<String> {
     const MOST_PARTS: usize = 1000;
     let parts = parts(work);
@@ -47,10 +47,16 @@ fn programs(work: &Work) -> Vec<String> {
                 .or_insert(Some(at));
         }
     }
+    // Folders of libraries side by side are exercises too, unless they serve one program.
+    let are_parts = skeletons.iter().filter(|it| it.runs_by_itself()).count() * 4 >= parts.len()
+        || parts.values().flatten().any(|it| !it.name.contains('/'));
     let is_program = |(at, name): &(usize, &String)| {
-        skeletons[*at].runs_by_itself()
-            && !is_test_name(name)
-            && users.get(*name).is_none_or(|it| *it == Some(*at))
+        let (own, is_private) = (&skeletons[*at], |name: &str| {
+            users.get(&name.to_lowercase()).is_none_or(|it| *it == Some(*at))
+        });
+        let is_library =
+            || !are_parts && own.functions().next().is_some() && own.functions().any(is_private);
+        !is_test_name(name) && is_private(name) && (own.runs_by_itself() || is_library())
     };
     parts.keys().enumerate().filter(is_program).map(|it| it.1.clone()).collect()
 }
@@ -62,33 +68,36 @@ pub fn exercises(works: &[Work]) -> Vec<String> {
     for name in several.iter().flatten() {
         holders.entry(key(name)).or_insert((name.clone(), 0)).1 += 1;
     }
-    let mut names = Vec::from_iter(
-        holders.into_values().filter(|it| it.1 > 1 && it.1 * 10 >= works.len()).map(|it| it.0),
-    );
+    let mut names = Vec::from_iter(holders.into_values().filter(|it| it.1 > 1).map(|it| it.0));
     names.sort_by(|a, b| natural_order(a, b));
     if names.len() > 1 && several.len() * 2 >= works.len() { names } else { Vec::new() }
 }
 
-/// The work for each exercise. What is named after none may be any that is missing, or serve all.
+/// The work for each exercise, and last for all else. A part or two that are named after none may
+/// be any that is missing, or serve all.
 pub fn divided(work: &Work, exercises: &[String]) -> Vec<Work> {
-    let mut own = vec![Vec::new(); exercises.len()];
-    let mut others = Vec::new();
+    const MOST_MISNAMED: usize = 2;
+    let (mut own, mut others) = (vec![Vec::new(); exercises.len()], Vec::new());
     for (name, sources) in parts(work) {
-        let place = exercises.iter().position(|it| key(it) == key(&name));
-        place.map_or(&mut others, |it| &mut own[it]).extend(sources);
-    }
-    let lacks_any = own.iter().any(Vec::is_empty);
-    let complete = |mut sources: Vec<Document>| {
-        sources.extend(others.iter().filter(|_| !lacks_any).cloned());
-        let sources = if sources.is_empty() { others.clone() } else { sources };
-        Work {
-            owner: work.owner.clone(),
-            team: work.team.clone(),
-            sources,
-            wrong_outputs: Vec::new(),
+        match exercises.iter().position(|it| key(it) == key(&name)) {
+            Some(place) => own[place].extend(sources),
+            None => others.push(sources),
         }
+    }
+    let lacking = own.iter().filter(|it| it.is_empty()).count();
+    let is_misnamed = others.len() <= MOST_MISNAMED && lacking <= MOST_MISNAMED;
+    let others = others.concat();
+    own.iter_mut()
+        .filter(|it| is_misnamed && (lacking == 0 || it.is_empty()))
+        .for_each(|it| it.extend_from_slice(&others));
+    own.push(if is_misnamed { Vec::new() } else { others });
+    let work = |sources| Work {
+        owner: work.owner.clone(),
+        team: work.team.clone(),
+        sources,
+        wrong_outputs: Vec::new(),
     };
-    own.into_iter().map(complete).collect()
+    own.into_iter().map(work).collect()
 }
 
 /// Earlier work that is a whole year's, as the works in it.

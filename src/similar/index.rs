@@ -102,6 +102,11 @@ impl Index {
             .map(|&it| (self.holders_at(it as usize), self.shared[it as usize].rarity))
     }
 
+    /// Code that everyone was given has nothing rare, even where two hand it in untouched.
+    pub fn shares_anything_rare(&self, a: usize, b: usize) -> bool {
+        self.overlap(a, b).rarity.iter().sum::<f32>() >= 3.0
+    }
+
     pub fn overlap(&self, a: usize, b: usize) -> Overlap {
         let (a, b, mut overlap) = (&self.held[a], &self.held[b], Overlap::default());
         let (mut left, mut right) = (0, 0);

@@ -3,6 +3,7 @@
 //! `traits` turns a program into small things that another may have too, `index` weighs each by
 //! how few hold it, `score` adds up what a pair shares, and `evidence` shows it.
 
+mod cautions;
 mod clusters;
 mod evidence;
 mod exercises;
@@ -16,6 +17,7 @@ mod work;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+pub use cautions::cautions;
 pub use exercises::{divided, exercises, separated};
 pub use work::{Work, read_sources};
 
@@ -26,12 +28,16 @@ use self::search::{Field, Scored};
 use self::traits::{TraitId, Traits, output_id};
 use self::work::skeleton;
 use crate::model::{Compared, ComparedWork, Document, Pair};
-use crate::text::key;
+
 use crate::threads::map_on_threads;
 
 /// From here on a pair is worth a look.
 pub const THRESHOLD: f64 = 0.4;
 
+/// A task whose median hand-in has fewer statements of its own is too short to tell.
+const FEWEST_STATEMENTS: usize = 20;
+/// The least for two whose text is the same, unless it is tiny or many have it.
+const SAME_TEXT: f32 = 0.6;
 /// Of one problem.
 const PAIRS_WITH_MATCHES: usize = 100;
 const BINS: usize = 20;
@@ -112,19 +118,6 @@ impl Reader {
     }
 }
 
-fn own_name(work: &Work) -> String {
-    key(work.owner.rsplit('/').next().unwrap_or_default())
-}
-
-/// The earlier work that bears a contestant's name, and so makes no pair with theirs.
-pub fn own_earlier_work<'a>(
-    works: &[Work],
-    prior: &'a [Work],
-) -> impl Iterator<Item = &'a Work> + use<'a> {
-    let names = HashSet::<String>::from_iter(works.iter().map(own_name));
-    prior.iter().filter(move |it| names.contains(&own_name(it)))
-}
-
 fn distribution(field: &Field, scale: &Scale, scored: &[Scored], lowest: f32) -> Vec<u64> {
     let bin = |similarity: f32| ((similarity * BINS as f32) as usize).min(BINS - 1);
     let mut counts = [0.0; BINS];
@@ -153,7 +146,7 @@ pub fn compare(class: &Class) -> (Compared, Vec<Pair>) {
     let median = score::median(sizes[..current].to_vec()).unwrap_or(0);
     let index = Index::new(profiles.into_iter().map(|it| it.traits).collect(), languages);
 
-    let names = Vec::from_iter(works.iter().map(|it| own_name(it)));
+    let names = Vec::from_iter(works.iter().map(|it| it.own_name()));
     let may_pair = |a: usize, b: usize| match b < current {
         true => works[a].team.is_none() || works[a].team != works[b].team,
         false => names[a] != names[b],
@@ -162,7 +155,20 @@ pub fn compare(class: &Class) -> (Compared, Vec<Pair>) {
     let scale = Scale::new(&index, &field, &sizes);
     let (lowest, likely) =
         (class.min_similarity as f32, class.min_similarity.max(THRESHOLD) as f32);
-    let mut scored = field.scored(&index, &|a, b| scale.similarity(a, b), lowest);
+    let texts = Vec::from_iter(works.iter().map(|it| it.fingerprint()));
+    let mut holders: HashMap<u64, usize> = HashMap::new();
+    texts.iter().for_each(|it| *holders.entry(*it).or_default() += 1);
+    let similarity = |a: usize, b: usize| {
+        let is_rare_twin = texts[a] == texts[b]
+            && sizes[a] >= FEWEST_STATEMENTS / 2
+            && holders[&texts[a]] <= 2 + works.len() / 20;
+        scale.similarity(a, b).max(if is_rare_twin && index.shares_anything_rare(a, b) {
+            SAME_TEXT
+        } else {
+            0.0
+        })
+    };
+    let mut scored = field.scored(&index, &similarity, lowest);
     let distribution = distribution(&field, &scale, &scored, lowest);
     scored.retain(|it| {
         it.similarity >= lowest
@@ -191,7 +197,7 @@ pub fn compare(class: &Class) -> (Compared, Vec<Pair>) {
         min_similarity: class.min_similarity,
         distribution,
         estimated: field.is_searched(lowest),
-        too_short: median < score::FEWEST_STATEMENTS,
+        too_short: median < FEWEST_STATEMENTS,
         clusters: clusters
             .iter()
             .map(|it| it.iter().map(|it| works[*it].owner.clone()).collect())

@@ -21,8 +21,6 @@ const STRUCTURE: ByKind = [0.18, 0.36, 0.28, 0.18, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
 const BACKGROUND: ByKind = [0.22, 0.1, 0.1, 0.33, 0.08, 0.1, 0.3, 0.02, 0.1, 0.42, 0.25, 0.0];
 const BACKGROUND_PAIRS: f32 = 3.0;
 
-/// A task whose median hand-in has fewer statements of its own is too short to tell.
-pub const FEWEST_STATEMENTS: usize = 15;
 /// The most that the same rare wrong output adds.
 const SAME_OUTPUT: f32 = 0.12;
 
@@ -88,7 +86,7 @@ impl Norm {
         });
         let is_below = |statements: usize| 1.0 / (1.0 + (size as f32 / statements as f32).powi(8));
         let is_uniform = 1.0 / (1.0 + (0.08 / usual[Kind::Order as usize]).powi(4));
-        Self { usual, shortness: is_below(24) * is_uniform, tininess: is_below(FEWEST_STATEMENTS) }
+        Self { usual, shortness: is_below(24) * is_uniform, tininess: is_below(15) }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::language::Catalog;
 use crate::model::{Code, Document, Entry, Event, Finding, Level, Problem, Result, Stop, Verdict};
 use crate::similar::{self, Class, Work, read_sources};
 use crate::store::Cache;
-use crate::text::file_name;
+use crate::text::{file_name, key, nearest, suggest};
 use crate::threads::map_on_threads;
 
 /// How hand-ins are compared, by `similar` and by `grade`.
@@ -79,7 +79,7 @@ fn works<'e>(
         Entry { program, .. } => sources(&program.path, &program.name, languages),
     });
     let work = |(entry, (sources, findings)): (&&'e Entry, (Vec<Document>, Vec<Finding>))| {
-        if sources.is_empty() && findings.is_empty() {
+        if sources.is_empty() && findings.iter().all(|it| it.level == Level::Note) {
             context.say(
                 Finding::warning(Code::NotCompared, "not compared: it holds no source")
                     .at(&entry.program.name),
@@ -234,7 +234,7 @@ impl Comparing {
         for Pile { problem, works, prior } in
             piles.iter().take_while(|_| !context.cancel.is_requested())
         {
-            let (compared, own) = similar::compare(&Class {
+            let class = Class {
                 problem,
                 works,
                 prior,
@@ -242,25 +242,12 @@ impl Comparing {
                 min_similarity: self.min_similarity.unwrap_or(similar::THRESHOLD),
                 is_wanted: &is_wanted,
                 threads: threads(context),
-            });
-            if works.len() + prior.len() < 2 {
-                let message = "there is only one hand-in, so nothing is compared; if there are more, give --layout";
-                context.say(Finding::warning(Code::NotCompared, message).of(problem));
-            } else if compared.too_short {
-                let message = "the programs are too short to tell a copy from honest work; a high score proves little here";
-                context.say(Finding::warning(Code::TooShort, message).of(problem));
-            }
-            let own_work =
-                Vec::from_iter(similar::own_earlier_work(works, prior).map(|it| &*it.owner));
-            if !own_work.is_empty() {
-                let message =
-                    "earlier work is not compared with the contestant whose name it bears:";
-                context.say(
-                    Finding::note(Code::NotCompared, message)
-                        .of(problem)
-                        .with_detail(own_work.join(", ")),
-                );
-            }
+            };
+            let (compared, own) = similar::compare(&class);
+
+            similar::cautions(&class, &compared, &own)
+                .into_iter()
+                .for_each(|it| context.say(it.of(problem)));
             all.push(compared);
             pairs.extend(own);
         }
@@ -281,10 +268,10 @@ fn by_exercise(context: &Context, whole: &mut Pile) -> Vec<Pile> {
         return vec![Pile { works, prior, ..pile(&whole.problem) }];
     }
     context.say(match names.len() > 2 * works.len() {
-        true => Finding::warning(Code::SplitProblem, "each hand-in holds many programs; if the folders are problems, give --layout by-problem"),
+        true => Finding::warning(Code::SplitProblem, "each hand-in holds many programs; if the outermost folders are problems and not contestants, give --layout by-problem"),
         false => Finding::note(Code::SplitProblem, format!("each hand-in holds several programs, which are compared apart: {}", names.join(", "))),
     });
-    let mut piles = Vec::from_iter(names.iter().map(pile));
+    let mut piles = Vec::from_iter(names.iter().chain([&"other files".to_owned()]).map(pile));
     for (work, is_prior) in
         works.iter().map(|it| (it, false)).chain(prior.iter().map(|it| (it, true)))
     {
@@ -333,7 +320,7 @@ impl Similar {
             }
         }
         if wanted.is_empty() && self.layout == Some(Layout::ByProblem) {
-            wanted.extend(intake::top_folders(&request)?.iter().map(|it| Wanted::new(it, None)));
+            wanted.extend(intake::top_folders(&request)?.iter().map(|it| Wanted::anything(it)));
         }
         if wanted.is_empty() {
             wanted.push(Wanted::anything(&download_name(&self.submissions)));
@@ -342,6 +329,17 @@ impl Similar {
         let background = self.comparing.background(context, &request, &problems)?;
         let class = intake::find(&request)?;
         class.check_names(&self.contestants)?;
+        if let ([name], []) = (&self.problems[..], &problems[..])
+            && class.findings.iter().any(|it| it.code == Code::TwoCandidates)
+            && !class.entries.iter().any(|it| key(&it.program.name).contains(&key(name)))
+        {
+            let stems = class
+                .findings
+                .iter()
+                .filter_map(|it| Path::new(it.path.as_ref()?).file_stem()?.to_str());
+            let advice = suggest(nearest(name, stems), "leave --problem out");
+            return Err(Stop::usage(format!("no program here is named after `{name}`; {advice}")));
+        }
         class.findings.iter().for_each(|it| context.say(it.clone()));
         self.comparing.perform(context, &class, &request, &background, &self.contestants);
         Ok(())

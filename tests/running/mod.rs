@@ -13,6 +13,7 @@ mod pausing;
 mod streams;
 mod tasks;
 mod time;
+mod warm;
 
 use std::sync::Mutex;
 

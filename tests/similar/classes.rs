@@ -38,6 +38,7 @@ fn attempts_and_teammates_are_no_pair() {
     assert_eq!(pairs(&scratch, "similar class").len(), 3);
     let found = pairs(&scratch, "similar class --teams teams.csv");
     assert_eq!(found, ["s2 thief", "mate thief"]);
+    scratch.judge("similar class --teams teams.csv").says("taken for teammates");
     scratch
         .write("class/red.c", C.program(2, 3, false))
         .remove("class/s2.c")
@@ -75,6 +76,7 @@ fn several_files_make_one_hand_in_and_several_programs_are_compared_apart() {
             "{line}"
         );
     }
+    scratch.judge("similar lab --problem ez2").exits(2).says("did you mean `ex2`");
     scratch.judge("similar turned").exits(0).says("--layout by-problem");
     let report = scratch.json("similar project").report();
     assert_eq!(names(&report), ["s2 s5"]);

@@ -137,5 +137,49 @@ fn odd_sources_are_compared_or_listed() {
     }
     let outcome = scratch.json("similar class --html page.html");
     assert_eq!(names(&outcome.exits(0).report()), ["minified s3"]);
-    outcome.says("`huge.c` is not compared").says("`binary.c` is not compared: it is not text");
+    outcome
+        .says("huge.c: not compared: a hand-in's sources may hold")
+        .says("binary.c: not compared: it is not text");
+}
+
+#[test]
+fn a_courses_unit_tests_are_no_evidence_and_code_under_another_name_is_listed() {
+    let scratch = Scratch::new();
+    for seed in 0..6 {
+        scratch.write(format!("class/s{seed}/lab.py"), PYTHON.program(seed, 2, false));
+    }
+    for seed in 0..2 {
+        scratch.write(
+            format!("class/s{seed}/test_lab.py"),
+            "import pytest\n".to_owned() + &PYTHON.program(9, 9, false),
+        );
+    }
+    scratch.write("class/s0/more.txt", PYTHON.program(1, 2, false));
+    let outcome = scratch.json("similar class");
+    assert_eq!(names(&outcome.report()), [""; 0]);
+    outcome.says("more.txt: not compared: it seems to hold code").says("unit tests");
+}
+
+#[test]
+fn a_library_with_a_small_demonstration_counts_whole() {
+    let scratch = honest_class(PYTHON);
+    let library = PYTHON
+        .program(20, 5, false)
+        .replace("part", "piece")
+        .replace("main", "every")
+        .replace("\nevery()", "");
+    scratch
+        .write("class/a.py", &library)
+        .write("class/b.py", library + "if __name__ == '__main__':\n    print(1)\n");
+    assert_eq!(pairs(&scratch, "similar class"), ["a b"]);
+}
+
+#[test]
+fn the_same_text_is_told_even_where_everyone_has_it() {
+    let scratch = Scratch::new();
+    for name in ["a", "b", "c"] {
+        scratch.write(format!("class/{name}.c"), C.program(1, 3, false));
+    }
+    scratch.judge("similar class").exits(0).says("3 hand-ins have the same text");
+    scratch.remove("class/c.c").judge("similar class").says("small-class").says("1 pair");
 }

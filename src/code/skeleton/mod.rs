@@ -16,6 +16,8 @@ mod symbols;
 mod tests;
 mod words;
 
+use std::collections::HashSet;
+
 pub use grammar::Grammar;
 pub use statements::Role;
 use statements::Statement;
@@ -72,10 +74,29 @@ impl<'a> Skeleton<'a> {
 
     /// For each statement, whether it matters, given the functions that something outside calls.
     pub fn live(&self, is_called: &dyn Fn(&str) -> bool) -> Vec<bool> {
+        let live = |is_entry: &dyn Fn(&str) -> bool| {
+            liveness::live(&self.statements, &self.symbols, &|name| {
+                is_main(name) || is_called(name) || is_entry(name)
+            })
+        };
         let is_library = !self.runs_by_itself();
-        liveness::live(&self.statements, &self.symbols, &|name| {
-            is_library || is_main(name) || is_called(name)
-        })
+        let reached = live(&|_| is_library);
+        let is_guard = |it: &Statement| {
+            it.role == Role::Branch && it.words.first().is_some_and(|it| it.is("__name__"))
+        };
+        if !self.statements.iter().any(is_guard) {
+            return reached;
+        }
+        // What a module does by itself may only demonstrate it. So the classes that this uses count
+        // whole, and all does if it uses little.
+        let uses_little = reached.iter().filter(|it| **it).count() * 4 < reached.len();
+        let is_in_use = |owner: usize| reached[owner] && self.statements[owner].role == Role::Type;
+        let methods = self
+            .statements
+            .iter()
+            .filter(|it| it.role == Role::Function && it.owner.is_some_and(is_in_use));
+        let methods = HashSet::<&str>::from_iter(methods.map(|it| it.words[0].text));
+        live(&|name| uses_little || methods.contains(name))
     }
 
     /// For each statement, whether it is part of a fast reader or writer.

@@ -340,7 +340,7 @@ fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
     for (name, file) in statement::folder(material, top)?.files() {
         let code = language(name);
         let file = if name.ends_with(".tex") || code.is_some() {
-            with_variants(material, sources::read_filled(material, &top.join(name))?)?
+            with_constants(material, sources::read_filled(material, &top.join(name))?)?
         } else {
             file.clone()
         };
@@ -355,10 +355,10 @@ fn own_statements(material: &Material) -> Result<Option<(Vec<String>, Tree)>> {
     Ok(Some((languages, files)))
 }
 
-/// The package keeps only each constant's plain value, so its variants are written out.
-fn with_variants(material: &Material, file: Blob) -> Result<Blob> {
+/// problemtools does not know `\constant`.
+fn with_constants(material: &Material, file: Blob) -> Result<Blob> {
     let Ok(mut text) = String::from_utf8(file.head(file.len())?) else { return Ok(file) };
-    for (name, value) in material.problem.constants.iter().filter(|it| it.0.contains('.')) {
+    for (name, value) in &material.problem.constants {
         text = text.replace(&format!("\\constant{{{name}}}"), &format!("{{{value}}}"));
     }
     Ok(Blob::from_bytes(text))

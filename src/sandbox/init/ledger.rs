@@ -14,8 +14,8 @@ const LONGEST_REST: Duration = Duration::from_millis(250);
 pub struct Ledger {
     /// Each process's own time when it was last seen.
     cpu: BTreeMap<i32, Duration>,
-    /// That of processes whose ids have since been used again.
-    cpu_of_reused_ids: Duration,
+    /// That of processes whose ids have since been used again, or from before a fork.
+    earlier_cpu: Duration,
     /// What `wait` reported, which covers children that polling never saw.
     waited_cpu: Duration,
     peak_memory: u64,
@@ -24,11 +24,15 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    pub fn after(earlier_cpu: Duration, peak_memory: u64) -> Self {
+        Self { earlier_cpu, peak_memory, ..Self::default() }
+    }
+
     /// Returns whether `task` is a process, as against one of its further threads.
     pub fn sample_cpu(&mut self, task: i32) -> bool {
         let Some(now) = sys::cpu_time(task) else { return false };
         if let Some(before) = self.cpu.insert(task, now).filter(|&before| before > now) {
-            self.cpu_of_reused_ids += before;
+            self.earlier_cpu += before;
         }
         true
     }
@@ -42,7 +46,7 @@ impl Ledger {
     }
 
     pub fn cpu(&self) -> Duration {
-        self.waited_cpu.max(self.cpu.values().sum::<Duration>() + self.cpu_of_reused_ids)
+        self.waited_cpu.max(self.cpu.values().sum::<Duration>() + self.earlier_cpu)
     }
 
     pub fn raise_peak(&mut self, memory: u64) {

@@ -2,6 +2,7 @@
 
 mod bpf;
 mod filter;
+mod fork_server;
 mod ledger;
 mod modes;
 mod monitor;
@@ -21,6 +22,7 @@ use std::process::ExitCode;
 
 use super::channel;
 use super::protocol::{Features, Fifos, Refusal, Report, Request, Result, Setup, Tier};
+use fork_server::{Start, Warmth};
 use monitor::Monitor;
 use walls::Walls;
 
@@ -56,9 +58,11 @@ fn serve(socket: BorrowedFd) -> io::Result<()> {
         Err(refusal) => return channel::send(socket, &Err::<Features, _>(refusal), &[]),
     };
     channel::send(socket, &Ok::<_, Refusal>(walls.features), &[walls.work.as_fd()])?;
+    let mut warmth = Warmth::default();
     loop {
         let (request, fds) = channel::receive::<Request>(socket)?;
-        let report = run(&mut walls, &request, fds, children.as_fd(), [socket, alarm.as_fd()]);
+        let report =
+            run(&mut walls, &mut warmth, &request, fds, children.as_fd(), [socket, alarm.as_fd()]);
         channel::send(socket, &report, &[])?;
     }
 }
@@ -99,6 +103,7 @@ fn open_fifos(fifos: &Fifos) -> io::Result<Vec<OwnedFd>> {
 
 fn run(
     walls: &mut Walls,
+    warmth: &mut Warmth,
     request: &Request,
     fds: Vec<OwnedFd>,
     children: BorrowedFd,
@@ -108,15 +113,27 @@ fn run(
     let (stdin, stdout) =
         fds.next().zip(fds.next()).ok_or("too many open files").doing("starting")?;
     let (stderr, stderr_writer) = io::pipe().doing("making a pipe")?;
+    warmth.prepare(request);
     walls.show(request)?;
     let streams = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
     let inherited = request.fifos.as_ref().map(open_fifos).transpose().doing("opening FIFOs")?;
-    let started = spawn::spawn(request, streams, walls)?;
+    let started = match warmth.start(request, streams, walls, children) {
+        Start::Forked(started) => started,
+        Start::Fresh => spawn::spawn(request, streams, walls)?,
+        Start::Spoiled => return Err(Refusal::NeedsFreshStart),
+    };
+    let origin = started.origin;
     drop(inherited);
     // A pipe's other end must see it closed when the program closes it. Standard error's stays
     // open, since its end would only wake the init once more.
     drop(stdin);
     let is_file = |stat: rustix::fs::Stat| stat.st_mode & libc::S_IFMT == libc::S_IFREG;
     let output = rustix::fs::fstat(&stdout).is_ok_and(is_file).then_some(stdout);
-    Monitor::new(walls, request, started, output, stderr, fds.next()).watch(children, alarms)
+    let report = Monitor::new(walls, request, started, output, stderr, fds.next())
+        .watch(children, alarms)?;
+    // A child's resident pages lack those of the interpreter's files that it did not touch.
+    let is_near_limit = origin.is_some_and(|it| {
+        report.exceeded.is_none() && report.usage.memory + it.memory > request.caps.memory
+    });
+    if is_near_limit || !warmth.is_intact() { Err(Refusal::NeedsFreshStart) } else { Ok(report) }
 }

@@ -44,7 +44,7 @@ impl<'a> Monitor<'a> {
         stderr: PipeReader,
         halt: Option<OwnedFd>,
     ) -> Self {
-        let tree = Tree::new(started.pid, &request.caps, walls);
+        let tree = Tree::new(&started, &request.caps, walls);
         let stderr = Stderr { pipe: Some(stderr), kept: Vec::new(), cut: false };
         let (sampled_at, awake, asleep) = Default::default();
         Self { walls, request, started, tree, output, stderr, halt, sampled_at, awake, asleep }
@@ -76,8 +76,10 @@ impl<'a> Monitor<'a> {
     }
 
     fn wait_for_end(&mut self, children: BorrowedFd, alarms: [BorrowedFd; 2]) -> Result<()> {
-        let mut next_sample = SAMPLE_EVERY;
-        let mut more_events = false;
+        let head_start = self.started.origin.map(|it| it.cpu);
+        let mut next_sample = head_start.unwrap_or_default() + SAMPLE_EVERY;
+        // The signal of a forked program's first stop may have been read already.
+        let mut more_events = head_start.is_some();
         while !self.tree.is_over() {
             let pause = next_sample.saturating_sub(self.started.at.elapsed());
             let pause = Timespec::try_from(if more_events { Duration::ZERO } else { pause });

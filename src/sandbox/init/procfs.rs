@@ -28,6 +28,15 @@ impl Procfs {
         entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
     }
 
+    /// In the order of their ids.
+    pub fn processes(&self) -> Vec<i32> {
+        self.ids_in("")
+    }
+
+    pub fn descriptors(&self, process: i32) -> Vec<i32> {
+        self.ids_in(&format!("{process}/fd"))
+    }
+
     pub fn threads(&self, process: i32) -> Vec<i32> {
         self.ids_in(&format!("{process}/task"))
     }

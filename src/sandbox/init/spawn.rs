@@ -21,9 +21,18 @@ const NO_CORE: u64 = 1;
 /// A binary that the judge has just written stays busy while any of its forks awaits `exec`.
 const BUSY_RETRIES: u32 = 500;
 
+/// The process that a program was forked from, and what starting that took.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub pid: i32,
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
 pub struct Started {
     pub pid: i32,
     pub at: Instant,
+    pub origin: Option<Origin>,
     /// Keeps the process's folder in `/proc` the same one that Landlock was told of.
     pub _proc_folder: Option<OwnedFd>,
 }
@@ -65,7 +74,12 @@ pub fn spawn(request: &Request, streams: [BorrowedFd; 3], walls: &Walls) -> Resu
         let at = Instant::now();
         let pid = launch.vfork().doing("starting a process")?;
         let Some((step, error)) = launch.failure.take() else {
-            return Ok(Started { pid, at, _proc_folder: walls.hold_proc_folder(pid) });
+            return Ok(Started {
+                pid,
+                at,
+                origin: None,
+                _proc_folder: walls.hold_proc_folder(pid),
+            });
         };
         sys::collect(pid, true);
         if error.raw_os_error() != Some(libc::ETXTBSY) || retries.next().is_none() {

@@ -122,6 +122,26 @@ pub fn skip_call(stopped: i32, result: i64) -> io::Result<()> {
     transfer(SET_REGISTERS, GENERAL, &mut registers, len).map(drop)
 }
 
+pub fn socket_pair() -> io::Result<[OwnedFd; 2]> {
+    let mut ends = [0; 2];
+    let args = [
+        libc::AF_UNIX as usize,
+        (libc::SOCK_STREAM | libc::SOCK_CLOEXEC) as usize,
+        0,
+        &raw mut ends as usize,
+    ];
+    // SAFETY: the kernel writes two descriptors, which have no other owner.
+    unsafe {
+        privileged(libc::SYS_socketpair, args).map(|_| ends.map(|it| OwnedFd::from_raw_fd(it)))
+    }
+}
+
+pub fn memory_file() -> io::Result<OwnedFd> {
+    let args = [address(c"stream"), libc::MFD_CLOEXEC as usize];
+    // SAFETY: a C string, and the new descriptor has no other owner.
+    unsafe { privileged(libc::SYS_memfd_create, args).map(|it| OwnedFd::from_raw_fd(it as i32)) }
+}
+
 pub fn set_mode(path: &CStr, mode: u32) -> io::Result<()> {
     let args = [libc::AT_FDCWD as usize, address(path), mode as usize];
     // SAFETY: the path ends in a NUL.

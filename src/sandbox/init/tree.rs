@@ -11,12 +11,13 @@ use std::time::Instant;
 use super::filter::SIGNALLING;
 use super::ledger::Ledger;
 use super::procfs::Procfs;
+use super::spawn::Started;
 use super::sys::{self, Waiting};
 use super::walls::{Signals, Walls};
 use super::{modes, refusals};
 use crate::sandbox::protocol::{Caps, Disturbance, Ending, Exceeded};
 
-const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
+pub const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACECLONE
     | libc::PTRACE_O_TRACEFORK
     | libc::PTRACE_O_TRACEVFORK
@@ -37,6 +38,8 @@ const ENDERS: [i32; 4] = [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGH
 
 pub struct Tree<'a> {
     main: i32,
+    /// The process that it was forked from, which is none of its tasks.
+    origin: Option<i32>,
     caps: &'a Caps,
     procfs: &'a Procfs,
     work: &'a Path,
@@ -62,10 +65,11 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(main: i32, caps: &'a Caps, walls: &'a Walls) -> Self {
-        let traced = walls.features.traced;
+    pub fn new(started: &Started, caps: &'a Caps, walls: &'a Walls) -> Self {
+        let (main, traced) = (started.pid, walls.features.traced);
         Self {
             main,
+            origin: started.origin.map(|it| it.pid),
             caps,
             procfs: &walls.procfs,
             work: &walls.work_path,
@@ -74,12 +78,14 @@ impl<'a> Tree<'a> {
             signals: walls.signals,
             has_killed: false,
             disturbance: None,
-            awaiting_first_stop: traced,
+            awaiting_first_stop: traced && started.origin.is_none(),
             tasks: traced.then_some(main).into_iter().collect(),
             stopped: BTreeMap::new(),
             zombies: BTreeSet::new(),
             unseen_memory: 0,
-            ledger: Ledger::default(),
+            ledger: started
+                .origin
+                .map_or_else(Ledger::default, |it| Ledger::after(it.cpu, it.memory)),
             ended: None,
             exceeded: None,
         }
@@ -165,6 +171,11 @@ impl<'a> Tree<'a> {
                 }
                 Waiting::Nothing => {
                     self.forget_vanished();
+                    if self.tasks.is_empty()
+                        && self.origin.is_some_and(|it| self.procfs.processes() == [1, it])
+                    {
+                        return;
+                    }
                     for task in self.tasks() {
                         self.ledger.sample_cpu(task);
                         let _ = sys::signal(task, libc::SIGKILL);
@@ -182,6 +193,15 @@ impl<'a> Tree<'a> {
     }
 
     fn handle(&mut self, task: i32) {
+        if self.origin == Some(task) {
+            // It is held stopped, so it can only be on its way to die.
+            match sys::collect(task, false) {
+                Some(it) if libc::WIFSTOPPED(it.status) => _ = sys::ptrace(sys::CONTINUE, task, 0),
+                Some(_) => self.origin = None,
+                None => {}
+            }
+            return;
+        }
         // A task seen stopped can be dead when it is collected, and then its clock is gone.
         let was_process = self.ledger.sample_cpu(task);
         let Some(collected) = sys::collect(task, false) else { return };

@@ -124,6 +124,11 @@ impl Walls {
         self.rules.as_ref().map_or(Ok(()), Rules::enter)
     }
 
+    /// Only where `/proc` is the sandbox's own and read-only, and ptrace can hold a parent still.
+    pub fn can_fork_safely(&self) -> bool {
+        self.root.is_some() && self.features.traced
+    }
+
     pub fn hold_proc_folder(&self, process: i32) -> Option<OwnedFd> {
         self.rules.as_ref().filter(|_| self.root.is_none())?;
         let flags = OFlags::PATH | OFlags::CLOEXEC;

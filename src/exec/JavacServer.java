@@ -1,0 +1,51 @@
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import javax.tools.ToolProvider;
+
+/** Runs javac in the working folder for each line of arguments, and replies with its status and words. */
+public final class JavacServer {
+    /** Far below javac's own, so that a source too deep for a fresh compiler fails here too. */
+    private static final long STACK_BYTES = 256 << 10;
+    private static final int IDLE_SECONDS = 20;
+    private static final int CRASHED = 4;
+
+    private JavacServer() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        SynchronousQueue<String> requests = new SynchronousQueue<>();
+        Thread reader = new Thread(() -> read(requests));
+        reader.setDaemon(true);
+        reader.start();
+        DataOutputStream replies = new DataOutputStream(System.out);
+        for (String line; (line = requests.poll(IDLE_SECONDS, TimeUnit.SECONDS)) != null; ) {
+            String[] arguments = line.split("\0");
+            ByteArrayOutputStream said = new ByteArrayOutputStream();
+            int[] status = {CRASHED};
+            Runnable build = () -> status[0] = ToolProvider.getSystemJavaCompiler().run(null, said, said, arguments);
+            Thread builder = new Thread(null, build, "javac", STACK_BYTES);
+            builder.start();
+            builder.join();
+            replies.writeInt(status[0]);
+            replies.writeInt(said.size());
+            said.writeTo(replies);
+            replies.flush();
+        }
+    }
+
+    private static void read(SynchronousQueue<String> requests) {
+        BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        try {
+            for (String line; (line = lines.readLine()) != null; ) {
+                requests.put(line);
+            }
+        } catch (IOException | InterruptedException error) {
+            System.exit(1);
+        }
+    }
+}

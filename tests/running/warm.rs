@@ -1,0 +1,178 @@
+//! A forked Python and a running `javac` give what a fresh start gives.
+
+use serde_json::{Value, json};
+
+use crate::support::{Outcome, Scratch, have};
+
+/// Each is judged on three tests, so what one run changes could show in the next.
+const PROGRAMS: [(&str, &str); 20] = [
+    (
+        "argv",
+        "import sys\nprint(sys.argv, sys.flags, sys.path, __name__, __file__, sorted(globals()))",
+    ),
+    (
+        "modules",
+        "import sys, os\nprint(sorted(sys.modules), sorted(os.environ.items()), os.listdir('.'))",
+    ),
+    (
+        "descriptors",
+        "import os\nprint(os.listdir('/proc/self/fd'), os.getsid(0) == os.getpid(), os.umask(0))",
+    ),
+    (
+        "streams",
+        "import sys\nprint([(s.name, s.encoding, s.line_buffering, s.seekable()) for s in (sys.stdin, sys.stdout, sys.stderr)])\nprint(sys.stdin.read(), sys.stdout.tell())",
+    ),
+    ("buffering", "import os\nprint('late')\nos.write(1, b'early ')"),
+    ("unflushed", "import os\nprint('lost')\nos._exit(0)"),
+    (
+        "atexit",
+        "import atexit\natexit.register(print, 'bye')\nclass A:\n    def __del__(self): print('gone')\na = A()\na.own = a",
+    ),
+    ("hashes", "print(list({'a', 'b', 'c', 'd'}), hash('x'))"),
+    ("seeded", "import random\nrandom.seed(3)\nprint(random.random())"),
+    (
+        "threads",
+        "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.01), print('after'))).start()\nprint(threading.current_thread().name)",
+    ),
+    (
+        "depth",
+        "def f(n):\n    try: return f(n + 1)\n    except RecursionError: return n\nprint(f(0))",
+    ),
+    ("status", "import sys\nsys.exit(int(input().split()[0]) + 1)"),
+    ("traceback", "def f(): return 1 / 0\nf()"),
+    (
+        "edits",
+        "import os, builtins\nprint(hasattr(os, 'mark'), hasattr(builtins, 'mark'), os.getcwd())\nos.mark = builtins.mark = 1\nos.chdir('/')",
+    ),
+    ("files", "import os\nprint(os.listdir('.'))\nopen('left', 'w').write('x')"),
+    (
+        "signals",
+        "import signal\nprint([signal.getsignal(n) for n in range(1, 32)], signal.pthread_sigmask(signal.SIG_BLOCK, []))",
+    ),
+    (
+        "children",
+        "import os, time\nif os.fork() == 0: os._exit(7)\nprint(os.wait()[1], flush=True)\nif os.fork() == 0: time.sleep(30)",
+    ),
+    ("sockets", "import socket\nprint([it.fileno() for it in socket.socketpair()])"),
+    ("crash", "import os\nos.abort()"),
+    ("memory", "x = bytearray(b'x') * (200 << 20)"),
+];
+
+/// What a person would see of each result, from a cache of its own.
+fn seen(scratch: &Scratch, line: &str, is_warm: bool) -> Vec<Value> {
+    let mut command = scratch.command();
+    command.env("JUDGE_CACHE_DIR", scratch.path(format!(".cache-{is_warm}")));
+    command.env("JUDGE_NO_WARM", if is_warm { "" } else { "1" });
+    let report = Outcome::of(command, &format!("{line} -j1 --all-tests --json -")).report();
+    let test = |it: &Value| json!([it["verdict"], it["output"], it["stderr"]]);
+    let result = |it: &Value| {
+        let tests = Vec::from_iter(it["tests"].as_array().unwrap().iter().map(test));
+        json!([
+            it["submission"],
+            it["verdict"],
+            it["warnings"],
+            if it["verdict"] == "CE" { &it["message"] } else { &Value::Null },
+            tests
+        ])
+    };
+    report["results"].as_array().unwrap().iter().map(result).collect()
+}
+
+fn three_tests() -> Scratch {
+    let scratch = Scratch::with_sum();
+    scratch.test("sum", "secret/2", "5 6\n", "11\n");
+    scratch
+}
+
+fn is_forked(scratch: &Scratch) -> bool {
+    let seen = seen(
+        scratch.write("parent.py", "import os\nprint(os.getppid() != 1)"),
+        "run sum parent.py",
+        true,
+    );
+    seen[0][4].as_array().unwrap().iter().all(|it| it[1].as_str().unwrap().trim() == "True")
+}
+
+#[test]
+fn a_forked_python_does_what_a_fresh_one_does() {
+    let scratch = three_tests();
+    if !have("python3")
+        || !crate::support::available(
+            "the full sandbox",
+            scratch.json("check sum sample/1 sum/tests/sample/1.ans --sandbox full").status
+                == Some(0),
+        )
+    {
+        return;
+    }
+    assert!(is_forked(&scratch));
+    PROGRAMS.iter().for_each(|(name, text)| _ = scratch.write(format!("{name}.py"), text));
+    let line = format!(
+        "run sum --memory-limit 64 {}",
+        PROGRAMS.map(|it| format!("{}.py", it.0)).join(" ")
+    );
+    let (warm, fresh) = (seen(&scratch, &line, true), seen(&scratch, &line, false));
+    assert_eq!(warm.len(), PROGRAMS.len());
+    warm.iter().zip(&fresh).for_each(|(warm, fresh)| assert_eq!(warm, fresh));
+
+    scratch.write("dice.py", "import random\nprint(random.random())");
+    let dice = &seen(&scratch, "run sum dice.py", true)[0][4];
+    assert!(dice[0] != dice[1] && dice[1] != dice[2]);
+}
+
+#[test]
+fn a_run_that_harms_its_parent_does_not_harm_the_next() {
+    let scratch = three_tests();
+    if !have("python3")
+        || scratch.json("check sum sample/1 sum/tests/sample/1.ans --sandbox full").status
+            != Some(0)
+    {
+        return;
+    }
+    // The parent is the sandbox's own, or its init, which takes no signal from inside.
+    for signal in ["SIGKILL", "SIGSTOP", "SIGTERM", "SIGINT"] {
+        let text = format!(
+            "import os, signal\ntry: os.kill(os.getppid(), signal.{signal})\nexcept OSError: pass\nprint(sum(map(int, input().split())))"
+        );
+        scratch.write(format!("{signal}.py"), text);
+    }
+    scratch.write("writer.py", "import os\ntry: open(f'/proc/{os.getppid()}/mem', 'r+b')\nexcept OSError: print(sum(map(int, input().split())))");
+    let line = "run sum SIGKILL.py SIGSTOP.py SIGTERM.py SIGINT.py writer.py --sandbox full -j1 --no-cache";
+    // Before ABI 6, Landlock lets the signals through.
+    for abi in ["", "5"] {
+        let mut command = scratch.command();
+        command.env("JUDGE_LANDLOCK_ABI", abi);
+        Outcome::of(command, &format!("{line} --json -")).verdicts(&["AC"; 5]);
+    }
+}
+
+#[test]
+fn a_running_javac_builds_each_hand_in_apart_and_with_its_own_messages() {
+    if !have("javac") {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.test("p", "1", "", "0\n").write("p/problem.toml", "");
+    let main = |body: &str, more: &str| {
+        format!("public class Main {{ public static void main(String[] a) {{ {body} }} }} {more}")
+    };
+    let sources = [
+        main("System.out.println(1);", ""),
+        main("System.out.println(2);", ""),
+        main("System.out.println(Helper.N);", "class Helper { static int N = 3; }"),
+        main("System.out.println(Helper.N);", ""),
+        main("int größe = \"x\";", ""),
+        main("System.out.println(new Integer(4));", ""),
+        main(&format!("System.out.println({}5{});", "(".repeat(400), ")".repeat(400)), ""),
+    ];
+    sources
+        .iter()
+        .zip(0..)
+        .for_each(|(text, at)| _ = scratch.write(format!("class/s{at}/Main.java"), text));
+    let [warm, fresh] = [true, false].map(|it| seen(&scratch, "grade class --problem p", it));
+    assert_eq!(warm, fresh);
+    assert_eq!(
+        Vec::from_iter(warm.iter().map(|it| &it[1])),
+        ["WA", "WA", "WA", "CE", "CE", "WA", "WA"]
+    );
+}
