@@ -19,6 +19,9 @@ use crate::units::{format_decimal, format_duration, format_millis, millis};
 /// Packages ask for up to five times, but less than this is what makes a verdict unsafe.
 const SAFE_HEADROOM: f64 = 2.0;
 
+/// A solution that takes this long on one test may hold a run up for minutes.
+const SLOW_MS: f64 = 3000.0;
+
 /// A run that must pass.
 #[derive(PartialEq, PartialOrd)]
 struct Lap {
@@ -36,6 +39,7 @@ struct Stopwatch<'a> {
     build: OnceLock<Build>,
     /// It reached the ceiling, which `verify` will report, and bounds nothing.
     gave_up: AtomicBool,
+    is_named_as_slow: AtomicBool,
     own: Slowest,
     /// The first test on which it could not be judged, and why.
     untimed: Mutex<Option<(usize, String)>>,
@@ -72,6 +76,16 @@ impl Stopwatch<'_> {
         };
         let result = trial().map_err(note).ok()??.result;
         self.gave_up.fetch_or(result.verdict == Verdict::Tle, Ordering::Relaxed);
+        if let Some(wall) = result.wall_ms.filter(|it| *it >= SLOW_MS && !result.cached)
+            && !self.is_named_as_slow.swap(true, Ordering::Relaxed)
+        {
+            let (name, wall) = (&program.name, format_millis(wall));
+            let why = format!(
+                "{}: {name} took {wall} on {test}, and is still being timed for the limit; --time-limit saves that",
+                problem.name
+            );
+            session.engine.events.emit(Event::Delay(why));
+        }
         let time = result.cpu_ms? / solver.time_factor();
         session.measured.put(&program.path, test, result);
         let (run, language) =
@@ -150,13 +164,14 @@ pub fn derive_time_limits(session: &Session, problems: &mut Vec<Problem>) -> boo
         let jury = Arc::clone(&prepared);
         pieces.push(Box::new(WarmUp(move || drop(jury.jury()))));
         for solution in problem.solutions.iter().filter(bounds) {
-            let (build, gave_up, own, untimed) = Default::default();
+            let (build, gave_up, is_named_as_slow, own, untimed) = Default::default();
             let prepared = Arc::clone(&prepared);
             pieces.push(Box::new(Stopwatch {
                 prepared,
                 solution,
                 build,
                 gave_up,
+                is_named_as_slow,
                 own,
                 untimed,
                 slowest,

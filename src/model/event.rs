@@ -24,6 +24,8 @@ pub enum Event {
         name: &'static str,
         steps: usize,
     },
+    /// Why the present stage takes long. It is shown at once, and is in no report.
+    Delay(String),
     /// One step of the current stage is done.
     Step,
     Result(SubmissionResult),
@@ -61,7 +63,7 @@ impl<'a> Recorder<'a> {
         self.sink.emit(&event);
         let results = || self.results.lock();
         match event {
-            Event::Stage { .. } | Event::Step => {}
+            Event::Stage { .. } | Event::Delay(_) | Event::Step => {}
             Event::Task(task) => results().task = task,
             Event::Sandbox(tier) => results().sandbox = tier,
             Event::Shard(shard) => results().shard = Some(shard),

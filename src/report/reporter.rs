@@ -9,6 +9,7 @@ use super::Verbosity;
 use super::console::Stream;
 use super::files::{self, Format, WriteError};
 use super::github::Actions;
+use super::line::{DIM, Line};
 use super::progress::Progress;
 use super::terminal::{self, Terminal};
 use crate::marks::Gradebook;
@@ -20,6 +21,7 @@ pub struct Reporter {
     stream: Stream,
     /// Outside the lock, since every worker counts its steps.
     progress: Progress,
+    is_quiet: bool,
     state: Mutex<State>,
 }
 
@@ -40,7 +42,13 @@ impl Reporter {
         let terminal = Terminal::new(verbosity, stream.page());
         let state = State { problems: Vec::new(), actions: None, terminal, print_error: None };
         let progress = Progress::new(verbosity != Verbosity::Quiet);
-        Ok(Self { files, stream, progress, state: Mutex::new(state) })
+        Ok(Self {
+            files,
+            stream,
+            progress,
+            is_quiet: verbosity == Verbosity::Quiet,
+            state: Mutex::new(state),
+        })
     }
 
     /// What is to be said of the files, beyond what the results already say.
@@ -79,6 +87,9 @@ impl Sink for Reporter {
         match event {
             &Event::Stage { name, steps } => self.progress.stage(name, steps),
             Event::Step => self.progress.step(),
+            Event::Delay(why) if !self.is_quiet => {
+                _ = self.progress.suspend(|| Stream::Stderr.print(&[Line::new(DIM, why)]))
+            }
             &Event::Task(task) => {
                 let State { actions, terminal, .. } = &mut *state();
                 (terminal.task, *actions) =
@@ -94,7 +105,8 @@ impl Sink for Reporter {
                     print_error.get_or_insert(error);
                 }
             }
-            Event::Contestant(_)
+            Event::Delay(_)
+            | Event::Contestant(_)
             | Event::Finding(_)
             | Event::Shard(_)
             | Event::Workers(_)

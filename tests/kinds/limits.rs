@@ -40,3 +40,17 @@ fn verify_warns_of_thin_margins_on_both_sides() {
     scratch.sh("p/solutions/time_limit_exceeded/far.sh", &burning(500));
     scratch.json("verify p").exits(0).finds("thin-margin", &["near.sh", "close.sh"]);
 }
+
+#[test]
+fn a_slow_solution_is_named_while_it_is_timed() {
+    let scratch = with_groups("time_limit = 'auto'", &["1"]);
+    scratch
+        .sh("p/solutions/reference.sh", ECHO)
+        .sh("p/solutions/accepted/slow.sh", &format!("sleep 3; {ECHO}"));
+    let outcome = scratch.judge("run p --no-cache");
+    assert!(
+        outcome.exits(0).stderr.starts_with("p: solutions/accepted/slow.sh took "),
+        "{}",
+        outcome.text()
+    );
+}
