@@ -43,6 +43,6 @@ pub fn measure(table: &mut Table) {
         &format!("{count} hand-ins under {TESTS} pytest tests"),
         &times,
         ["judge", "pytest"],
-        1.2,
+        0.33,
     );
 }

@@ -42,7 +42,7 @@ pub use typeset::{TYPST_SOURCE, Typesetter, Typesetting};
 use crate::exec::{ExecError, Executor, Job, Reuse};
 use crate::language::Catalog;
 use crate::model::{Code, Finding, TestResult, Verdict};
-use crate::store::Cache;
+use crate::store::{Bundle, Cache};
 
 pub type Result<T, E = JudgeError> = std::result::Result<T, E>;
 
@@ -117,11 +117,13 @@ pub struct Judge {
     pub builds_many: bool,
     /// By language, the flags that its toolchain was found to work with.
     flags: Arc<Mutex<HashMap<String, Flags>>>,
+    /// By its plan, each Python runner of unit tests. A class shares one, so that it stays warm.
+    runners: Arc<Mutex<HashMap<String, Bundle>>>,
 }
 
 impl Judge {
     pub fn new(executor: Box<dyn Executor>, languages: Catalog, cache: Arc<Cache>) -> Self {
-        let (reuses_runs, keeps_runs, builds_many, flags) = Default::default();
+        let (reuses_runs, keeps_runs, builds_many, flags, runners) = Default::default();
         Self {
             executor: executor.into(),
             languages,
@@ -130,6 +132,7 @@ impl Judge {
             cache,
             builds_many,
             flags,
+            runners,
         }
     }
 

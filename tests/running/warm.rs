@@ -176,3 +176,29 @@ fn a_running_javac_builds_each_hand_in_apart_and_with_its_own_messages() {
         ["WA", "WA", "WA", "CE", "CE", "WA", "WA"]
     );
 }
+
+#[test]
+fn hand_ins_under_one_loaded_pytest_do_not_affect_each_other() {
+    if !have("pytest") {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.write(
+        "test_lab.py",
+        "import lab\ndef test_one():\n    got = lab.one()\n    assert got == 1\n",
+    );
+    let sources = [
+        "import pytest\npytest.spoiled = True\ndef one(): return 1",
+        "import pytest\ndef one(): return 2 if hasattr(pytest, 'spoiled') else 1",
+        "import resource\ndef one(): return resource.getrlimit(resource.RLIMIT_FSIZE)",
+        "import sys\ndef one(): return len(sys.modules)",
+    ];
+    sources
+        .iter()
+        .zip(0..)
+        .for_each(|(text, at)| _ = scratch.write(format!("class/s{at}/lab.py"), text));
+    let [warm, fresh] =
+        [true, false].map(|it| seen(&scratch, "grade class --problem test_lab.py", it));
+    assert_eq!(warm, fresh);
+    assert_eq!(Vec::from_iter(warm.iter().map(|it| &it[1])), ["AC", "AC", "WA", "WA"]);
+}

@@ -18,6 +18,11 @@ const FILES: [(&str, &str); 4] = [
     ("judge_unittest.py", include_str!("runners/judge_unittest.py")),
 ];
 
+/// A warm Python loads these once for the whole class.
+const RUNNER_MODULES: &str = "ast json pathlib shutil traceback typing";
+const PYTEST_MODULES: &str = "pytest _pytest.helpconfig _pytest.junitxml _pytest.unittest _pytest.skipping _pytest.setuponly \
+    _pytest.setupplan _pytest.stepwise _pytest.pastebin _pytest.warnings _pytest.unraisableexception _pytest.threadexception";
+
 impl Bench<'_> {
     pub(super) fn python_runner(&self, framework: &Framework) -> Result<Runner> {
         let language = self.judge.languages.named("python").map_err(JudgeError::new)?;
@@ -39,13 +44,17 @@ impl Bench<'_> {
         let mut own =
             Files::from(FILES.map(|(name, text)| (name.to_owned(), Blob::from_bytes(text))));
         own.insert("judge_plan.json".to_owned(), Blob::from_bytes(names.to_string()));
+        let own =
+            self.judge.runners.lock().entry(names.to_string()).or_insert(Bundle::new(own)).clone();
         let runner = Executable {
             form: Form::Language(Arc::clone(language)),
             toolchain: Some(toolchain),
             main: FILES[0].0.to_owned(),
             data,
-            ..Executable::of(&Source::default(), Bundle::new(own))
+            ..Executable::of(&Source::default(), own)
         };
+        let heavy = if *framework == Framework::Pytest { PYTEST_MODULES } else { "unittest" };
+        let runner = runner.with_variable("JUDGE_PRELOAD", format!("{RUNNER_MODULES} {heavy}"));
         let describe =
             |it: &TestFunction| format!("{}\t{}\t{}", it.file, it.classes.join("."), it.name);
         Ok(Runner {

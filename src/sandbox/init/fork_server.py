@@ -15,8 +15,18 @@ def forget_own_loading() -> None:
     sys.path_importer_cache.pop(folder, None)
 
 
+def preload() -> None:
+    """A runner of unit tests names the modules that it will import before any of a hand-in's."""
+    for name in os.environ.get("JUDGE_PRELOAD", "").split():
+        try:
+            __import__(name)
+        except ImportError:
+            continue
+
+
 def fork_for_each_run() -> None:
     """Returns only in a child, whose standard streams are the run's."""
+    preload()
     loaded = set(sys.modules)
     import _signal  # type: ignore[import-not-found]
     import _socket

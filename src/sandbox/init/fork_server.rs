@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 
-use super::spawn::{Origin, Started, spawn};
+use super::spawn::{Origin, Started, largest_file, spawn};
 use super::sys;
 use super::tree::TRACE_OPTIONS;
 use super::walls::Walls;
@@ -22,6 +22,8 @@ use crate::sandbox::view::WORK_INSIDE;
 const HOOK: &str = include_str!("fork_server.py");
 /// In the working folder, and only while Python starts.
 const HOOK_FOLDER: &str = ".judge-start";
+/// A server's limit on a file's size allows for this much of given files. Each run's is then lowered.
+const ROOM_FOR_FILES: u64 = 1 << 30;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct ForkServer {
@@ -45,10 +47,15 @@ pub enum Start {
     Spoiled,
 }
 
+/// The request that a server for this one is started with.
+fn terms(request: &Request) -> Request {
+    Request { given_bytes: request.given_bytes.max(ROOM_FOR_FILES), ..request.clone() }
+}
+
 impl Warmth {
     /// Ends the server unless it can serve this request. It must, before its files are unmounted.
     pub fn prepare(&mut self, request: &Request) {
-        if self.last.as_ref().is_none_or(|it| it.0 != *request) {
+        if self.last.as_ref().is_none_or(|it| it.0 != terms(request)) {
             self.server = None;
         }
     }
@@ -63,21 +70,24 @@ impl Warmth {
         if !request.is_forkable || !walls.can_fork_safely() {
             return Start::Fresh;
         }
-        let repeats = self.last.as_ref().is_some_and(|it| it.0 == *request);
+        let terms = terms(request);
+        let repeats = self.last.as_ref().is_some_and(|it| it.0 == terms);
         // Where each test has other arguments, a server would serve only once.
         let is_promising = repeats || self.last.as_ref().is_none_or(|it| it.1);
-        self.last = Some((request.clone(), repeats));
-        if let Some(started) = self.server.as_mut().and_then(|it| it.fork(streams, children)) {
+        self.last = Some((terms.clone(), repeats));
+        if let Some(started) =
+            self.server.as_mut().and_then(|it| it.fork(request, streams, children))
+        {
             return Start::Forked(started);
         }
         self.server = None;
         if !is_promising {
             return Start::Fresh;
         }
-        self.server = ForkServer::start(request, walls, children);
+        self.server = ForkServer::start(&terms, walls, children);
         self.server
             .as_mut()
-            .and_then(|it| it.fork(streams, children))
+            .and_then(|it| it.fork(request, streams, children))
             .map_or(Start::Spoiled, Start::Forked)
     }
 
@@ -175,7 +185,12 @@ impl ForkServer {
     }
 
     /// The server stays stopped in its `fork`, and the child has yet to make its first stop known.
-    fn fork(&mut self, streams: [BorrowedFd; 3], children: BorrowedFd) -> Option<Started> {
+    fn fork(
+        &mut self,
+        request: &Request,
+        streams: [BorrowedFd; 3],
+        children: BorrowedFd,
+    ) -> Option<Started> {
         let at = Instant::now();
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = SendAncillaryBuffer::new(&mut space);
@@ -188,6 +203,7 @@ impl ForkServer {
             return None;
         };
         let pid = sys::event_task(self.origin.pid).ok()?;
+        sys::limit_file_size(pid, largest_file(request)).ok()?;
         // The start counts for every run, so that a time means the same either way.
         Some(Started {
             pid,

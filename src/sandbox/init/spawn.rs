@@ -54,6 +54,11 @@ fn c_strings(words: &[String]) -> Result<(Vec<CString>, Vec<*const c_char>)> {
     Ok((owned, pointers))
 }
 
+pub fn largest_file(request: &Request) -> u64 {
+    let wanted = request.caps.output.max(request.caps.disk + request.given_bytes) + 1;
+    wanted.min(getrlimit(Resource::Fsize).maximum.unwrap_or(wanted))
+}
+
 pub fn spawn(request: &Request, streams: [BorrowedFd; 3], walls: &Walls) -> Result<Started> {
     let program = request.argv.first().ok_or("the command is empty").doing("starting")?;
     let (_argv, argv) = c_strings(&request.argv)?;
@@ -64,7 +69,7 @@ pub fn spawn(request: &Request, streams: [BorrowedFd; 3], walls: &Walls) -> Resu
     let stack = caps.stack.min(machine.totalram * u64::from(machine.mem_unit) / 2);
     let limits = [
         (Resource::Stack, stack),
-        (Resource::Fsize, caps.output.max(caps.disk + request.given_bytes) + 1),
+        (Resource::Fsize, largest_file(request)),
         (Resource::Nofile, OPEN_FILES),
         (Resource::Core, NO_CORE),
     ];

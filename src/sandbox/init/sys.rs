@@ -136,6 +136,13 @@ pub fn socket_pair() -> io::Result<[OwnedFd; 2]> {
     }
 }
 
+pub fn limit_file_size(process: i32, bytes: u64) -> io::Result<()> {
+    let limit = [bytes; 2];
+    let args = [process as usize, libc::RLIMIT_FSIZE as usize, &raw const limit as usize];
+    // SAFETY: the kernel reads a soft and a hard limit, and is given nowhere to write.
+    unsafe { privileged(libc::SYS_prlimit64, args) }.map(drop)
+}
+
 pub fn memory_file() -> io::Result<OwnedFd> {
     let args = [address(c"stream"), libc::MFD_CLOEXEC as usize];
     // SAFETY: a C string, and the new descriptor has no other owner.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import importlib.util
 import json
 import os
@@ -75,6 +76,10 @@ def main() -> None:
         )
     # Before a hand-in's files can stand in for any of the framework's.
     framework = importlib.import_module(f"judge_{plan['framework']}")
+    # A warm start has these already, and a fresh one must not differ.
+    for name in os.environ.pop("JUDGE_PRELOAD", "").split():
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
     provide_modules(plan, records)
     del sys.argv[1:]
     framework.run(records)
