@@ -1,12 +1,31 @@
-//! The flags that write what goes back to a course site.
+//! The flags that name a class, and those that write what goes back to its course site.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::intake::Sheets;
 use crate::model::{Result, Stop};
 use crate::report::Format;
 use crate::store::Stamp;
 use crate::upload::GradeSheet;
+
+#[derive(Debug, clap::Args)]
+pub struct ClassLists {
+    /// A CSV of the class, such as the course site's own sheet
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// A CSV of who is in which team, where the roster does not say
+    #[arg(long, value_name = "FILE")]
+    pub teams: Option<PathBuf>,
+}
+
+impl ClassLists {
+    pub fn sheets(mut self) -> Sheets {
+        // A list of teams names the class too.
+        let roster = self.roster.or_else(|| self.teams.take());
+        Sheets { roster, teams: self.teams, ..Sheets::default() }
+    }
+}
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "For the class and the course site")]

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::args::{Judging, Reports, word};
-use super::course::Course;
+use super::course::{ClassLists, Course};
 use super::reproduce::flags;
 use super::request::Request;
 use super::similar::Comparing;
@@ -39,12 +39,8 @@ pub struct Grade {
     /// Show who and what was found, and judge nothing
     #[arg(long)]
     dry_run: bool,
-    /// A CSV of the class, such as the course site's own sheet
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// A CSV of who is in which team, where the roster does not say
-    #[arg(long, value_name = "FILE")]
-    teams: Option<PathBuf>,
+    #[command(flatten)]
+    lists: ClassLists,
     /// Only this contestant's work; may be repeated
     #[arg(long = "contestant", value_name = "NAME")]
     contestants: Vec<String>,
@@ -125,11 +121,8 @@ impl Grade {
         let (words, mut files) = (self.words(), self.reports.files());
         let is_single = self.gradescope.is_some() && self.contestants.is_empty();
         files.extend(self.gradescope.map(|path| (Format::Gradescope, path)));
-        if self.teams.is_some() && self.roster.is_none() {
-            // A list of teams names the class too.
-            self.roster = self.teams.take();
-        }
-        let upload = self.course.sheet(self.roster.as_deref())?;
+        let sheets = Sheets { times: self.times, adjust: self.adjust, ..self.lists.sheets() };
+        let upload = self.course.sheet(sheets.roster.as_deref())?;
         files.extend(self.course.files(upload.clone()));
         // A dry run has no marks, and must not replace a gradebook that has.
         files.retain(|(format, _)| !self.dry_run || matches!(format, Format::Json));
@@ -137,12 +130,7 @@ impl Grade {
             submissions: self.submissions,
             problems: self.problems,
             layout: self.layout.or(is_single.then_some(Layout::Single)),
-            sheets: Sheets {
-                roster: self.roster,
-                teams: self.teams,
-                times: self.times,
-                adjust: self.adjust,
-            },
+            sheets,
             upload,
             time_zone: self.time_zone,
             settings,
@@ -181,8 +169,8 @@ impl Grade {
         let given = self.problems.iter().map(|it| ("--problem", Some(it.clone())));
         let given = given.chain([
             ("--layout", self.layout.as_ref().map(word)),
-            ("--roster", path(&self.roster)),
-            ("--teams", path(&self.teams)),
+            ("--roster", path(&self.lists.roster)),
+            ("--teams", path(&self.lists.teams)),
             ("--times", path(&self.times)),
             // Which is the best depends on the tests that are run.
             (

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use super::args::{Judging, Reports};
+use super::course::ClassLists;
 use super::request::Request;
-use crate::intake::{Layout, Sheets};
+use crate::intake::Layout;
 use crate::task::{self, Action};
 
 fn parse_similarity(text: &str) -> Result<f64, &'static str> {
@@ -45,12 +46,8 @@ pub struct Similar {
     /// How the submissions are laid out, where that can't be told
     #[arg(long)]
     layout: Option<Layout>,
-    /// A CSV of the class, such as the course site's own sheet
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// A CSV of who is in which team, where the roster does not say
-    #[arg(long, value_name = "FILE")]
-    teams: Option<PathBuf>,
+    #[command(flatten)]
+    lists: ClassLists,
     /// Only the pairs with this contestant; may be repeated
     #[arg(long = "contestant", value_name = "NAME")]
     contestants: Vec<String>,
@@ -62,20 +59,8 @@ pub struct Similar {
 
 impl Similar {
     pub fn request(self) -> Request {
-        let Self {
-            submissions,
-            problems,
-            layout,
-            mut roster,
-            mut teams,
-            contestants,
-            comparing,
-            reports,
-        } = self;
-        // A list of teams names the class too.
-        roster = roster.or_else(|| teams.take());
-        let (sheets, comparing) =
-            (Sheets { roster, teams, ..Sheets::default() }, comparing.resolve());
+        let Self { submissions, problems, layout, lists, contestants, comparing, reports } = self;
+        let (sheets, comparing) = (lists.sheets(), comparing.resolve());
         let similar =
             task::Similar { submissions, problems, layout, sheets, contestants, comparing };
         Request::new(Action::Similar(Box::new(similar)), Judging::default(), &reports)

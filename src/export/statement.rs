@@ -9,12 +9,9 @@ use super::draft::{Material, Package, Result};
 use super::names::plain;
 use super::save::Tree;
 use super::targets::Target;
-use crate::model::{Content, ShownSamples};
+use crate::model::{Content, STAND_IN_ENDINGS, ShownSamples};
 use crate::store::Blob;
 use crate::text::is_litter;
-
-const SHOWN: [&str; 5] =
-    ["interaction", "in.statement", "ans.statement", "in.download", "ans.download"];
 
 /// A statement in Markdown, without its title, limits and samples.
 pub struct Prose {
@@ -130,7 +127,7 @@ pub fn write_attachments(material: &Material, prefix: &str, package: &mut Packag
 
 /// The files that a statement shows in place of a sample test's own, as `PLACE.interaction` and so on.
 pub fn write_shown(material: &Material, test: usize, place: &str, package: &mut Package) {
-    for ending in SHOWN {
+    for ending in STAND_IN_ENDINGS.map(|it| &it[1..]) {
         let path = material.problem.tests[test].input.with_extension(ending);
         if let Some(file) = own_file(material, &path) {
             package.files.add(format!("{place}.{ending}"), file);

@@ -14,7 +14,7 @@ use super::packed::Unpacked;
 use super::select::Located;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Code, Finding, LanguageSpec, Level, Origin, Problem, Result, Stop};
-use crate::threads::on_threads;
+use crate::threads::map_on_threads;
 
 #[derive(Debug)]
 pub struct ProblemSet {
@@ -78,14 +78,10 @@ impl ProblemSet {
     pub fn load_all(&self, found: Vec<Result<Located>>) -> Vec<Result<Problem>> {
         const FEW: usize = 16;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let (threads, queue) =
-            (cores.min(found.len().div_ceil(FEW)), Mutex::new(found.into_iter().enumerate()));
-        let load =
-            |(index, found): (usize, Result<_, _>)| (index, found.and_then(|it| self.load(&it)));
-        let shares = on_threads(threads, || {
-            Vec::from_iter(std::iter::from_fn(|| queue.lock().next()).map(load))
-        });
-        BTreeMap::from_iter(shares.into_iter().flatten()).into_values().collect()
+        let threads = cores.min(found.len().div_ceil(FEW));
+        map_on_threads(threads, found.len(), |at| {
+            self.load(found[at].as_ref().map_err(Stop::clone)?)
+        })
     }
 
     fn load_folder(&self, located: &Located) -> Result<Problem> {

@@ -47,7 +47,7 @@ pub use results::{
 pub use scoring::{Acceptance, FULL_SCORE, Group, MaxScore, Scorer, Scoring, Worth};
 pub use similarity::{Compared, ComparedWork, Lines, Match, MatchKind, Pair};
 pub use standings::{Competitor, Contest, ContestRun, Effort, Rank, Rules, Ruling, Scoreboard};
-pub use statement::{Markup, ShownSamples, Statement, Statements, language_code};
+pub use statement::{Markup, STAND_IN_ENDINGS, ShownSamples, Statement, Statements, language_code};
 pub use stop::{Result, Stop};
 pub use validation::{AnswerValidators, Grammar, VALIDATED_FILE, Validation};
 pub use verdict::Verdict;

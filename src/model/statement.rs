@@ -11,6 +11,10 @@ const LANGUAGES: &str = "arabic=ar armenian=hy azerbaijani=az belarusian=be bulg
     norwegian=no persian=fa polish=pl portuguese=pt romanian=ro russian=ru serbian=sr slovak=sk \
     slovene=sl spanish=es swedish=sv tajik=tg thai=th turkish=tr ukrainian=uk uzbek=uz vietnamese=vi";
 
+/// The endings of the files that contestants are shown in place of a sample test's own.
+pub const STAND_IN_ENDINGS: [&str; 5] =
+    [".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download"];
+
 /// Loading opens none of these paths, so whoever does must see that they stay in the problem.
 #[derive(Debug, Clone, Default)]
 pub struct Statements {

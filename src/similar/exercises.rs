@@ -54,8 +54,7 @@ fn programs(work: &Work) -> Vec<String> {
         let (own, is_private) = (&skeletons[*at], |name: &str| {
             users.get(&name.to_lowercase()).is_none_or(|it| *it == Some(*at))
         });
-        let is_library =
-            || !are_parts && own.functions().next().is_some() && own.functions().any(is_private);
+        let is_library = || !are_parts && own.functions().any(is_private);
         !is_test_name(name) && is_private(name) && (own.runs_by_itself() || is_library())
     };
     parts.keys().enumerate().filter(is_program).map(|it| it.1.clone()).collect()

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use super::shapes::of_text;
 use crate::code::{Grammar, Skeleton};
 use crate::model::{Code, Document, Finding, Level};
-use crate::text::{file_name, from_code_page, is_litter, is_test_name, key, read_normalized};
+use crate::text::{file_name, in_any_code_page, is_litter, is_test_name, key, read_normalized};
 use crate::units::{MIB, format_size};
 
 /// For a hand-in's sources together.
@@ -114,8 +114,7 @@ pub fn read_sources(
             _ if !is_source => findings.push(left_out(Level::Note, &name, "it is no source")),
             Ok(bytes) => {
                 room -= size;
-                let text = from_code_page(&bytes)
-                    .unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+                let text = in_any_code_page(&bytes);
                 sources.push(Document { name, text: text.replace('\r', "\n") });
             }
             Err(why) => findings.push(left_out(Level::Warning, &name, &why)),

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::language::with_constants;
 use crate::model::{LARGEST_STATEMENT, Problem};
-use crate::text::{from_code_page, read_normalized};
+use crate::text::{in_any_code_page, read_normalized};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Unfound {
@@ -90,7 +90,7 @@ pub fn text(path: &Path) -> io::Result<String> {
 }
 
 pub fn decoded(bytes: &[u8]) -> String {
-    let text = from_code_page(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into());
+    let text = in_any_code_page(bytes);
     text.replace('\r', "\n")
 }
 

@@ -34,6 +34,11 @@ pub fn from_code_page(bytes: &[u8]) -> Option<String> {
     Some(lines(bytes).map(read).collect())
 }
 
+/// In UTF-8 or in a code page, whichever it is.
+pub fn in_any_code_page(bytes: &[u8]) -> String {
+    from_code_page(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use encoding_rs::{EUC_KR, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251};

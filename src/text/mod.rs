@@ -8,7 +8,7 @@ mod names;
 mod words;
 mod xml;
 
-pub use code_page::{from_code_page, guess_code_page};
+pub use code_page::{from_code_page, guess_code_page, in_any_code_page};
 pub use decode::{Quirks, decode, normalize, quirks, read_lines, read_normalized, read_text};
 pub use escape::{excerpt, path_argument, printable, printable_lines, shell_word, shortened};
 pub use leftovers::{is_draft, is_project_file, leftovers_in};

@@ -9,7 +9,7 @@ use super::Site;
 use super::scheme::{self, Role, role_of_word};
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::Found;
-use crate::model::Code;
+use crate::model::{Code, STAND_IN_ENDINGS};
 
 /// The files that bear one test's name.
 #[derive(Default)]
@@ -22,9 +22,7 @@ pub struct Pair<'a> {
 
 /// What a statement shows in place of a sample.
 fn is_shown(name: &str) -> bool {
-    [".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download"]
-        .iter()
-        .any(|it| name.ends_with(it))
+    STAND_IN_ENDINGS.iter().any(|it| name.ends_with(it))
 }
 
 /// By test name. Files that are part of no test get a warning.

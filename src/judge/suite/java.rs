@@ -13,7 +13,7 @@ use crate::judge::{BuildError, Executable, JudgeError, Result, solver_caps};
 use crate::language::{Form, Language, Source, java_folder};
 use crate::model::{Framework, TestFunction};
 use crate::store::{Blob, Bundle, Files};
-use crate::text::{file_name, from_code_page};
+use crate::text::{file_name, in_any_code_page};
 
 const SYSTEM_JARS: &str = "/usr/share/java";
 /// What the tests import, Debian's package, and its jars.
@@ -52,8 +52,7 @@ fn sources_in_place<'f>(files: impl Iterator<Item = (&'f String, &'f Blob)>) -> 
     files.sort_by_key(|it| std::cmp::Reverse((!it.0.contains("src/"), it.0.len())));
     let placed = |(name, file): (&String, &Blob)| {
         let bytes = file.head(file.len())?;
-        let text =
-            from_code_page(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+        let text = in_any_code_page(&bytes);
         let own = public_java_type(&text)
             .map_or_else(|| file_name(Path::new(name)).into_owned(), |it| format!("{it}.java"));
         Ok((format!("src/{}{own}", java_folder(&text)), Blob::from_bytes(text)))

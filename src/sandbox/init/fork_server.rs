@@ -55,7 +55,7 @@ fn terms(request: &Request) -> Request {
 impl Warmth {
     /// Ends the server unless it can serve this request. It must, before its files are unmounted.
     pub fn prepare(&mut self, request: &Request) {
-        if self.last.as_ref().is_none_or(|it| it.0 != terms(request)) {
+        if self.server.is_some() && self.last.as_ref().is_none_or(|it| it.0 != terms(request)) {
             self.server = None;
         }
     }
