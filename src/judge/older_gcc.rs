@@ -1,5 +1,5 @@
-//! C++ that was written before GCC 13, which added `std::format` and took `<cstdint>` out of
-//! other headers. Older testlibs depend on neither having happened.
+//! C++ that was written for an older GCC. Versions 11 to 13 each took headers out of others, and 13
+//! added `std::format`. Older testlibs and validators depend on none of that having happened.
 
 use std::io;
 use std::sync::Arc;
@@ -21,6 +21,14 @@ std::string format(const char *text, First &&first, Rest &&...rest) {
 #endif
 ";
 const FIXED_WIDTHS: [&str; 4] = ["int8_t", "int16_t", "int32_t", "int64_t"];
+/// Headers that others once brought along, with what shows that a source needs each.
+const ONCE_IMPLIED: [(&str, &[&str]); 5] = [
+    ("array", &["std::array<"]),
+    ("iterator", &["std::istream_iterator<", "std::ostream_iterator<"]),
+    ("limits", &["std::numeric_limits<"]),
+    ("memory", &["std::unique_ptr<", "std::shared_ptr<", "std::make_unique<", "std::make_shared<"]),
+    ("utility", &["std::exchange("]),
+];
 
 fn is_testlib(name: &str) -> bool {
     name.rsplit('/').next() == Some("testlib.h")
@@ -38,6 +46,11 @@ fn means_std_format(text: &str) -> bool {
 fn lacks_cstdint(text: &str) -> bool {
     FIXED_WIDTHS.iter().any(|name| text.contains(name))
         && !["stdint", "inttypes", "bits/stdc++.h"].iter().any(|header| text.contains(header))
+}
+
+fn lacks(text: &str, header: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|it| text.contains(it))
+        && ![header, "bits/stdc++.h"].iter().any(|it| text.contains(&format!("<{it}>")))
 }
 
 /// Its own `typedef` may not agree with the header's.
@@ -61,11 +74,15 @@ pub(super) fn keep_working(source: &mut Source, dialect: Dialect) -> io::Result<
         source.files.insert(name.clone(), mended);
     }
     // Not for every program, since a header that comes first disables the precompiled one.
-    if let Some(language) = source.language().filter(|it| !it.has_own_build())
-        && any(lacks_cstdint)
-        && !any(defines_fixed_width)
+    let is_cpp = source.language().is_some_and(|it| it.name == "cpp");
+    let lacking = ONCE_IMPLIED.into_iter().filter(|(header, signs)| {
+        is_cpp && texts.iter().any(|(_, text)| lacks(text, header, signs))
+    });
+    let cstdint = (any(lacks_cstdint) && !any(defines_fixed_width)).then_some("cstdint");
+    let headers = cstdint.into_iter().chain(lacking.map(|it| it.0));
+    let added = Vec::from_iter(headers.flat_map(|it| ["-include", it]).map(String::from));
+    if let Some(language) = source.language().filter(|it| !it.has_own_build() && !added.is_empty())
     {
-        let added = ["-include", "cstdint"].map(String::from);
         let choices = language.spec.flags.iter().flatten();
         let flags = Some(choices.map(|it| Words([&it.0[..], &added].concat())).collect());
         let variant = language.variant(LanguageSpec { flags, ..language.spec.clone() });

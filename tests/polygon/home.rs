@@ -39,6 +39,7 @@ fn an_older_testlib_works_with_a_newer_compiler() {
     // Its own `std::format` stands in for that of GCC 13, so that any compiler shows the clash.
     let testlib = r#"#include <cstdio>
 uint64_t declared_by_no_header_yet;
+std::array<char, std::numeric_limits<char>::digits> nor_these;
 #include <string>
 namespace newer {
 struct text { text(const char *) {} };
