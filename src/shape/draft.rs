@@ -58,6 +58,14 @@ impl<'a> Draft<'a> {
         Some(bounds.into_iter().zip(others).map(|(all, other)| solve(all, other)).collect())
     }
 
+    /// The field that counts the vertices, if that is settled for each of this one's counts of edges.
+    pub fn vertices_in_sight(&self, field: FieldId) -> Option<FieldId> {
+        let layout = &self.shape.layout;
+        self.shape.vertices_for(field).filter(|&it| {
+            self.is_drawn[it] && layout.is_within(layout.scope(field), layout.scope(it))
+        })
+    }
+
     /// For each round of the field's loop. A letter's are places in its alphabet.
     pub fn limits(&self, field: FieldId) -> Vec<Limits> {
         let Shape { layout, domains, rules, .. } = self.shape;

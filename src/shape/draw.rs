@@ -138,20 +138,9 @@ impl Plan {
 
     /// For small graphs that are dense enough to have cycles and other ways round.
     fn edge_counts(&self, draft: &mut Draft, field: FieldId) -> Option<Vec<i64>> {
-        let Shape { layout, rules, .. } = draft.shape;
-        let vertices = rules.iter().find_map(|rule| match *rule {
-            Rule::Graph { ends: [end, _], size, .. }
-                if size != field
-                    && layout.loops[layout.scope(end)].count.term == Term::Field(field) =>
-            {
-                Some(size)
-            }
-            _ => None,
-        })?;
-        let is_in_sight = draft.is_drawn[vertices]
-            && layout.is_within(layout.scope(field), layout.scope(vertices));
+        let (layout, vertices) = (&draft.shape.layout, draft.vertices_in_sight(field)?);
         let is_wanted = self.reach.is_some() && self.demand.is_none() && self.mood != Pick::Lowest;
-        (is_in_sight && is_wanted && draft.random.u8(..4) > 0).then_some(())?;
+        (is_wanted && draft.random.u8(..4) > 0).then_some(())?;
         let sizes = draft.data.aligned(layout, Term::Field(vertices), layout.scope(field));
         let count = |&size: &i64| {
             let size = size.clamp(1, 1000);
@@ -173,6 +162,9 @@ impl Plan {
         if let Pick::Small(reach) = pick {
             pick = Pick::Small(reach.saturating_mul(shape.domains[field].step).min(i64::MAX / 4));
         }
+        if pick == Pick::PowerOfTwo {
+            return (pick, one_of(random, [Pattern::Independent, Pattern::Equal, Pattern::Padded]));
+        }
         let is_plain = random.u8(..8) < if self.reach.is_some() { 4 } else { 1 };
         let pattern = if is_plain { Pattern::Independent } else { Pattern::any(random) };
         // Sorting shows nothing in values that are all the same.
@@ -190,13 +182,20 @@ impl Plan {
             }
             _ => None,
         });
-        let (graphs, kinds): (Vec<_>, Vec<_>) = own.unzip();
+        let (graphs, mut kinds): (Vec<_>, Vec<_>) = own.unzip();
         let &(ends, size, base) = graphs.first()?;
         let is_free = kinds == [GraphKind::Any];
         (draft.is_drawn[size]
             && !draft.is_drawn[ends[1]]
             && (!is_free || draft.random.u8(..3) > 0))
             .then_some(())?;
+        // Where each edge names a vertex and its parent, none may be turned.
+        let is_child = |end: FieldId| {
+            kinds.contains(&GraphKind::Forest)
+                && rules.iter().any(|it| matches!(it, Rule::Distinct { terms, .. } if terms[..] == [Term::Field(end)]))
+        };
+        let children = ends.map(is_child);
+        kinds.extend(children.contains(&true).then_some(GraphKind::Acyclic));
         let scope = layout.scope(field);
         let sizes =
             draft.data.aligned(layout, Term::Field(size), layout.parent(scope)).into_owned();
@@ -221,8 +220,9 @@ impl Plan {
         if is_ordered(ends) || is_ordered([ends[1], ends[0]]) {
             all.iter_mut().for_each(|it| it.sort_unstable());
         }
+        let is_turned = is_ordered([ends[1], ends[0]]) || (children[0] && !is_ordered(ends));
         for (side, end) in ends.into_iter().enumerate() {
-            let side = side ^ usize::from(is_ordered([ends[1], ends[0]]));
+            let side = side ^ usize::from(is_turned);
             draft.data.columns[end] = all.iter().map(|it| it[side] as i64 + base).collect();
             draft.is_drawn[end] = true;
         }

@@ -86,7 +86,8 @@ fn tree(size: usize, random: &mut Rng) -> impl Iterator<Item = [usize; 2]> {
 /// `count` edges, which begin with a tree if they must be connected or have no cycle. They repeat
 /// only where there are too few pairs.
 pub fn edges(size: usize, count: usize, kinds: &[GraphKind], random: &mut Rng) -> Vec<[usize; 2]> {
-    let mut edges = Vec::new();
+    // Apart, so that a graph of another size gets the same disguise.
+    let (mut edges, mut disguising) = (Vec::new(), random.fork());
     if kinds.contains(&GraphKind::Forest) || kinds.contains(&GraphKind::Connected) || random.bool()
     {
         edges.extend(tree(size, random).take(count));
@@ -121,24 +122,25 @@ pub fn edges(size: usize, count: usize, kinds: &[GraphKind], random: &mut Rng) -
             edges.push(edge);
         }
     }
-    disguise(&mut edges, size, !kinds.contains(&GraphKind::Acyclic), random);
+    disguise(&mut edges, size, !kinds.contains(&GraphKind::Acyclic), &mut disguising);
     edges
 }
 
 /// Now and then changes the vertices' numbers, and the edges' order and direction.
 fn disguise(edges: &mut [[usize; 2]], size: usize, may_turn: bool, random: &mut Rng) {
     let mut names = Vec::from_iter(0..size);
-    match random.u8(..5) {
+    let [naming, ordering] = [(); 2].map(|()| random.u8(..5));
+    let turning = if may_turn { random.u8(..4) } else { 0 };
+    match naming {
         0 | 1 => random.shuffle(&mut names),
         2 => names.reverse(),
         _ => {}
     }
-    match random.u8(..5) {
+    match ordering {
         0 | 1 => random.shuffle(edges),
         2 => edges.reverse(),
         _ => {}
     }
-    let turning = if may_turn { random.u8(..4) } else { 0 };
     for edge in edges {
         *edge = edge.map(|it| names[it]);
         if turning == 1 || (turning == 2 && random.bool()) {

@@ -3,8 +3,9 @@
 //!
 //! `outline` and `line` find a [`Layout`], by which `text` reads each test into [`Data`]. `domain`,
 //! `bounds` and `induce` find what all tests have in common, and `probe` drops from that what a
-//! validator does not demand. `tiny`, `draw` and `repair` make inputs that keep the rest.
+//! validator does not demand. `tiny`, `draw`, `blueprint` and `repair` make inputs that keep the rest.
 
+mod blueprint;
 mod bounds;
 mod data;
 mod describe;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+pub use blueprint::Blueprint;
 use data::Data;
 use domain::Domain;
 use draft::Draft;
@@ -176,8 +178,22 @@ impl Shape {
         }
     }
 
+    /// It is chance which end of an edge names the very last vertices, and a large graph needs them all.
+    fn allow_last_vertex(&mut self) {
+        for rule in &self.rules {
+            let &Rule::Graph { ends, size, base, .. } = rule else { continue };
+            let last = self.domains[size].high - 1 + base;
+            for end in ends {
+                if self.domains[end].high >= last - last / 100 {
+                    self.domains[end].admit(last);
+                }
+            }
+        }
+    }
+
     /// Without the bounds between two fields that their ranges keep anyway.
     pub fn simplified(mut self) -> Self {
+        self.allow_last_vertex();
         self.rules.retain(|rule| match *rule {
             Rule::AtMost { left: Term::Field(a), right: Term::Field(b), slack } => {
                 self.domains[a].high > self.domains[b].low + slack
@@ -203,6 +219,20 @@ impl Shape {
     /// Such a number need not size any list, and yet says how large the input is.
     fn counts_vertices(&self, field: FieldId) -> bool {
         self.rules.iter().any(|it| matches!(*it, Rule::Graph { size, .. } if size == field))
+    }
+
+    /// The field that counts the vertices, if this one counts a graph's edges and no more.
+    fn vertices_for(&self, field: FieldId) -> Option<FieldId> {
+        let layout = &self.layout;
+        self.rules.iter().find_map(|rule| match *rule {
+            Rule::Graph { ends: [end, _], size, .. }
+                if size != field
+                    && layout.loops[layout.scope(end)].count.term == Term::Field(field) =>
+            {
+                Some(size)
+            }
+            _ => None,
+        })
     }
 
     fn is_in_range(&self, data: &Data) -> bool {
@@ -265,8 +295,19 @@ impl Shape {
             }
         };
         let data = (0..if reach.is_some() { 60 } else { 6 }).find_map(attempt)?;
+        self.written(&data)
+    }
+
+    /// A small input full of powers of two, whose products wrap around to zero where they overflow.
+    pub fn draw_wrapping(&self, random: &mut Rng) -> Option<String> {
+        let plan = Plan { reach: Some(40), mood: Pick::PowerOfTwo, strays: 1, demand: None };
+        self.is_explained().then_some(())?;
+        self.written(&(0..10).find_map(|_| plan.draw(self, random))?)
+    }
+
+    fn written(&self, data: &Data) -> Option<String> {
         // Empty lines at the end may be lost on whoever reads them.
-        Some(self.layout.write(&data))
+        Some(self.layout.write(data))
             .filter(|it| !(it == "\n" || it.ends_with("\n\n")) || self.allows(it))
     }
 }

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 
-use super::{Scale, Shape};
+use super::{Blueprint, Scale, Shape};
 
 fn joined(values: impl IntoIterator<Item = i64>) -> String {
     Vec::from_iter(values.into_iter().map(|it| it.to_string())).join(" ")
@@ -304,4 +304,26 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_blueprint_keeps_its_make_up_at_either_size() {
+    let large = |size: i64, random: &mut Rng| tree(if size == 60 { 8000 } else { size }, random);
+    let (shape, random) = (learned(large), &mut Rng::with_seed(3));
+    let is_star = |text: &str| {
+        let edges = &numbers(text)[1..];
+        edges[0].iter().any(|centre| edges.iter().all(|it| it.contains(centre)))
+    };
+    let mut stars = 0;
+    for blueprint in (0..40).map(|_| Blueprint::any(random)) {
+        let [small, full] = [blueprint.miniature(&shape), blueprint.in_full(&shape)];
+        let [small, full] =
+            [small, full].map(|it| it.unwrap_or_else(|| panic!("{}", shape.describe())));
+        assert!(is_tree(&small) && shape.allows(&full), "{blueprint:?}");
+        assert_eq!([&small, &full].map(|it| numbers(it)[0][0]), [500, 8000]);
+        assert_eq!(is_star(&small), is_star(&full), "{blueprint:?}");
+        assert_eq!(Blueprint::of_seed(blueprint.seed()), Some(blueprint));
+        stars += usize::from(is_star(&full));
+    }
+    assert!((1..20).contains(&stars), "{stars}");
 }

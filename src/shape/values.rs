@@ -21,6 +21,8 @@ pub enum Pick {
     AnyMagnitude,
     /// A prime, or at or beside a power, a square or a pattern of digits.
     Notable,
+    /// Mostly one of the largest.
+    PowerOfTwo,
     /// At or beside another value, or a sum or product of two.
     Echo,
     /// Any of the others, anew each time.
@@ -168,6 +170,11 @@ impl Pick {
                 Some(centre + signed(away, random))
             }
             Self::Notable => Some(signed(notable(most, random), random)),
+            Self::PowerOfTwo => {
+                let (bits, any) = (most.max(1).ilog2(), random.u32(..64));
+                let bits = one_of(random, [bits, bits, bits.saturating_sub(1), 32, any]).min(bits);
+                Some(signed(1 << bits, random))
+            }
             Self::Echo => echo(others, random),
             Self::Mixed => Some(Self::any(random).draw((low, high), others, random)),
         };
@@ -201,6 +208,9 @@ pub fn list(
         Pattern::Runs => {
             let length = count.div_ceil(few.len());
             each(&mut |at, _, _| few[at / length]);
+        }
+        Pattern::Padded if pick == Pick::PowerOfTwo && count > 1 => {
+            values[..1 << (count - 1).ilog2()].fill(0.clamp(low, high));
         }
         Pattern::Padded => values[..random.usize(..count)].fill(0.clamp(low, high)),
         Pattern::Multiples => each(&mut |_, own, _| own - own % (2 + last.rem_euclid(9))),

@@ -128,3 +128,22 @@ fn an_interactor_meets_bad_dialogue() {
         .finding("interactor-accepts");
     audit("[ -z \"$m\" ] && exit 99; [ \"$m\" = $((2 * n)) ]").exits(1).finding("interactor-crash");
 }
+
+#[test]
+fn a_product_that_overflows_to_exactly_zero_is_found() {
+    if !have("gcc") {
+        return;
+    }
+    let scratch = Scratch::new();
+    for (a, b) in [(1, 1), (3, 7), (1_000_000_000, 999_999_937), (12_345, 1_000_000_000)] {
+        scratch.test("p", &a.to_string(), &format!("{a} {b}\n"), "1\n");
+    }
+    let is_not_zero = |kind: &str| {
+        super::c::program(&format!(
+            r#"long a, b; scanf("%ld %ld", &a, &b); printf("%d\n", ({kind}) (a * b) != 0);"#
+        ))
+    };
+    scratch.write("p/problem.toml", "").write("p/solutions/reference.c", is_not_zero("long"));
+    scratch.write("narrow.c", is_not_zero("unsigned"));
+    scratch.json("stress p narrow.c --seed 1 --runs 200").verdicts(&["WA"]);
+}

@@ -7,7 +7,7 @@ use crate::model::{Code, Finding, Program, Solution, TimeBound, Verdict};
 use crate::units::count;
 
 /// Of the time that is left.
-const FOR_WRONG: f64 = 0.7;
+const FOR_WRONG: f64 = 0.85;
 const FOR_ACCEPTED: f64 = 0.2;
 
 fn quarry<'a>(searches: &Searches, program: &'a Program) -> Option<Quarry<'a>> {
@@ -64,52 +64,60 @@ pub fn declared_wrong(searches: &Searches) -> Vec<Hole> {
         });
     let built = passing.filter_map(|(it, _)| Some((weakness(it), quarry(searches, &it.program)?)));
     let all = Vec::from_iter(built);
-    let all_but =
-        |kind: Weakness| Vec::from_iter(all.iter().filter(|it| it.0 != kind).map(|it| &it.1));
-    let (mut slow, wrong) = (all_but(Weakness::Wrong), all_but(Weakness::Slow));
+    let wrong = Vec::from_iter(all.iter().filter(|it| it.0 != Weakness::Slow).map(|it| &it.1));
     let mut effort = searches.effort(FOR_WRONG);
-    let deadline = effort.deadline;
-    let mut found = Vec::new();
+    let (deadline, mut inputs) = (effort.deadline, 0);
     if !wrong.is_empty() {
-        effort.deadline = deadline.part(if slow.is_empty() { 1.0 } else { 0.6 });
+        let may_be_slow = all.iter().any(|it| it.0 != Weakness::Wrong);
+        effort.deadline = deadline.part(if may_be_slow { 0.4 } else { 0.6 });
         // Such a solution is known to be wrong, so it is worth more inputs than any other.
-        let inputs = hunt.run(
-            "breaking wrong solutions",
-            &wrong,
-            Effort { runs: effort.runs.map(|it| it.saturating_mul(10)), ..effort },
-        );
-        found = holes(searches, &wrong, "is declared wrong");
-        for program in
-            wrong.iter().filter(|it| it.proof.get().is_none()).filter_map(|it| it.program)
-        {
-            let message =
-                format!("this is declared wrong, but passed {} too", count(inputs, "new input"));
-            subject.say_of(program, Finding::note(Code::NoCounterexample, message));
-        }
+        let runs = effort.runs.map(|it| it.saturating_mul(10));
+        inputs = hunt.run("breaking wrong solutions", &wrong, Effort { runs, ..effort });
     }
-    slow.retain(|it| it.proof.get().is_none());
-    for (index, quarry) in slow.iter().enumerate() {
-        effort.deadline = deadline.part(1.0 / (slow.len() - index) as f64);
-        let (Some(program), (Some(best), timed)) =
-            (quarry.program, slowest(hunt.differential, hunt.inputs, quarry, effort))
-        else {
-            continue;
-        };
-        let time = best.against_limit();
-        if best.is_over() {
-            let message =
-                format!("this is meant to fail and passes every test, yet takes {time} here");
-            searches.report(program, &best.proof, Finding::error(Code::Hole, message));
-            found.push(Hole::new(quarry, best.proof.example));
-        } else {
-            let message = format!(
-                "this is meant to fail, but on the slowest of {} it takes {time}",
-                count(timed, "new input")
-            );
-            subject.say_of(program, Finding::note(Code::Slowest, message));
-        }
+    // One that guesses or gives up after a while is wrong where it works hardest.
+    let unbroken = Vec::from_iter(all.iter().filter(|it| it.1.proof.get().is_none()));
+    let mut too_slow = Vec::new();
+    for (index, (weakness, quarry)) in unbroken.iter().enumerate() {
+        effort.deadline = deadline.part(1.0 / (unbroken.len() - index) as f64);
+        too_slow.extend(at_its_slowest(searches, quarry, *weakness, effort));
     }
-    found
+    let is_unbroken = |it: &&&Quarry| {
+        it.proof.get().is_none() && too_slow.iter().all(|hole| hole.program.as_ref() != it.program)
+    };
+    for program in wrong.iter().filter(is_unbroken).filter_map(|it| it.program) {
+        let message =
+            format!("this is declared wrong, but passed {} too", count(inputs, "new input"));
+        subject.say_of(program, Finding::note(Code::NoCounterexample, message));
+    }
+    holes(searches, &wrong, "is declared wrong").into_iter().chain(too_slow).collect()
+}
+
+/// Gives the hole if it runs out of time. Any other failure becomes its proof.
+fn at_its_slowest(
+    searches: &Searches,
+    quarry: &Quarry,
+    weakness: Weakness,
+    effort: Effort,
+) -> Option<Hole> {
+    let (hunt, program) = (searches.hunt, quarry.program?);
+    let (best, timed) = slowest(hunt.differential, hunt.inputs, quarry, effort);
+    let best = best?;
+    let time = best.against_limit();
+    if best.is_over() {
+        let message = format!("this is meant to fail and passes every test, yet takes {time} here");
+        searches.report(program, &best.proof, Finding::error(Code::Hole, message));
+        return Some(Hole::new(quarry, best.proof.example));
+    }
+    if weakness != Weakness::Slow && best.proof.example.result.verdict.is_failure() {
+        hunt.confirm(quarry, best.proof);
+    }
+    if weakness != Weakness::Wrong && quarry.proof.get().is_none() {
+        let inputs = count(timed, "new input");
+        let message =
+            format!("this is meant to fail, but on the slowest of {inputs} it takes {time}");
+        searches.subject.say_of(program, Finding::note(Code::Slowest, message));
+    }
+    None
 }
 
 pub fn accepted(searches: &Searches) -> Vec<Hole> {

@@ -128,6 +128,13 @@ impl<'a> Hunt<'a> {
         Some(())
     }
 
+    /// Holds an input that another search came by to the same terms as its own.
+    pub fn confirm(&self, quarry: &Quarry, Proof { example, origin }: Proof) {
+        let drawn = Drawn { input: example.input, origin, is_trusted: false };
+        let whenever = Deadline::after(None, self.differential.prepared.session);
+        self.try_on(&[quarry], &drawn, whenever, 1.0);
+    }
+
     /// Small inputs come first, since they are quick and find the most. Returns how many different
     /// valid inputs were tried.
     pub fn run(&self, stage: &'static str, quarries: &[&Quarry], effort: Effort) -> usize {

@@ -10,7 +10,7 @@ use crate::batch::prepared::Role;
 use crate::judge::{Fault, Result};
 use crate::model::{Finding, Recipe};
 use crate::mutation::tweaked;
-use crate::shape::{Scale, Shape};
+use crate::shape::{Blueprint, Scale, Shape};
 use crate::store::Blob;
 use crate::units::KIB;
 
@@ -115,6 +115,15 @@ impl<'a> InputSource<'a> {
                 || !self.differential.prepared.problem.grammars.is_empty())
     }
 
+    fn shape(&self) -> Option<&Shape> {
+        self.shape.as_ref().or(self.differential.input_model().map(|it| &it.shape))
+    }
+
+    /// The model, if inputs of any size can be built by it.
+    pub fn buildable_shape(&self) -> Option<&Shape> {
+        self.is_modelled.then(|| self.shape())?.filter(|it| it.is_explained() && it.can_vary())
+    }
+
     pub fn has_generators(&self) -> bool {
         !self.generators.is_empty()
     }
@@ -146,8 +155,12 @@ impl<'a> InputSource<'a> {
 
     fn modelled(&self, seed: u64, scale: Scale) -> Option<Blob> {
         let (problem, random) = (self.differential.prepared.problem, &mut Rng::with_seed(seed));
-        let model = self.differential.input_model();
-        let shape = self.shape.as_ref().or(model.map(|it| &it.shape));
+        let (model, shape) = (self.differential.input_model(), self.shape());
+        if scale == Scale::Largest
+            && let Some((blueprint, shape)) = Blueprint::of_seed(seed).zip(self.buildable_shape())
+        {
+            return blueprint.in_full(shape).map(Blob::from_bytes);
+        }
         let by_shape = |random: &mut Rng| Some(Blob::from_bytes(shape?.draw(scale, random)?));
         let by_grammar = |random: &mut Rng| {
             let script = random.choice(&problem.grammars)?.script.as_ref().ok()?;
@@ -167,6 +180,9 @@ impl<'a> InputSource<'a> {
             5 | 13 if !is_largest => by_grammar(random),
             3 if !is_largest => by_editing(random),
             7 if matches!(scale, Scale::Any | Scale::Largest) => self.by_validator(seed),
+            11 if !is_largest => {
+                shape.and_then(|it| it.draw_wrapping(random)).map(Blob::from_bytes)
+            }
             _ => None,
         };
         in_turn

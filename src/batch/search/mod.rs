@@ -2,6 +2,7 @@
 //! `stress`, `audit` and `grade --hack` do so.
 
 mod ambiguity;
+mod climbing;
 mod differential;
 mod generators;
 mod hunt;

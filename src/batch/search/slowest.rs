@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 
+use super::climbing::climb;
 use super::{Differential, Drawn, Effort, Example, InputSource, Proof, Quarry, search};
 use crate::judge::{Case, Result};
 use crate::model::Verdict;
@@ -15,6 +16,8 @@ use crate::units::{format_decimal, format_millis, millis};
 
 /// A program is stopped at this many times its limit, so that it shows how far off it is.
 const OVERTIME: f64 = 2.0;
+/// Of the time, where the rest can go to climbing.
+const FOR_DRAWING: f64 = 0.35;
 
 pub struct Timed {
     pub proof: Proof,
@@ -105,8 +108,15 @@ pub fn slowest(
         }
         is_clear.then_some(())
     };
-    search(differential.prepared.session, "seeking a slow input", effort, |index| {
-        attempt(inputs.seed_at(effort.seed, index)).map_or(Continue(()), Break)
+    let attempt = |seed| attempt(seed).map_or(Continue(()), Break);
+    let shape = inputs.buildable_shape();
+    let deadline = effort.deadline.part(if shape.is_some() { FOR_DRAWING } else { 1.0 });
+    let (session, drawing) = (differential.prepared.session, Effort { deadline, ..effort });
+    let (clear, _) = search(session, "seeking a slow input", drawing, |index| {
+        attempt(inputs.seed_at(effort.seed, index))
     });
+    if let Some(shape) = shape.filter(|_| clear.is_none()) {
+        climb(differential, shape, quarry, effort, attempt);
+    }
     (best.into_inner(), timed.into_inner())
 }
