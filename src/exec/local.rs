@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustix::fs::{MemfdFlags, SealFlags};
 
 use super::collect::collect;
-use super::javac::Compilers;
+use super::compilers::Compilers;
 use super::pool::{Pool, Warm};
 use super::{
     ExecError, Executor, FIFO_FOLDER, Job, JobOutcome, PROGRAM_FOLDER, Result, Side, WORK_FOLDER,

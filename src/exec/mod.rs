@@ -3,8 +3,8 @@
 mod blame;
 mod cached;
 mod collect;
+mod compilers;
 mod interact;
-mod javac;
 mod job;
 mod local;
 mod managed;

@@ -1,11 +1,11 @@
-//! A forked Python and a running `javac` give what a fresh start gives.
+//! A forked Python and a running compiler give what a fresh start gives.
 
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Scratch, have};
 
 /// Each is judged on three tests, so what one run changes could show in the next.
-const PROGRAMS: [(&str, &str); 20] = [
+const PROGRAMS: [(&str, &str); 36] = [
     (
         "argv",
         "import sys\nprint(sys.argv, sys.flags, sys.path, __name__, __file__, sorted(globals()))",
@@ -54,6 +54,28 @@ const PROGRAMS: [(&str, &str); 20] = [
         "import os, time\nif os.fork() == 0: os._exit(7)\nprint(os.wait()[1], flush=True)\nif os.fork() == 0: time.sleep(30)",
     ),
     ("sockets", "import socket\nprint([it.fileno() for it in socket.socketpair()])"),
+    ("unclosed", "out = open(1, 'w', closefd=False)\nout.write('flushed at the end')"),
+    ("replaced", "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint('kept')"),
+    ("closed", "import sys\nprint('before')\nsys.stdout.close()"),
+    ("unwritable", "import os\nprint('never')\nos.close(1)"),
+    ("finalizer", "class A:\n    __slots__ = ()\n    def __del__(self): print('gone')\na = A()"),
+    (
+        "aged",
+        "class A:\n    def __del__(self): print('gone')\na = A()\nfor _ in range(3): b = [[] for _ in range(9000)]\ndel b",
+    ),
+    ("frozen", "import gc\nclass A:\n    def __del__(self): print('gone')\na = A()\ngc.collect()"),
+    ("generator", "def g():\n    try: yield\n    finally: print('closed')\nit = g()\nnext(it)"),
+    (
+        "callback",
+        "import weakref\nclass A: pass\na = A()\nr = weakref.ref(a, lambda _, p=print: p('gone'))",
+    ),
+    ("handler", "import atexit\natexit.register(print, 'bye')"),
+    ("libc", "import ctypes\nctypes.CDLL(None).printf(b'buffered by C')"),
+    ("cleared", "import sys\n(lambda leave: (globals().clear(), leave(4)))(sys.exit)"),
+    ("forgotten", "import sys\ndel __file__\nsys.exit(3)"),
+    ("raised", "print('first')\nraise KeyboardInterrupt"),
+    ("shadowed", "import builtins\nbuiltins.vars = builtins.set = None\nprint('fine')"),
+    ("plain", "import collections, heapq, math, re\nprint(re.split(' ', input()), end='')"),
     ("crash", "import os\nos.abort()"),
     ("memory", "x = bytearray(b'x') * (200 << 20)"),
 ];
@@ -121,6 +143,23 @@ fn a_forked_python_does_what_a_fresh_one_does() {
 }
 
 #[test]
+fn numpy_is_loaded_once_and_each_run_still_has_its_own_dice() {
+    let scratch = three_tests();
+    let has_numpy = std::process::Command::new("python3").args(["-c", "import numpy"]).output();
+    if !crate::support::available("numpy", has_numpy.is_ok_and(|it| it.status.success())) {
+        return;
+    }
+    let sums = "import sys\nimport numpy as np\nprint(hasattr(np, 'mark'), np.loadtxt(sys.stdin).sum(), sorted(sys.modules))\nnp.mark = 1";
+    // The second is loaded by numpy in place of the standard module, and fails.
+    scratch.write("sums.py", sums).write("numbers.py", "import numpy\nprint(1)");
+    let [warm, fresh] = [true, false].map(|it| seen(&scratch, "run sum sums.py numbers.py", it));
+    assert_eq!(warm, fresh);
+    scratch.write("dice.py", "import numpy\nprint(numpy.random.rand())");
+    let dice = &seen(&scratch, "run sum dice.py", true)[0][4];
+    assert!(dice[0] != dice[1] && dice[1] != dice[2]);
+}
+
+#[test]
 fn a_run_that_harms_its_parent_does_not_harm_the_next() {
     let scratch = three_tests();
     if !have("python3")
@@ -175,6 +214,25 @@ fn a_running_javac_builds_each_hand_in_apart_and_with_its_own_messages() {
         Vec::from_iter(warm.iter().map(|it| &it[1])),
         ["WA", "WA", "WA", "CE", "CE", "WA", "WA"]
     );
+}
+
+#[test]
+fn a_running_kotlinc_builds_each_hand_in_apart_and_with_its_own_messages() {
+    if !have("kotlinc") {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.test("p", "1", "", "0\n").write("p/problem.toml", "");
+    let uses = "fun main(args: Array<String>) { println(helper()) }";
+    let [broken, sound] = [uses.to_owned(), format!("{uses}\nfun helper() = 3")];
+    // The first two get a fresh compiler.
+    for (at, text) in [&broken, &sound, &sound, &broken].into_iter().enumerate() {
+        scratch.write(format!("class/s{at}/main.kt"), format!("{text}\n// {at}\n"));
+    }
+    let seen = seen(&scratch, "grade class --problem p", true);
+    let but_name = |at: usize| &seen[at].as_array().unwrap()[1..];
+    assert_eq!([&seen[0][1], &seen[1][1]], ["CE", "WA"]);
+    assert_eq!([but_name(0), but_name(1)], [but_name(3), but_name(2)]);
 }
 
 #[test]

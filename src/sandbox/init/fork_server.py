@@ -7,32 +7,69 @@ import os
 import sys
 
 CHANNEL = 128
+FOLDER = os.environ.pop("PYTHONPATH")
 
 
-def forget_own_loading() -> None:
-    folder = os.environ.pop("PYTHONPATH")
-    sys.path.remove(folder)
-    sys.path_importer_cache.pop(folder, None)
+def forget_own_folder() -> None:
+    sys.path.remove(FOLDER)
+    sys.path_importer_cache.pop(FOLDER, None)
 
 
-def preload() -> None:
+def starts_with_numpy(program: str) -> bool:
+    """Whether a program of one file imports it before it does anything else."""
+    if not os.path.isfile(program) or len(os.listdir(os.path.dirname(program))) > 1:
+        return False
+    with open(program, "rb") as source:
+        for line in source:
+            words = line.replace(b",", b" ").replace(b".", b" ").split()
+            if not words or words[0].startswith(b"#"):
+                continue
+            if not line.startswith((b"import ", b"from ")) or b";" in line:
+                return False
+            if words[1:2] == [b"numpy"]:
+                return True
+    return False
+
+
+def preload() -> bool:
     """A runner of unit tests names the modules that it will import before any of a hand-in's."""
-    for name in os.environ.get("JUDGE_PRELOAD", "").split():
+    names = os.environ.get("JUDGE_PRELOAD", "").split()
+    if not names and starts_with_numpy(sys.argv[0]):
+        try:
+            __import__("numpy")
+        except Exception:
+            # Half of it may be loaded. A fresh start reports the error.
+            os._exit(1)
+        # A fresh start would have taken the program itself for a module of that name.
+        if os.path.basename(sys.argv[0]).partition(".")[0] in sys.modules:
+            os._exit(1)
+        return True
+    for name in names:
         try:
             __import__(name)
         except ImportError:
             continue
+    return bool(names)
 
 
 def fork_for_each_run() -> None:
     """Returns only in a child, whose standard streams are the run's."""
-    preload()
+    is_heavy = preload()
     loaded = set(sys.modules)
     import _signal  # type: ignore[import-not-found]
     import _socket
 
+    # It leans on how these versions run a program.
+    may_exit_quickly = not is_heavy and (3, 10) <= sys.version_info < (3, 15)
+    if may_exit_quickly:
+        sys.path.insert(0, FOLDER)
+        import quick_exit
+
+        forget_own_folder()
     for name in set(sys.modules) - loaded:
         del sys.modules[name]
+    if may_exit_quickly and quick_exit.can_be_armed():
+        quick_exit.arm()
     channel = _socket.socket(fileno=CHANNEL)
     _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
     os.closerange(0, 3)
@@ -43,12 +80,14 @@ def fork_for_each_run() -> None:
             channel.close()
             _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
             os.setsid()
+            if "numpy.random" in sys.modules:
+                sys.modules["numpy.random"].seed()
             return
         os.closerange(0, 3)
     os._exit(0)
 
 
-forget_own_loading()
+forget_own_folder()
 own = sys.modules.pop("sitecustomize")
 try:
     import sitecustomize  # type: ignore[import-not-found] # noqa: F401

@@ -1,6 +1,6 @@
 //! A Python that has started, and that is forked for each run of one command.
 //!
-//! It is confined as the program is, and has read none of its code. While a run lasts, ptrace
+//! It is confined as the program is, and has run none of its code. While a run lasts, ptrace
 //! holds it stopped, so the run can do no more than kill it or leave it a signal. Either ends it.
 
 use std::fs;
@@ -19,7 +19,10 @@ use super::walls::Walls;
 use crate::sandbox::protocol::{Fifos, Request};
 use crate::sandbox::view::WORK_INSIDE;
 
-const HOOK: &str = include_str!("fork_server.py");
+const HOOK: [(&str, &str); 2] = [
+    ("sitecustomize.py", include_str!("fork_server.py")),
+    ("quick_exit.py", include_str!("quick_exit.py")),
+];
 /// In the working folder, and only while Python starts.
 const HOOK_FOLDER: &str = ".judge-start";
 /// A server's limit on a file's size allows for this much of given files. Each run's is then lowered.
@@ -107,7 +110,9 @@ impl ForkServer {
     fn start(request: &Request, walls: &Walls, children: BorrowedFd) -> Option<Self> {
         let folder = walls.work_path.join(HOOK_FOLDER);
         fs::create_dir(&folder).ok()?;
-        let server = fs::write(folder.join("sitecustomize.py"), HOOK)
+        let server = HOOK
+            .iter()
+            .try_for_each(|(name, text)| fs::write(folder.join(name), text))
             .ok()
             .and_then(|()| Self::launch(request, walls, children));
         fs::remove_dir_all(&folder).ok().and(server)

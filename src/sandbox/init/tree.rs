@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::filter::SIGNALLING;
@@ -215,7 +216,7 @@ impl<'a> Tree<'a> {
         self.stopped.remove(&task);
         // The kernel's figure is never below the init's own, whose memory the program had until
         // `exec`. A traced program's true peak was read as it exited.
-        if collected.peak_memory > self.own_peak_memory() {
+        if self.is_above_own_peak(collected.peak_memory) {
             self.ledger.raise_peak(collected.peak_memory);
         } else if !self.traced {
             // Only an upper bound, which must not cost a verdict.
@@ -239,10 +240,16 @@ impl<'a> Tree<'a> {
     }
 
     /// With some room, since the kernel's counters are summed lazily.
-    fn own_peak_memory(&self) -> u64 {
-        // `getrusage` also counts the judge, whose memory the init had until its own `exec`.
-        let exact = Some(self.procfs.peak_resident(std::process::id() as i32)).filter(|it| *it > 0);
-        exact.unwrap_or_else(sys::own_peak_memory) + (1 << 20)
+    fn is_above_own_peak(&self, memory: u64) -> bool {
+        // A peak never falls, so the last one read mostly settles it.
+        static KNOWN: AtomicU64 = AtomicU64::new(0);
+        if memory > KNOWN.load(Ordering::Relaxed) {
+            // `getrusage` also counts the judge, whose memory the init had until its own `exec`.
+            let exact = Some(self.procfs.peak_resident(std::process::id() as i32));
+            let own = exact.filter(|it| *it > 0).unwrap_or_else(sys::own_peak_memory);
+            KNOWN.store(own + (1 << 20), Ordering::Relaxed);
+        }
+        memory > KNOWN.load(Ordering::Relaxed)
     }
 
     fn explain_death(&mut self, signal: i32) {

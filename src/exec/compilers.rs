@@ -1,7 +1,7 @@
-//! A `javac` that stays running in its own sandbox, since starting it is most of a build.
+//! A `javac` or `kotlinc` that stays running in its own sandbox, since starting it is most of a build.
 //!
-//! It is given only Java sources and has annotation processing off, so no contestant's code runs
-//! in it. Its folder is emptied after each build. Whatever it does not plainly finish is built anew.
+//! It is given only sources and has annotation processing off, so no contestant's code runs in it.
+//! Its folder is emptied after each build. Whatever it does not plainly finish is built anew.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -17,7 +17,7 @@ use super::{Job, JobOutcome, Local, PROGRAM_FOLDER};
 use crate::sandbox::{Caps, Ending, Report, Streams, Usage};
 use crate::store::{Blob, Bundle, Files, Scratch, write_files};
 
-const SERVER: (&str, &str) = ("JavacServer.java", include_str!("JavacServer.java"));
+const SERVER: (&str, &str) = ("CompilerServer.java", include_str!("CompilerServer.java"));
 /// Starting one takes about as long as this many builds.
 const WORTH_AFTER: usize = 2;
 /// Java before 11 can't start one at all.
@@ -41,19 +41,58 @@ struct Compiler {
     replies: PipeReader,
 }
 
-/// The job of a server for this build, and the compiler's own arguments.
-fn served(job: &Job) -> Option<(Job, Vec<&str>)> {
-    let (tool, words) = job.argv.split_first()?;
+/// How a server does what a build's command would.
+struct Service<'a> {
+    /// Of the files that it takes.
+    extension: &'static str,
+    /// The compiler's options that are known to be harmless.
+    known: &'static [&'static str],
+    java_options: Vec<String>,
+    /// The server's own argument.
+    class: Option<&'static str>,
+    arguments: Vec<&'a str>,
+}
+
+fn javac(words: &[String]) -> Option<Service<'_>> {
     let (own, arguments): (Vec<&str>, Vec<&str>) =
         words.iter().map(String::as_str).partition(|it| it.starts_with("-J"));
-    let is_source = |(name, file): (&String, &Blob)| name.ends_with(".java") || file.len() == 0;
+    arguments.contains(&"-proc:none").then(|| Service {
+        extension: ".java",
+        known: &["-proc:none", "-encoding", "-d"],
+        java_options: own.iter().map(|it| it[2..].to_owned()).collect(),
+        class: None,
+        arguments,
+    })
+}
+
+fn kotlinc<'a>(job: &Job, words: &'a [String]) -> Option<Service<'a>> {
+    let script = job.toolchain.as_ref()?.tools.get("kotlinc")?.canonicalize().ok()?;
+    let home = script.parent()?.parent()?;
+    let jar = Some(home.join("lib/kotlin-compiler.jar")).filter(|it| it.is_file())?;
+    let own = job.env.get("JAVA_OPTS")?.split_whitespace().map(String::from);
+    let places = [format!("-Dkotlin.home={}", home.to_str()?), "-cp".into(), jar.to_str()?.into()];
+    Some(Service {
+        extension: ".kt",
+        known: &["-nowarn", "-include-runtime", "-d"],
+        java_options: own.chain(places).collect(),
+        class: Some("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"),
+        arguments: words.iter().map(String::as_str).collect(),
+    })
+}
+
+/// The job of a server for this build, and the compiler's own arguments.
+fn served(job: &Job) -> Option<(Job, Vec<&str>)> {
+    let Service { extension, known, java_options, class, mut arguments } =
+        match job.argv.split_first()? {
+            (tool, words) if tool == "javac" => javac(words)?,
+            (tool, words) if tool == "kotlinc" => kotlinc(job, words)?,
+            _ => return None,
+        };
+    let is_source = |(name, file): (&String, &Blob)| name.ends_with(extension) || file.len() == 0;
     let is_plain = |word: &&str| {
-        ["-proc:none", "-encoding", "-d"].contains(word)
-            || !(word.starts_with(['-', '@']) || word.contains(['\0', '\n', '\r']))
+        known.contains(word) || !(word.starts_with(['-', '@']) || word.contains(['\0', '\n', '\r']))
     };
-    let is_fit = tool == "javac"
-        && job.toolchain.as_ref()?.tools.contains_key("java")
-        && arguments.contains(&"-proc:none")
+    let is_fit = job.toolchain.as_ref()?.tools.contains_key("java")
         && arguments.iter().all(is_plain)
         && job.files.iter().all(is_source)
         && job.program.is_none()
@@ -62,9 +101,12 @@ fn served(job: &Job) -> Option<(Job, Vec<&str>)> {
     if !is_fit {
         return None;
     }
-    let options = own.iter().map(|it| it[2..].to_owned());
+    if class.is_none() {
+        arguments.splice(..0, ["-cp", "."]);
+    }
     let start = ["-Xlog:disable".to_owned(), format!("{PROGRAM_FOLDER}/{}", SERVER.0)];
-    let argv = ["java".to_owned()].into_iter().chain(options).chain(start).collect();
+    let words = java_options.into_iter().chain(start).chain(class.map(String::from));
+    let argv = ["java".to_owned()].into_iter().chain(words).collect();
     let program = Bundle::new(Files::from([(SERVER.0.to_owned(), Blob::from_bytes(SERVER.1))]));
     let caps = Caps { cpu: LIFETIME, wall: LIFETIME, ..job.caps };
     let server = Job {
@@ -73,7 +115,7 @@ fn served(job: &Job) -> Option<(Job, Vec<&str>)> {
         env: job.env.clone(),
         ..Job::new(job.side, argv, caps)
     };
-    Some((server, [&["-cp", "."], &arguments[..]].concat()))
+    Some((server, arguments))
 }
 
 impl Compiler {

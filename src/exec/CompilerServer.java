@@ -3,19 +3,23 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import javax.tools.ToolProvider;
 
-/** Runs javac in the working folder for each line of arguments, and replies with its status and words. */
-public final class JavacServer {
-    /** Far below javac's own, so that a source too deep for a fresh compiler fails here too. */
+/**
+ * Runs a compiler in the working folder for each line of arguments, and replies with its status and words.
+ * That is javac, unless the one argument names the class of Kotlin's.
+ */
+public final class CompilerServer {
+    /** Far below a compiler's own, so that a source too deep for a fresh compiler fails here too. */
     private static final long STACK_BYTES = 256 << 10;
     private static final int IDLE_SECONDS = 20;
     private static final int CRASHED = 4;
 
-    private JavacServer() {}
+    private CompilerServer() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
         SynchronousQueue<String> requests = new SynchronousQueue<>();
@@ -27,14 +31,27 @@ public final class JavacServer {
             String[] arguments = line.split("\0");
             ByteArrayOutputStream said = new ByteArrayOutputStream();
             int[] status = {CRASHED};
-            Runnable build = () -> status[0] = ToolProvider.getSystemJavaCompiler().run(null, said, said, arguments);
-            Thread builder = new Thread(null, build, "javac", STACK_BYTES);
+            Runnable build = () -> status[0] = args.length == 0
+                    ? ToolProvider.getSystemJavaCompiler().run(null, said, said, arguments)
+                    : kotlinc(args[0], new PrintStream(said, true, StandardCharsets.UTF_8), arguments);
+            Thread builder = new Thread(null, build, "compiler", STACK_BYTES);
             builder.start();
             builder.join();
             replies.writeInt(status[0]);
             replies.writeInt(said.size());
             said.writeTo(replies);
             replies.flush();
+        }
+    }
+
+    private static int kotlinc(String name, PrintStream said, String[] arguments) {
+        try {
+            Class<?> compiler = Class.forName(name);
+            Object ending = compiler.getMethod("exec", PrintStream.class, String[].class)
+                    .invoke(compiler.getConstructor().newInstance(), said, arguments);
+            return (Integer) ending.getClass().getMethod("getCode").invoke(ending);
+        } catch (ReflectiveOperationException error) {
+            return CRASHED;
         }
     }
 
