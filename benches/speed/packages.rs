@@ -105,7 +105,7 @@ pub fn measure(table: &mut Table) {
         let name = format!("{} real {kind} Kattis packages, empty cache", roots.len());
         table.row(&name, &times, ["judge", OWN], 1.15);
         if times.has(peer) {
-            table.row("The same", &times, ["judge", peer], 1.0);
+            table.row("The same", &times, ["judge", peer], 0.9);
         }
     }
 }

@@ -45,7 +45,7 @@ pub fn many_tests(table: &mut Table) {
     const TENTH: &str = "a tenth as many";
     let times = Race::default().with(TENTH, runner(few)).with("many", runner(few * 10)).run(3);
     table.row(&format!("{} tests, empty cache", few * 10), &times, ["many", TENTH], 11.0);
-    table.memory("The same: memory", peak.get(), 200.0);
+    table.memory("The same: memory", peak.get(), 100.0);
 }
 
 const INTERACTOR: &str = "#include <stdio.h>

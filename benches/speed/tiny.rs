@@ -61,7 +61,7 @@ fn bare_loops(workload: &Workload, loops: usize) -> f64 {
 pub fn beside_a_bare_loop(table: &mut Table) {
     let workload = workload(count());
     let judge = |flags: &str| workload.judge(&format!("{RUN} {flags}")).accepted(count());
-    let mut times = Race::default()
+    let times = Race::default()
         .with("a bare loop", || bare_loops(&workload, 1))
         .with("-j1", || judge("-j1 --no-cache"))
         .with("filling", || {
@@ -72,14 +72,12 @@ pub fn beside_a_bare_loop(table: &mut Table) {
         .with("two loops", || bare_loops(&workload, 2))
         .with("-j2", || judge("-j2 --no-cache"))
         .run(15);
-    const SPED_UP: &str = "`-j1`, sped up as two bare loops are";
-    times.derive(SPED_UP, ["-j1", "two loops", "a bare loop"], |[one, two, bare]| one * two / bare);
     let tier = workload.judge(RUN).report["sandbox"].as_str().unwrap_or_default().to_owned();
     let first = format!("{} tiny tests, `-j1`, `{tier}` sandbox, `--no-cache`", count());
-    table.row(&first, &times, ["-j1", "a bare loop"], 1.5);
+    table.row(&first, &times, ["-j1", "a bare loop"], 1.2);
     table.row("The same, filling an empty cache", &times, ["filling", "a bare loop"], 1.75);
     table.row("The same, cached", &times, ["cached", "a bare loop"], 0.1);
-    table.row("The same, `-j2 --no-cache`", &times, ["-j2", SPED_UP], 1.0 / 0.9);
+    table.row("The same, `-j2 --no-cache`", &times, ["-j2", "two loops"], 1.25);
 }
 
 pub fn beside_the_peers(table: &mut Table) {

@@ -183,11 +183,11 @@ fn add_tests(
             stated.input =
                 Some(Content::File(node.locate(package, &folder, &format!("{}.in", test.name))?));
         } else {
-            test.recipe = Some(Recipe {
+            test.recipe = Some(Box::new(Recipe {
                 generator: problem.generators.len() - 1,
                 args: vec![index.to_string()],
                 ..Recipe::default()
-            });
+            }));
         }
         (test.sample, test.stated) = (stem == "example", Some(Box::new(stated)));
         problem.tests.push(test);

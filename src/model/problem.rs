@@ -221,7 +221,7 @@ pub struct Test {
     pub hint: Option<String>,
     /// Where the input lies, or belongs when it has yet to be generated.
     pub input: PathBuf,
-    pub recipe: Option<Recipe>,
+    pub recipe: Option<Box<Recipe>>,
     pub stated: Option<Box<Stated>>,
     /// Where the answer lies, or belongs when it is missing.
     pub answer: PathBuf,

@@ -53,8 +53,15 @@ impl Stream {
 }
 
 /// A reader that has gone away, as `head` does, has all that it wanted: that is no error.
-pub fn send(mut to: impl Write, bytes: &[u8]) -> io::Result<()> {
-    match to.write_all(bytes).and_then(|()| to.flush()) {
+pub fn send(to: impl Write, bytes: &[u8]) -> io::Result<()> {
+    send_by(to, |to| to.write_all(bytes))
+}
+
+pub fn send_by(
+    mut to: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    match write(&mut to).and_then(|()| to.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rustix::fs::Access;
 
-use super::console::send;
+use super::console::send_by;
 use super::{Dialect, csv, gradescope, html, json, junit, markdown};
 use crate::marks::Gradebook;
 use crate::model::{Code, Finding, Results};
@@ -88,7 +88,7 @@ impl Format {
 
     pub(super) fn write(&self, results: &Results, book: &Gradebook, path: &Path) -> io::Result<()> {
         let text = match self {
-            Self::Json => json::render(results, book)?,
+            Self::Json => return Destination::of(path)?.fill(&|to| json::write(results, book, to)),
             Self::Junit => junit::render(results).map_err(io::Error::other)?,
             Self::Markdown => markdown::render(results, book),
             Self::Csv(dialect) => csv::render(results, book, *dialect)?,
@@ -196,15 +196,21 @@ impl Destination {
     }
 
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        self.fill(&|to| to.write_all(bytes))
+    }
+
+    fn fill(&self, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         match self {
             Self::Nowhere => Ok(()),
             Self::Folder(_) => Err(ErrorKind::IsADirectory.into()),
-            Self::Stdout => send(io::stdout().lock(), bytes),
-            Self::Stderr => send(io::stderr().lock(), bytes),
-            Self::Stream(path) => send(OpenOptions::new().append(true).open(path)?, bytes),
-            Self::File(path) => match replace(path, |file| file.write_all(bytes)) {
+            Self::Stdout => send_by(io::stdout().lock(), write),
+            Self::Stderr => send_by(io::stderr().lock(), write),
+            Self::Stream(path) => send_by(OpenOptions::new().append(true).open(path)?, write),
+            Self::File(path) => match replace(path, |file| write(file)) {
                 // A file that is mounted into a container, or lies in a folder that is not ours.
-                Err(error) if CANNOT_REPLACE.contains(&error.kind()) => fs::write(path, bytes),
+                Err(error) if CANNOT_REPLACE.contains(&error.kind()) => {
+                    write(&mut fs::File::create(path)?)
+                }
                 outcome => outcome,
             },
         }

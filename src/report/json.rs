@@ -1,5 +1,7 @@
 //! The results as they are saved. A class's marks are added for scripts, and never read back.
 
+use std::io::{self, BufWriter, Write};
+
 use serde::Serialize;
 
 use crate::marks::{Cell, Column, Gradebook, Row};
@@ -47,7 +49,11 @@ fn marks<'a>(book: &'a Gradebook, row: &'a Row) -> Marks<'a> {
     }
 }
 
-pub fn render(results: &Results, book: &Gradebook) -> serde_json::Result<String> {
+/// Piece by piece, since the text of many tests is larger than their results.
+pub fn write(results: &Results, book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
     let gradebook = book.rows.iter().map(|row| marks(book, row)).collect();
-    Ok(serde_json::to_string_pretty(&Saved { results, gradebook })? + "\n")
+    let mut to = BufWriter::with_capacity(64 << 10, to);
+    serde_json::to_writer_pretty(&mut to, &Saved { results, gradebook })?;
+    to.write_all(b"\n")?;
+    to.flush()
 }

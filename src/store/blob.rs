@@ -31,7 +31,7 @@ struct Inner {
 enum Content {
     Bytes(Vec<u8>),
     /// A user's file, which must stay as it was first seen.
-    Path(PathBuf, Stamp),
+    Path(Box<(PathBuf, Stamp)>),
     /// A file with no name.
     Open(File),
     Temporary(TempPath),
@@ -69,7 +69,10 @@ impl Blob {
         if !metadata.is_file() {
             return Err(naming(path, &io::Error::other("not a regular file")));
         }
-        Ok(Self::new(Content::Path(path.to_owned(), Stamp::from(&metadata)), metadata.len()))
+        Ok(Self::new(
+            Content::Path(Box::new((path.to_owned(), Stamp::from(&metadata)))),
+            metadata.len(),
+        ))
     }
 
     /// Takes over a file that nothing writes to any more.
@@ -95,7 +98,7 @@ impl Blob {
 
     /// Of a user's file.
     pub fn stamp(&self) -> Option<Stamp> {
-        if let Content::Path(_, stamp) = self.0.content { Some(stamp) } else { None }
+        if let Content::Path(seen) = &self.0.content { Some(seen.1) } else { None }
     }
 
     /// Spares reading it for its digest.
@@ -115,7 +118,8 @@ impl Blob {
             Content::Temporary(path) => File::open(path)?,
             // Opened anew, so that each reader has its own offset.
             Content::Open(file) => File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?,
-            Content::Path(path, stamp) => {
+            Content::Path(seen) => {
+                let (path, stamp) = &**seen;
                 let file = File::open(path).map_err(|error| naming(path, &error))?;
                 if Stamp::from(&file.metadata()?) != *stamp {
                     let changed = io::Error::other("it changed while being judged; run again");

@@ -37,8 +37,23 @@ pub struct Log {
 #[derive(Debug, Default)]
 struct Index {
     file: Option<File>,
-    /// Each key's last line: where it starts after the key, and its length.
-    lines: HashMap<Digits, (u64, usize)>,
+    /// Each key's last line: where it starts after the key, and its length. Keys that begin alike
+    /// displace each other, and the seal makes that a miss.
+    lines: HashMap<u64, (u32, u32)>,
+}
+
+fn beginning(key: &Digits) -> u64 {
+    key[..16]
+        .iter()
+        .fold(0, |all, &it| all << 4 | u64::from(char::from(it).to_digit(16).unwrap_or(0)))
+}
+
+impl Index {
+    fn add(&mut self, key: &Digits, offset: u64, length: usize) {
+        if let (Ok(offset), Ok(length)) = (offset.try_into(), length.try_into()) {
+            self.lines.insert(beginning(key), (offset, length));
+        }
+    }
 }
 
 fn digits(digest: Digest) -> Digits {
@@ -66,16 +81,16 @@ impl Log {
             return fs::remove_file(&self.path).map(|()| Index::default());
         }
         refresh(&file, &metadata);
-        let (mut lines, mut line, mut offset) = (HashMap::new(), Vec::new(), 0);
+        let (mut index, mut line, mut offset) = (Index::default(), Vec::new(), 0);
         let mut reader = BufReader::with_capacity(64 << 10, &file);
         while reader.read_until(b'\n', &mut line)? > 0 {
             if let Some((key, rest)) = line.trim_ascii_end().split_first_chunk() {
-                lines.insert(*key, (offset + DIGITS as u64, rest.len()));
+                index.add(key, offset + DIGITS as u64, rest.len());
             }
             offset += line.len() as u64;
             line.clear();
         }
-        Ok(Index { file: Some(file), lines })
+        Ok(Index { file: Some(file), ..index })
     }
 
     fn index(&self) -> MutexGuard<'_, Option<Index>> {
@@ -87,9 +102,9 @@ impl Log {
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
         let guard = self.index();
         let index = guard.as_ref()?;
-        let &(offset, length) = index.lines.get(&digits(key))?;
-        let mut line = vec![0; length];
-        index.file.as_ref()?.read_exact_at(&mut line, offset).ok()?;
+        let &(offset, length) = index.lines.get(&beginning(&digits(key)))?;
+        let mut line = vec![0; length as usize];
+        index.file.as_ref()?.read_exact_at(&mut line, offset.into()).ok()?;
         drop(guard);
         let (stated, body) = line.split_first_chunk()?;
         (*stated == seal(key, body)).then(|| serde_json::from_slice(body).ok())?
@@ -111,7 +126,8 @@ impl Log {
         };
         file.write_all(&line)?;
         let length = DIGITS + body.len();
-        index.lines.insert(digits(key), (file.stream_position()? - length as u64, length));
+        let offset = file.stream_position()? - length as u64;
+        index.add(&digits(key), offset, length);
         self.written.fetch_add(line.len() as u64, Ordering::Relaxed);
         Ok(())
     }

@@ -74,7 +74,11 @@ impl Template {
 }
 
 fn recipes(problem: &Problem, generator: usize) -> impl Iterator<Item = &Recipe> {
-    problem.tests.iter().flat_map(|test| &test.recipe).filter(move |it| it.generator == generator)
+    problem
+        .tests
+        .iter()
+        .filter_map(|test| test.recipe.as_deref())
+        .filter(move |it| it.generator == generator)
 }
 
 fn is_repeatable(recipe: &Recipe) -> bool {

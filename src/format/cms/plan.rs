@@ -223,7 +223,7 @@ impl Plan {
                 }
                 Input::OnDisk => {}
                 Input::Copied(path) => test.stated = copied_from(path),
-                Input::Generated(recipe) => test.recipe = Some(recipe),
+                Input::Generated(recipe) => test.recipe = Some(Box::new(recipe)),
             }
             problem.tests.push(test);
         }

@@ -202,7 +202,7 @@ fn test(
         name,
         input,
         answer,
-        recipe,
+        recipe: recipe.map(Box::new),
         stated: Some(Box::new(stated)),
         setup: Arc::new(setup),
         ..Test::default()

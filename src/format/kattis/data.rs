@@ -216,7 +216,7 @@ impl Data {
             let input = case.input.clone().or_else(|| Some(case.listed.as_ref()?.0.clone()))?;
             Some(Test {
                 was_whole: case.input.is_some() && case.answer.is_some(),
-                recipe: case.listed.as_ref().and_then(|it| it.1.clone()),
+                recipe: case.listed.as_ref().and_then(|it| it.1.clone()).map(Box::new),
                 stated: case.listed.as_ref().map(|it| Box::new(it.2.clone())),
                 name: name.clone(),
                 sample: purpose == Use::Sample,

@@ -98,7 +98,10 @@ fn assemble(
         sample: is_sample(&name),
         was_whole,
         setup: Arc::new(setup),
-        recipe: parts.generated.and_then(|generated| recipe(package, generated, generators)),
+        recipe: parts
+            .generated
+            .and_then(|generated| recipe(package, generated, generators))
+            .map(Box::new),
         answer: answer.or(parts.files.home.clone()).unwrap_or_else(|| input.with_extension("ans")),
         input,
         name,

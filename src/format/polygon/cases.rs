@@ -68,7 +68,7 @@ pub fn load<'a>(
             name: inputs.label(number),
             sample: manifest.flag(node, "sample"),
             input,
-            recipe,
+            recipe: recipe.map(Box::new),
             answer,
             setup: Arc::clone(setup),
             ..Test::default()

@@ -162,7 +162,8 @@ impl Reader<'_> {
             [name, args @ ..] => {
                 let program = self.generator(package, line, name)?;
                 let generator = index_among(&mut self.problem.generators, program);
-                test.recipe = Some(Recipe { generator, args: args.to_vec(), ..Recipe::default() });
+                test.recipe =
+                    Some(Box::new(Recipe { generator, args: args.to_vec(), ..Recipe::default() }));
             }
             [] => line.refuse(package, "the command is missing; add it")?,
         }
