@@ -219,3 +219,14 @@ fn waste_and_chance_are_found_and_what_is_not_audited_is_said() {
         .finds("unrepeatable", &["clock.sh", "shaky.sh"]);
     outcome.says("the tests' strength was not measured").says("no-validator");
 }
+
+#[test]
+fn tests_that_differ_only_in_the_jurys_secret_are_no_duplicates() {
+    let scratch = Scratch::new();
+    for (name, secret) in [("1", "cat\n"), ("2", "dog\n"), ("3", "dog\n")] {
+        scratch.test("p", name, "___\n", secret);
+    }
+    scratch.sh("p/solutions/reference.sh", "echo cat dog");
+    scratch.sh("p/checker.sh", r#"grep -qf "$3" "$2""#);
+    scratch.json("audit p --runs 0").finds("duplicate-test", &["3.in"]);
+}

@@ -1,12 +1,13 @@
 //! Accepted C and C++ solutions under the address and undefined-behaviour sanitizers.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::Subject;
 use crate::batch::search::Deadline;
-
-use crate::judge::{BuildError, Case, JudgeError, Jury, Purpose, ROOM, Result, with_room};
-
+use crate::batch::session::Session;
+use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, ROOM, Result, with_room};
 use crate::model::{Code, Finding, Problem, Program, Syntax, TestResult, Verdict};
 use crate::units::count;
 
@@ -15,64 +16,89 @@ const LEAST_TIME: Duration = Duration::from_secs(60);
 const FEWEST_TESTS: usize = 5;
 const SIGNS: [&str; 2] = ["runtime error: ", "ERROR: AddressSanitizer: "];
 
+struct Sanitized<'a> {
+    program: &'a Program,
+    executable: Executable,
+    /// The place, by size, of the smallest test that it was stopped on so far.
+    stopped_at: AtomicUsize,
+}
+
 pub fn accepted_solutions(subject: &Subject) -> Result<()> {
     let (roomy, jury) = (with_room(subject.problem), subject.prepared.jury()?);
     let programs: Vec<&Program> = subject.accepted().map(|(program, _)| program).collect();
-    let engine = &subject.session.engine;
+    let Session { engine, judge, .. } = subject.session;
     let deadline = Deadline::after(Some(subject.duration.max(LEAST_TIME)), subject.session);
-    let findings =
-        engine.each("sanitizing", &programs, |it| sanitize(subject, &roomy, &jury, it, deadline));
-    for (program, finding) in programs.into_iter().zip(findings) {
-        finding?.into_iter().for_each(|finding| subject.say_of(program, finding));
+    let mut all = Vec::new();
+    let builds = engine.each("sanitizing", &programs, |it| build(subject, &roomy, it));
+    for (program, built) in programs.into_iter().zip(builds) {
+        match built {
+            Some(Ok(executable)) => {
+                all.push(Sanitized { program, executable, stopped_at: usize::MAX.into() });
+            }
+            Some(Err(note)) => subject.say_of(program, *note),
+            None => {}
+        }
+    }
+    let mut cases = Vec::from_iter(&subject.cases);
+    cases.sort_by_key(|it| it.input.len());
+    let runs = Vec::from_iter((0..cases.len()).flat_map(|at| all.iter().map(move |it| (at, it))));
+    let results = engine.each("sanitizing", &runs, |&(at, it)| {
+        if at > it.stopped_at.load(Relaxed) || (at >= FEWEST_TESTS && deadline.has_passed()) {
+            return Ok(None);
+        }
+        let time_limit = cases[at].time_limit * ROOM;
+        let case = Case { problem: &roomy, time_limit, ..cases[at].clone() };
+        let result = judge.trial(&jury, &it.executable, &case)?.result;
+        if complaint(&result).is_some() {
+            it.stopped_at.fetch_min(at, Relaxed);
+        }
+        Ok(Some(result))
+    });
+    let results = results.into_iter().collect::<Result<Vec<_>>>()?;
+    for (index, Sanitized { program, .. }) in all.iter().enumerate() {
+        let own = Vec::from_iter(results.iter().skip(index).step_by(all.len()).flatten());
+        outcome(&own, cases.len()).into_iter().for_each(|it| subject.say_of(program, it));
     }
     Ok(())
 }
 
-fn sanitize(
+fn skipped(why: &str) -> Finding {
+    Finding::note(Code::Unaudited, format!("this was not checked for undefined behaviour: {why}"))
+}
+
+/// `None` for a language that has no sanitizers.
+fn build(
     subject: &Subject,
     roomy: &Problem,
-    jury: &Jury,
     program: &Program,
-    deadline: Deadline,
-) -> Result<Option<Finding>> {
+) -> Option<Result<Executable, Box<Finding>>> {
     let judge = &subject.session.judge;
-    let Ok(source) = judge.source(roomy, program, Purpose::Solution) else { return Ok(None) };
-    if source.language().is_none_or(|it| it.spec.syntax != Some(Syntax::C)) {
-        return Ok(None);
-    }
-    let skipped = |why: &str| {
-        let message = format!("this was not checked for undefined behaviour: {why}");
-        Finding::note(Code::Unaudited, message)
-    };
-    let executable = match judge.sanitized(&source) {
-        None => return Ok(Some(skipped("its build command has no {flags}"))),
-        Some(Ok(executable)) => executable,
+    let source = judge.source(roomy, program, Purpose::Solution).ok()?;
+    source.language().filter(|it| it.spec.syntax == Some(Syntax::C))?;
+    let note = match judge.sanitized(&source) {
+        Some(Ok(executable)) => return Some(Ok(executable)),
+        None => skipped("its build command has no {flags}"),
         Some(Err(BuildError::Compile(detail) | BuildError::Judge(JudgeError { detail, .. }))) => {
-            let why = "it can't be built with the sanitizers; install libasan and libubsan";
-            return Ok(Some(skipped(why).with_detail(detail)));
+            skipped("it can't be built with the sanitizers; install libasan and libubsan")
+                .with_detail(detail)
         }
     };
-    let mut unfinished = None;
-    let mut cases = Vec::from_iter(&subject.cases);
-    cases.sort_by_key(|it| it.input.len());
-    for (index, case) in cases.iter().copied().enumerate() {
-        if index >= FEWEST_TESTS && deadline.has_passed() {
-            let untried = count(cases.len() - index, "larger test");
-            let message = format!("{untried} did not meet the sanitizers; raise --duration");
-            return Ok(Some(Finding::note(Code::Unaudited, message)));
-        }
-        let case = Case { problem: roomy, time_limit: case.time_limit * ROOM, ..case.clone() };
-        let result = judge.trial(jury, &executable, &case)?.result;
-        match complaint(&result) {
-            Some(finding) => return Ok(Some(finding)),
-            None if result.verdict == Verdict::Ac => {}
-            None => unfinished = unfinished.or(Some(result)),
-        }
+    Some(Err(Box::new(note)))
+}
+
+/// What one program's results come to, the smallest test's first.
+fn outcome(results: &[&TestResult], tests: usize) -> Option<Finding> {
+    if let Some(finding) = results.iter().find_map(|it| complaint(it)) {
+        return Some(finding);
     }
-    Ok(unfinished.map(|it| {
-        skipped(&format!("under the sanitizers it gets {} on {}", it.verdict, it.name))
-            .with_detail(it.stderr)
-    }))
+    if results.len() < tests {
+        let untried = count(tests - results.len(), "larger test");
+        let message = format!("{untried} did not meet the sanitizers; raise --duration");
+        return Some(Finding::note(Code::Unaudited, message));
+    }
+    let unfinished = results.iter().find(|it| it.verdict != Verdict::Ac)?;
+    let why = format!("under the sanitizers it gets {} on {}", unfinished.verdict, unfinished.name);
+    Some(skipped(&why).with_detail(&unfinished.stderr))
 }
 
 /// The sanitizers' own frames are larger, so a stack that overflows under them proves nothing.

@@ -30,10 +30,12 @@ pub fn real_times(subject: &Subject) -> Result<()> {
         let solver = session.judge.build(problem, program, Purpose::Solution).result.ok()?;
         let trial =
             session.judge.trial(&jury, &solver, &Case { overtime: OVERTIME, ..(*case).clone() });
-        let (time, limit) =
-            (trial.ok()?.result.cpu_ms?, millis(case.time_limit) * solver.time_factor());
+        let result = trial.ok()?.result;
+        let (time, limit) = (result.cpu_ms?, millis(case.time_limit) * solver.time_factor());
         let time = match time / limit {
-            ..1.0 => "little CPU time, but waits for longer than".to_owned(),
+            ..1.0 if result.verdict == Verdict::Tle => {
+                "little CPU time, but waits for longer than".to_owned()
+            }
             OVERTIME.. => format!("more than {OVERTIME} times"),
             ratio => format!("{}, {} times", format_millis(time), format_decimal(ratio, 2)),
         };

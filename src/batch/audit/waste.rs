@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::Subject;
 use crate::judge::Result;
 use crate::model::{Code, Finding};
+use crate::store::Blob;
 use crate::units::count;
 
 pub fn tests(subject: &Subject) -> Result<()> {
@@ -12,7 +13,9 @@ pub fn tests(subject: &Subject) -> Result<()> {
     for case in &subject.cases {
         let test = case.test;
         // Subtasks share tests on purpose.
-        let first = *first_with.entry((test.group, case.input.digest()?)).or_insert(test);
+        // An answer file may hold the jury's secret, and so make another test of the same input.
+        let answer = case.answer.as_ref().map(Blob::digest).transpose()?;
+        let first = *first_with.entry((test.group, case.input.digest()?, answer)).or_insert(test);
         if first.name != test.name && first.setup == test.setup {
             let message = format!("this is the same input as {}; remove one", first.name);
             subject.say(
