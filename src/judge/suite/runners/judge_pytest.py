@@ -93,6 +93,12 @@ class Reporter:
         yield
         self.error = call.excinfo and call.excinfo.value
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        """Clearing up takes as long as many tests, and changes no result."""
+        if len(self.records.ended) == len(self.records.tests):
+            self.records.finish()
+
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.passed or self.outcome != PASSED or hasattr(report, "wasxfail"):
             return

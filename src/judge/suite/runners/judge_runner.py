@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import gc
 import importlib.util
 import json
 import os
@@ -80,6 +81,8 @@ def main() -> None:
     for name in os.environ.pop("JUDGE_PRELOAD", "").split():
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
+    # A collection would otherwise copy all that a fork shares with its parent.
+    gc.freeze()
     provide_modules(plan, records)
     del sys.argv[1:]
     framework.run(records)
