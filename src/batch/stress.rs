@@ -62,13 +62,17 @@ struct Search<'a> {
     uncounted: OnceLock<String>,
 }
 
-/// Gives the small input on which the program fails, or the slowest, if there is one.
+/// May add an input to the problem, and then gives the new test's name.
+type Keep<'a> = &'a dyn Fn(&Example) -> Option<String>;
+
+/// Gives `keep` the small input on which the program fails, or the slowest, if there is one.
 pub fn stress(
     session: &Session,
     problem: &Problem,
     program: &Program,
     settings: &Stress,
-) -> Result<Option<Example>, NoInputs> {
+    keep: Keep,
+) -> Result<(), NoInputs> {
     let prepared = Prepared::new(session, problem);
     let built = OnceLock::new();
     let build = || {
@@ -85,17 +89,18 @@ pub fn stress(
     result.language.clone_from(&build().language);
     let outcome = match &build().result {
         Ok(executable) => {
-            seek(&prepared, Quarry::new(executable.clone(), Some(program)), settings, &mut result)
+            let quarry = Quarry::new(executable.clone(), Some(program));
+            seek(&prepared, quarry, settings, keep, &mut result)
         }
         Err(BuildError::Judge(error)) => Err(error.clone()),
         Err(BuildError::Compile(words)) => {
             (result.verdict, result.message) = (Verdict::Ce, words.clone());
-            Ok(Ok(None))
+            Ok(Ok(()))
         }
     };
     let outcome = outcome.unwrap_or_else(|error| {
         (result.verdict, result.message) = (Verdict::Je, error.in_full());
-        Ok(None)
+        Ok(())
     });
     // One that was neither failed nor passed has no result, and a finding says why.
     let is_cut_off = session.engine.cancel.is_requested() && result.verdict == Verdict::Je;
@@ -109,8 +114,9 @@ fn seek(
     prepared: &Prepared,
     quarry: Quarry,
     settings: &Stress,
+    keep: Keep,
     result: &mut SubmissionResult,
-) -> Result<Result<Option<Example>, NoInputs>> {
+) -> Result<Result<(), NoInputs>> {
     let differential = &Differential::of_reference(prepared)?;
     let (inputs, notes) = match settings.template.clone() {
         Some(template) => (InputSource::of_template(differential, template), Vec::new()),
@@ -135,11 +141,12 @@ fn seek(
     };
     let deadline = Deadline::after(settings.duration, prepared.session);
     let effort = Effort { seed: settings.seed, runs: settings.runs, deadline };
-    Ok(Ok(if settings.is_slow {
-        search.run_slow(effort, result)
+    if settings.is_slow {
+        search.run_slow(effort, keep, result);
     } else {
-        search.run(effort, result)
-    }))
+        search.run(effort, keep, result);
+    }
+    Ok(Ok(()))
 }
 
 impl Search<'_> {
@@ -150,6 +157,17 @@ impl Search<'_> {
 
     fn command(&self, seed: u64) -> String {
         self.differential.prepared.session.reproducer.command(Rerun::Seed(seed))
+    }
+
+    /// A new test changes the model, and so what a seed draws.
+    fn command_after_keeping(&self, seed: u64, example: &Example, keep: Keep) -> String {
+        let Prepared { session, problem, .. } = self.differential.prepared;
+        match keep(example).zip(self.quarry.program) {
+            Some((name, program)) if self.settings.template.is_none() => {
+                session.reproducer.command(Rerun::Program { problem, program, test: Some(&name) })
+            }
+            _ => self.command(seed),
+        }
     }
 
     fn attempt(&self, seed: u64) -> Option<Found> {
@@ -258,12 +276,9 @@ impl Search<'_> {
         result.tests.push(test);
     }
 
-    fn run_slow(&self, effort: Effort, result: &mut SubmissionResult) -> Option<Example> {
+    fn run_slow(&self, effort: Effort, keep: Keep, result: &mut SubmissionResult) {
         let (best, timed) = slowest(self.differential, &self.inputs, &self.quarry, effort);
-        let Some(best) = best else {
-            self.say_nothing_was_tried();
-            return None;
-        };
+        let Some(best) = best else { return self.say_nothing_was_tried() };
         let Timed { proof: Proof { example, origin }, seed, .. } = &best;
         let (size, time) = (format_size(example.input.len()), best.against_limit());
         let finding = if best.is_over() {
@@ -277,14 +292,19 @@ impl Search<'_> {
                 format!("on the slowest of {}, it takes {time}", count(timed, "input"));
             Finding::note(Code::Slowest, &result.message)
         };
-        let (exhibits, reproduce) =
-            (vec![exhibit("input", &example.input)], Some(self.command(*seed)));
+        let exhibits = vec![exhibit("input", &example.input)];
+        let reproduce = Some(self.command_after_keeping(*seed, example, keep));
         self.say(Finding { exhibits, reproduce, ..self.differential.about(example, finding) });
-        self.say_if_unvalidated(origin.is_some());
-        Some(best.proof.example)
+        if best.is_over() || origin.is_some() {
+            self.say_if_unvalidated(origin.is_some());
+        } else if !self.differential.has_validator() {
+            let message = "there is no validator, so each input kept all that the tests have in common, \
+                 even by chance; add one to search more widely";
+            self.say(Finding::note(Code::NoValidator, message));
+        }
     }
 
-    fn run(&self, effort: Effort, result: &mut SubmissionResult) -> Option<Example> {
+    fn run(&self, effort: Effort, keep: Keep, result: &mut SubmissionResult) {
         let seed = effort.seed;
         let attempt =
             |index| self.attempt(self.inputs.seed_at(seed, index)).map_or(Continue(()), Break);
@@ -296,7 +316,7 @@ impl Search<'_> {
         let unsure = self.differential.unsure_note();
         match found {
             Some((index, Found::Case(example, drawn))) => {
-                return Some(self.report(index, example, drawn, result));
+                self.report(index, example, drawn, keep, result);
             }
             Some((_, Found::Trouble(finding))) if !is_cut_off => self.say(finding),
             _ if let Some(unsure) = unsure => self.say(unsure),
@@ -307,7 +327,6 @@ impl Search<'_> {
             }
             _ => self.say_nothing_was_tried(),
         }
-        None
     }
 
     fn report(
@@ -315,8 +334,9 @@ impl Search<'_> {
         index: u64,
         example: Example,
         drawn: Drawn,
+        keep: Keep,
         result: &mut SubmissionResult,
-    ) -> Example {
+    ) {
         let Prepared { session, problem, .. } = self.differential.prepared;
         let seed = self.inputs.seed_at(self.settings.seed, index);
         let command = |origin: &Option<(Template, u64)>| {
@@ -348,10 +368,17 @@ impl Search<'_> {
             message += &format!("; shrinking was stopped within {}", format_duration(allowed));
         }
         self.record(seed, &small.example, result);
-        let finding =
+        let mut finding =
             self.differential.about(&small.example, Finding::error(Code::Counterexample, message));
-        self.say(Finding { reproduce: Some(self.command(seed)), ..finding });
+        let dissenters = self.differential.dissenters(&small.example, self.quarry.program);
+        if !dissenters.is_empty() {
+            let names = dissenters.join(", ");
+            finding = finding.with_detail(format!(
+                "it also breaks the accepted {names}; see that the statement allows this input"
+            ));
+        }
+        let reproduce = Some(self.command_after_keeping(seed, &small.example, keep));
+        self.say(Finding { reproduce, ..finding });
         self.say_if_unvalidated(first.is_some());
-        small.example
     }
 }

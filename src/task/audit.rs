@@ -28,6 +28,7 @@ impl Audit {
             Some(_) => saving.save(names, REMEDY),
             None => saving.save_where_it_fits(names, REMEDY),
         }
+        .map(drop)
     }
 
     pub(super) fn perform(&self, context: &Context) -> Result<()> {

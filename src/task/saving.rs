@@ -106,7 +106,12 @@ impl Saving<'_> {
     }
 
     /// Under the first of `names` that is free. If they name no group that counts, one is chosen.
-    pub fn save(&self, names: impl Iterator<Item = String> + Clone, remedy: &str) -> Result<()> {
+    /// Gives the name that it got.
+    pub fn save(
+        &self,
+        names: impl Iterator<Item = String> + Clone,
+        remedy: &str,
+    ) -> Result<String> {
         let problem = self.problem;
         let is_free = |name: &String| !is_taken(problem, name).unwrap_or(false);
         if let Some(name) = names.clone().find(is_free)
@@ -124,7 +129,7 @@ impl Saving<'_> {
                     self.context
                         .say(Finding::warning(Code::ChangedResult, message).of(&problem.name));
                 }
-                return Ok(());
+                return Ok(name);
             }
         }
         self.save_where_it_fits(names, remedy)
@@ -135,7 +140,7 @@ impl Saving<'_> {
         &self,
         names: impl Iterator<Item = String> + Clone,
         remedy: &str,
-    ) -> Result<()> {
+    ) -> Result<String> {
         let mut reasons = Vec::new();
         for model in model_tests(self.problem) {
             let group = if model.sample { "secret/" } else { folder_of(&model.name) };
@@ -144,7 +149,7 @@ impl Saving<'_> {
                 names.clone().map(moved).find(|it| !is_taken(self.problem, it).unwrap_or(false));
             let why = match (self.objection(model)?, name) {
                 (Some(Objection::Invalid(why) | Objection::ChangesResult(why)), _) => why,
-                (None, Some(name)) if self.try_as(&name)? => return Ok(()),
+                (None, Some(name)) if self.try_as(&name)? => return Ok(name),
                 _ => "the problem would not take a test of that name".to_owned(),
             };
             reasons.push(format!("in tests/{group}: {why}"));

@@ -1,5 +1,6 @@
 //! Finding the programs of a search for a failing input, and saving what it finds.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -133,16 +134,26 @@ impl Stress {
         let Self { seed, runs, duration, is_slow, .. } = *self;
         let settings = batch::Stress { template, seed, runs, duration, is_slow };
         context.judge(vec![problem], Needs::TIMED, |session, problems| {
-            let found = batch::stress(session, &problems[0], &program, &settings).map_err(|batch::NoInputs| {
+            let unsaved = Cell::new(None);
+            let keep = |example: &batch::Example| {
+                let (problem, targets) = (&problems[0], std::slice::from_ref(&program));
+                let saving = Saving { context, session, problem, example, targets };
+                save(&saving, self.save.as_ref()?).map_err(|it| unsaved.set(Some(it))).ok()
+            };
+            batch::stress(session, &problems[0], &program, &settings, &keep).map_err(|batch::NoInputs| {
                 Stop::usage("the problem has no generator to run, and its tests have no layout in common; name one, as in --generator 'gen.py 5 {seed}'")
             })?;
-            let Some((name, example)) = self.save.as_ref().zip(found.as_ref()) else { return Ok(()) };
-            if example.answer.is_none() && problems[0].has_answers() {
-                let message = "the input is not saved, since the reference solver gives no answer to it in time";
-                return Err(Finding::error(Code::NotSaved, message).of(&problems[0].name).into());
-            }
-            let saving = Saving { context, session, problem: &problems[0], example, targets: std::slice::from_ref(&program) };
-            saving.save(std::iter::once(name.clone()), "put its group into the name, as in --save secret/large/found")
+            unsaved.take().map_or(Ok(()), Err)
         })
     }
+}
+
+fn save(saving: &Saving, name: &str) -> Result<String> {
+    if saving.example.answer.is_none() && saving.problem.has_answers() {
+        let message =
+            "the input is not saved, since the reference solver gives no answer to it in time";
+        return Err(Finding::error(Code::NotSaved, message).of(&saving.problem.name).into());
+    }
+    let remedy = "put its group into the name, as in --save secret/large/found";
+    saving.save(std::iter::once(name.to_owned()), remedy)
 }

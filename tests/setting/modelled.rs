@@ -147,3 +147,15 @@ fn a_product_that_overflows_to_exactly_zero_is_found() {
     scratch.write("narrow.c", is_not_zero("unsigned"));
     scratch.json("stress p narrow.c --seed 1 --runs 200").verdicts(&["WA"]);
 }
+
+#[test]
+fn a_saved_input_is_reproduced_by_its_name_and_a_dissenting_solution_is_named() {
+    let scratch = largest();
+    scratch.sh("p/solutions/accepted/same.sh", LARGEST);
+    scratch.sh("p/solutions/accepted/odd.sh", LARGEST_SINGLE);
+    let outcome = scratch.json("stress p single.sh --seed 1 --save found");
+    outcome.says("also breaks the accepted").says("odd.sh").never_says("same.sh");
+    let found = outcome.finding("counterexample");
+    assert_eq!(found["reproduce"], "judge run p single.sh --test found");
+    scratch.json("run p single.sh --test found").verdicts(&["WA"]);
+}

@@ -27,6 +27,7 @@ fn the_input_that_makes_a_quadratic_solution_time_out_is_found() {
     scratch.json("run p solutions/reference.c --test worst").verdicts(&["AC"]);
     let outcome = scratch.json("stress p solutions/reference.c --slow --runs 5");
     outcome.exits(0).says("% of the limit of 300 ms").finding("slowest");
+    outcome.says("add one to search more widely");
 }
 
 #[test]

@@ -12,6 +12,8 @@ use crate::model::{Code, Finding, Level, Program, Verdict};
 
 /// For each hole.
 const SHRINKING: Duration = Duration::from_secs(2);
+/// Of the duration, whatever the searches before them took.
+const LEAST_FOR_MUTANTS: f64 = 0.25;
 
 /// A program that passes every test, and an input that it fails.
 pub struct Hole {
@@ -65,7 +67,7 @@ impl<'a> Searches<'a> {
             finding.level = Level::Warning;
             finding.message += "; no validator vouches for this input";
         }
-        let excess = differential.excess(&proof.example).join(" and ");
+        let excess = differential.excess(&proof.example).join(", nor ");
         if let Some(model) = differential.input_model().filter(|_| !excess.is_empty()) {
             let remedy = "if the statement forbids that, correct the validator";
             let layout = model.shape.outline().replace('\n', " / ");
@@ -132,6 +134,10 @@ pub fn find(subject: &Subject, settings: &Audit) -> Result<Closing> {
     let mut holes = solutions::declared_wrong(&searches);
     holes.extend(solutions::accepted(&searches));
     if let Some(original) = &original {
+        // A slow solution's last runs can outlast the whole time.
+        let least = settings.duration.mul_f64(LEAST_FOR_MUTANTS);
+        let deadline = if effort.deadline.allows(least) { effort.deadline } else { after(least) };
+        let searches = Searches { effort: Effort { deadline, ..effort }, ..searches };
         holes.extend(survivors::mutants(&searches, original)?);
     }
     searches.report_reference();

@@ -48,8 +48,10 @@ fn idle_tests(subject: &Subject) {
     let idle: Vec<&str> =
         idle.iter().map(|it| &tests[it.0]).filter(|it| !it.sample).map(|it| &*it.name).collect();
     if needed.is_empty() {
+        let has_wrong = subject.problem.solutions.iter().any(|it| !it.must_pass());
+        let remedy = if has_wrong { "" } else { "; add wrong ones" };
         subject
-            .skip("no solution fails a test, so nothing shows which tests matter; add wrong ones");
+            .skip(format!("no solution fails a test, so nothing shows which tests matter{remedy}"));
     } else if !idle.is_empty() {
         let (solutions, others) =
             (count(rejected, "wrong solution"), count(idle.len(), "other test"));

@@ -117,6 +117,28 @@ impl Differential<'_> {
             || (own.is_negative && !usual.is_negative && !Oddities::of(input).is_negative)
     }
 
+    /// Each other accepted solution, with whether it passes. `suspect` is the program that failed.
+    fn votes(&self, example: &Example, suspect: Option<&Program>) -> Result<Vec<(&Program, bool)>> {
+        let real = |program: &Program| program.path.canonicalize().ok();
+        let mut votes = Vec::new();
+        for (program, voter) in self.witnesses.voters.get_or_init(|| self.voters()) {
+            if suspect.is_none_or(|it| real(it) != real(program)) {
+                match self.failure(voter, &example.input, example.answer.as_ref())? {
+                    // Its speed says nothing of the input.
+                    Some(own) if own.result.verdict == Verdict::Tle => {}
+                    failure => votes.push((program, failure.is_none())),
+                }
+            }
+        }
+        Ok(votes)
+    }
+
+    /// The names of the accepted solutions that fail it too.
+    pub fn dissenters(&self, example: &Example, suspect: Option<&Program>) -> Vec<&str> {
+        let votes = self.votes(example, suspect).unwrap_or_default();
+        votes.into_iter().filter(|it| !it.1).map(|it| &*it.0.name).collect()
+    }
+
     /// `suspect` is the program that failed, which has no vote.
     pub fn doubt(&self, example: &Example, suspect: Option<&Program>) -> Result<Option<Doubt>> {
         let Example { input, answer, .. } = example;
@@ -128,18 +150,8 @@ impl Differential<'_> {
         {
             return Ok(Some(Doubt::Unclean));
         }
-        let real = |program: &Program| program.path.canonicalize().ok();
-        let mut lead = 1;
-        for (program, voter) in self.witnesses.voters.get_or_init(|| self.voters()) {
-            if suspect.is_none_or(|it| real(it) != real(program)) {
-                lead += match self.failure(voter, input, answer.as_ref())? {
-                    None => 1,
-                    // Its speed says nothing of the input.
-                    Some(own) if own.result.verdict == Verdict::Tle => 0,
-                    Some(_) => -1,
-                };
-            }
-        }
+        let votes = self.votes(example, suspect)?;
+        let lead = 1 + votes.iter().map(|it| if it.1 { 1 } else { -1 }).sum::<i32>();
         Ok(match lead {
             1.. => None,
             0 => Some(Doubt::Tied),
