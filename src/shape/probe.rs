@@ -194,6 +194,8 @@ impl Prober<'_> {
         let (end, step) = (sign * if sign > 0 { domain.high } else { domain.low }, domain.step);
         let farthest = match (is_size, sign > 0) {
             (true, true) => LARGEST_SIZE,
+            // Many validators let an empty word through that their statement forbids.
+            (true, false) if before.layout.fields[field].kind == Kind::Length => -1,
             (true, false) => 0,
             (false, _) => LARGEST_VALUE,
         };

@@ -327,3 +327,16 @@ fn a_blueprint_keeps_its_make_up_at_either_size() {
     }
     assert!((1..20).contains(&stars), "{stars}");
 }
+
+#[test]
+fn a_lax_validator_does_not_bring_in_empty_words() {
+    let words = |size: i64, random: &mut Rng| {
+        let word =
+            |_| String::from_iter((0..random.usize(2..9)).map(|_| random.lowercase())) + "\n";
+        format!("{size}\n{}", String::from_iter((0..size).map(word)))
+    };
+    let is_valid = |text: &str| text.len() < 900 && text.lines().all(|it| it.len() < 9);
+    let (shape, random) = (learned(words).probed(&[], &is_valid), &mut Rng::with_seed(4));
+    let drawn = Vec::from_iter((0..200).filter_map(|_| shape.draw(Scale::Small, random)));
+    assert_eq!(drawn.iter().flat_map(|it| it.lines().skip(1)).map(str::len).min(), Some(1));
+}
