@@ -92,10 +92,10 @@ impl<'a> Searches<'a> {
             let mut example = example.clone();
             std::mem::swap(&mut example.answer, &mut example.output);
             let message = "this passes every test, yet most of the other accepted solutions answer otherwise here";
-            subject.say_of(
-                reference,
-                hunt.differential.about(&example, Finding::error(Code::Hole, message)),
+            let finding = Finding::error(Code::Hole, message).with_detail(
+                "the expected output is only that of one of them, which may be wrong too",
             );
+            subject.say_of(reference, hunt.differential.about(&example, finding));
         }
         hunt.differential.unsure_note().into_iter().for_each(|it| subject.say(it));
     }

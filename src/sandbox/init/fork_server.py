@@ -59,8 +59,8 @@ def fork_for_each_run() -> None:
     import _signal  # type: ignore[import-not-found]
     import _socket
 
-    # It leans on how these versions run a program.
-    may_exit_quickly = not is_heavy and (3, 10) <= sys.version_info < (3, 15)
+    # Later versions leave no trace of `sys.exit`, so the status would be lost.
+    may_exit_quickly = not is_heavy and (3, 10) <= sys.version_info < (3, 13)
     if may_exit_quickly:
         sys.path.insert(0, FOLDER)
         import quick_exit
