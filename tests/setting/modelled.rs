@@ -136,7 +136,7 @@ fn a_product_that_overflows_to_exactly_zero_is_found() {
     }
     let scratch = Scratch::new();
     for (a, b) in [(1, 1), (3, 7), (1_000_000_000, 999_999_937), (12_345, 1_000_000_000)] {
-        scratch.test("p", &a.to_string(), &format!("{a} {b}\n"), "1\n");
+        scratch.test("p", &a.to_string(), format!("{a} {b}\n"), "1\n");
     }
     let is_not_zero = |kind: &str| {
         super::c::program(&format!(
