@@ -7,7 +7,7 @@ use super::classify::describe_ending;
 use super::dialect::own_include;
 use super::executable::{language_job, with_given_name};
 use super::precompile::precompiled_header;
-use super::{Executable, Judge, JudgeError, Result};
+use super::{Executable, Judge, JudgeError, Result, strict_java};
 use crate::exec::{Collect, Job, JobOutcome, Reuse, Side};
 use crate::language::{
     Blanks, Form, Language, Setting, Source, SourceError, main_class, script_toolchain,
@@ -84,6 +84,9 @@ impl Judge {
         let mut source = self.read_source(problem, program, purpose, !is_jury)?;
         self.apply_dialect(&mut source, problem, program, is_jury)
             .map_err(|error| SourceError::Unknown(error.in_full()))?;
+        if let Some(rules) = problem.dialect.strict_java.filter(|_| !is_jury) {
+            strict_java::apply(&mut source, rules)?;
+        }
         Ok(source)
     }
 
@@ -117,6 +120,12 @@ impl Judge {
             catalog: &self.languages,
         };
         Source::read(program, &setting)
+    }
+
+    /// Whether its language needs more than the usual time for a build.
+    pub fn is_slow_to_build(&self, program: &Program) -> bool {
+        let language = self.languages.of_file(&program.path.to_string_lossy());
+        language.is_some_and(|it| it.spec.build_time_limit > Some(BUILD_TIME))
     }
 
     pub fn build(&self, problem: &Problem, program: &Program, purpose: Purpose) -> Build {

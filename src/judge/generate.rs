@@ -69,7 +69,11 @@ impl Judge {
                 .or((printed.len() > 0).then_some(printed)))
             .map(|input| (input, file(&format!("{name}.ans"))))
             .ok_or_else(|| format!("printed nothing, and did not write {name}.in")),
-            Yield::BothStreams => Ok((printed, file(STDERR))),
+            // Its complaint would be taken for the answer. A JVM tries a socket as it starts.
+            Yield::BothStreams => match outcome.report.refused.as_deref() {
+                None | Some("socket") => Ok((printed, file(STDERR))),
+                Some(call) => Err(format!("called `{call}`, which the sandbox refuses")),
+            },
         };
         Ok(made.map(|(input, answer)| Made { input, answer }).map_err(|message| {
             let diverted = job.stderr_file.as_deref().and_then(|name| file(name)?.text(4096).ok());

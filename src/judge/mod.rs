@@ -18,6 +18,7 @@ mod protocol;
 mod run;
 mod scorer;
 mod scripts;
+mod strict_java;
 mod suite;
 mod trial;
 mod typeset;

@@ -61,11 +61,26 @@ pub struct Dialect {
     pub defines: &'static [&'static str],
     /// A program in C, C++ or Python need not flush its output.
     pub unbuffered: bool,
+    pub strict_java: Option<StrictJava>,
+}
+
+/// A Java program must have a public class, in no package, and is started there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StrictJava {
+    /// The full names of classes whose use ends its run.
+    pub barred: &'static [&'static str],
 }
 
 impl Dialect {
     pub const fn of_cpp(year: u16) -> Self {
-        Self { cpp: Some(year), rust_edition: None, pypy: false, defines: &[], unbuffered: false }
+        Self {
+            cpp: Some(year),
+            rust_edition: None,
+            pypy: false,
+            defines: &[],
+            unbuffered: false,
+            strict_java: None,
+        }
     }
 }
 

@@ -28,7 +28,7 @@ pub use code::Code;
 pub use event::{Event, Recorder, Sink};
 pub use finding::{Finding, Level};
 pub use kind::{Checking, CompareMode, Comparison, Io, Kind, LineBreaks, Link, Passes};
-pub use language::{Dialect, LanguageSpec, Syntax, Words};
+pub use language::{Dialect, LanguageSpec, StrictJava, Syntax, Words};
 pub use limits::{Limits, TimeLimit, Timing};
 pub use making::{Answerer, Content, Finish, Recipe, Stated, Yield};
 pub use marking::{Adjustment, Attempts, Deadline, Period, Rate};

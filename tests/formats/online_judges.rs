@@ -144,6 +144,40 @@ fn a_dmoj_checker_in_python_gives_points() {
 }
 
 #[test]
+fn dmoj_starts_javas_public_class_and_bars_what_the_hints_say() {
+    if !have("javac") {
+        return;
+    }
+    const TESTS: &str = "test_cases: [{in: 1.in, out: 1.out}]\n";
+    let scratch = problem(&[("init.yml", TESTS), ("1.in", "1 2\n"), ("1.out", "3\n")]);
+    let main =
+        |value| format!("public static void main(String[] a) {{ System.out.println({value}); }}");
+    let (plain, big) = (main("3"), "java.math.BigInteger.valueOf(3)");
+    scratch
+        .write("hidden.java", format!("class A {{ {plain} }}"))
+        .write("packaged.java", format!("package a; public class A {{ {plain} }}"))
+        .write("other.java", format!("public class A {{}} class Main {{ {plain} }}"))
+        .write(
+            "unused.java",
+            format!("public class A {{ {plain} Object f() {{ return {big}; }} }}"),
+        )
+        .write("big.java", format!("public class A {{ {} }}", main(big)));
+    let run = |programs| scratch.json(&format!("run --time-limit 10 p {programs}"));
+    run("hidden.java packaged.java other.java big.java").verdicts(&["CE", "CE", "RTE", "AC"]);
+    scratch.write("p/init.yml", format!("hints: [nobigmath]\n{TESTS}"));
+    run("unused.java big.java").verdicts(&["AC", "RTE"]).says("not allow java.math.BigInteger");
+}
+
+#[test]
+fn a_dmoj_generators_complaint_of_the_sandbox_is_no_answer() {
+    let generator = "#include <stdio.h>\n#include <sys/mman.h>\n\
+        int main(void) { if (mlockall(MCL_FUTURE)) perror(\"mlockall\"); }\n";
+    let scratch = problem(&[("init.yml", "generator: make.c\ntest_cases: [{points: 1}]\n")]);
+    scratch.write("p/make.c", generator);
+    scratch.json("run p right.sh").verdicts(&["JE"]).says("called `mlockall`");
+}
+
+#[test]
 fn hydro_has_its_limits_and_subtasks() {
     let scratch = problem(HYDRO);
     let outcome = scratch.json("run p wrong.sh");

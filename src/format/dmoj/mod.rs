@@ -11,7 +11,7 @@ use super::native;
 use super::package::{Entry, Kind, Package};
 use super::values::{Constants, quoted, read_map};
 use super::yaml::Node;
-use crate::model::{Answers, Code, Level, Problem};
+use crate::model::{Answers, Code, Level, Problem, StrictJava};
 
 const DECIDES: [&str; 18] = [
     "archive",
@@ -99,15 +99,6 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     if let Some(node) = top.get("custom_judge") {
         return node.unsupported(package, "`custom_judge`, which runs inside DMOJ itself,");
     }
-    for hint in
-        top.get("hints").map_or(&[][..], Node::each).iter().filter(|it| it.as_str() != "unicode")
-    {
-        let message = format!(
-            "the hint {} is not applied, so a program that DMOJ would refuse may pass",
-            quoted(hint.as_str())
-        );
-        hint.report(package, Level::Warning, Code::Unsupported, &message);
-    }
     let mut problem = Problem {
         answers: Answers::Unwritten,
         headers: shared_headers(package),
@@ -119,6 +110,7 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
     problem.raw = top.is_set(package, "binary_data");
     problem.finish.ends_lines = !problem.raw;
     problem.dialect.unbuffered = top.is_set(package, "unbuffered");
+    problem.dialect.strict_java = Some(java_rules(package, &top));
     let files = Files::open(package, top.get("archive"))?;
     let checker = cases::load(package, &top, &files, &path, &mut problem)?;
     problem.kind = jury::kind(package, &top, checker, &path)?;
@@ -129,6 +121,24 @@ fn read(package: &mut Package, defaults: &Settings) -> Option<Problem> {
         add_own_files(package, &entries, &mut problem);
     }
     Some(problem)
+}
+
+/// Hints speak only of Java. With `unicode` it prints UTF-8, as it always does here.
+fn java_rules(package: &mut Package, top: &Scope) -> StrictJava {
+    const BARRED: [&str; 3] = ["sun.misc.Unsafe", "java.math.BigInteger", "java.math.BigDecimal"];
+    let (mut first, mut end) = (0, 1);
+    for hint in top.get("hints").map_or(&[][..], Node::each) {
+        match hint.as_str() {
+            "unsafe" => first = 1,
+            "nobigmath" => end = BARRED.len(),
+            "unicode" => {}
+            other => {
+                let message = format!("the hint {} is not applied", quoted(other));
+                hint.report(package, Level::Warning, Code::Unsupported, &message);
+            }
+        }
+    }
+    StrictJava { barred: &BARRED[first..end] }
 }
 
 /// What `judge export` puts beside the files that DMOJ reads.
