@@ -71,6 +71,31 @@ fn each_part_of_a_key_is_noticed() {
 }
 
 #[test]
+fn a_test_that_several_groups_hold_is_run_once() {
+    let scratch = Scratch::new();
+    for name in ["small/1", "medium/1", "large/1"] {
+        scratch.test("p", name, "1 2\n", "3\n");
+    }
+    scratch.test("p", "large/2", "2 2\n", "4\n").write("a.sh", ADD);
+    let (outcome, trace) = traced(&scratch, "run p a.sh -j2");
+    outcome.verdicts(&["AC"]);
+    assert_eq!(trace.matches("$program/main.sh").count(), 2, "{trace}");
+}
+
+#[test]
+fn a_slow_language_is_built_first_and_reported_in_its_place() {
+    let scratch = Scratch::new();
+    own_language(&scratch, "1", "build_time_limit = '5m'");
+    scratch.test("p", "1", "1 2\n", "3\n").write("last.own", "echo 0");
+    let quick = Vec::from_iter((0..40).map(|it| format!("{it}.sh")));
+    quick.iter().for_each(|name| _ = scratch.write(name, format!("sleep 0.01; {ADD} # {name}")));
+    let (outcome, trace) = traced(&scratch, &format!("run p {} last.own -j2", quick.join(" ")));
+    outcome.verdicts(&[&["AC"; 40][..], &["WA"]].concat());
+    let (before, after) = trace.split_once("copier").unwrap();
+    assert!(before.lines().count() < after.lines().count(), "{trace}");
+}
+
+#[test]
 fn another_build_of_judge_reuses_nothing() {
     let (scratch, elsewhere) = (Scratch::new(), Scratch::new());
     let (mut binary, build) = (std::fs::read(JUDGE).unwrap(), env!("JUDGE_BUILD"));

@@ -10,9 +10,17 @@ use crate::model::{Code, Event, Finding, Recorder};
 use crate::sandbox::Cancel;
 use crate::threads::on_threads;
 
+/// How many pieces a slow one may overtake. With no bound, the first results would come late.
+const HEAD_START: usize = 64;
+
 pub trait Piece: Send + Sync {
     /// Slow work that the steps will wait for, such as a build. It starts some pieces ahead.
     fn warm_up(&self) {}
+
+    /// Its warming up is so slow that, begun last, it would leave the other threads idle.
+    fn starts_early(&self) -> bool {
+        false
+    }
 
     fn steps(&self) -> usize {
         0
@@ -66,7 +74,7 @@ struct Open<'a> {
 }
 
 struct Queue<'a> {
-    cold: std::iter::Enumerate<std::vec::IntoIter<Box<dyn Piece + 'a>>>,
+    cold: std::vec::IntoIter<(usize, Box<dyn Piece + 'a>)>,
     open: Vec<Open<'a>>,
     look_ahead: usize,
 }
@@ -132,7 +140,11 @@ impl Engine<'_> {
         let steps = pieces.iter().map(|piece| piece.steps()).sum();
         self.events.emit(Event::Stage { name: stage, steps });
         let threads = self.threads.min(steps + pieces.len()).max(1);
-        let cold = pieces.into_iter().enumerate();
+        let mut cold = Vec::from_iter(pieces.into_iter().enumerate());
+        if threads > 1 {
+            cold.sort_by_cached_key(|(at, it)| at + if it.starts_early() { 0 } else { HEAD_START });
+        }
+        let cold = cold.into_iter();
         let queue = Mutex::new(Queue { cold, open: Vec::new(), look_ahead: 2 * threads + 1 });
         let finished = Mutex::new(Finished::default());
         let next_task = |last| queue.lock().next(last).filter(|_| !self.cancel.is_requested());

@@ -282,6 +282,10 @@ impl Piece for Submission<'_> {
         self.built();
     }
 
+    fn starts_early(&self) -> bool {
+        self.prepared.session.judge.is_slow_to_build(self.program)
+    }
+
     fn steps(&self) -> usize {
         self.prepared.problem.tests.len()
     }

@@ -99,6 +99,10 @@ impl Piece for Stopwatch<'_> {
         self.build();
     }
 
+    fn starts_early(&self) -> bool {
+        self.prepared.session.judge.is_slow_to_build(&self.solution.program)
+    }
+
     fn steps(&self) -> usize {
         self.prepared.problem.tests.len()
     }
