@@ -7,12 +7,13 @@ use fastrand::Rng;
 use parking_lot::Mutex;
 
 use super::{Differential, Drawn};
-use crate::batch::prepared::Role;
+use crate::batch::prepared::{Prepared, Role};
 use crate::judge::{Fault, Result};
 use crate::model::{Code, Finding, Problem, Recipe, Yield};
 use crate::mutation::{raised_argument, resized_arguments};
 use crate::store::Blob;
 use crate::text::shell_word;
+use crate::threads::map_on_threads;
 use crate::units::MIB;
 
 pub const SEED: &str = "{seed}";
@@ -93,6 +94,8 @@ pub struct Generators {
     pub bounds: Vec<i128>,
     /// By generator and argument, the least value that proved too large.
     ceilings: Mutex<HashMap<(usize, usize), i128>>,
+    /// Guesses on which the generator crashed or never ended, and would cost as much again.
+    hopeless: Mutex<BTreeSet<Template>>,
 }
 
 /// Where a generator takes its seed, found by trying. Many hash all their arguments.
@@ -102,24 +105,48 @@ fn seed_place(
     args: &[String],
 ) -> Result<Option<Option<usize>>> {
     let numbers = (0..args.len()).rev().filter(|&index| args[index].parse::<u64>().is_ok());
+    // Where one is called the seed, the others are sizes, and slow to try.
+    let is_named = |&index: &usize| index > 0 && args[index - 1].ends_with("seed");
+    let named = numbers.clone().find(is_named);
+    let numbers = numbers.filter(|&index| named.is_none_or(|it| it == index));
     for place in [None].into_iter().chain(numbers.map(Some)) {
         let template = Template::seeded(generator, args, place);
         let mut digests = BTreeSet::new();
         for seed in 100_000_001..100_000_007 {
             let Ok(input) = template.make(differential, seed, place.is_some())? else { break };
+            if !digests.insert(input.digest()?) {
+                continue;
+            }
             // It took the seed for a size.
             if place.is_some()
                 && (input.len() > LARGEST_GUESSED || differential.rejection(&input)?.is_some())
             {
                 break;
             }
-            digests.insert(input.digest()?);
             if digests.len() > 1 {
                 return Ok(Some(place));
             }
         }
     }
     Ok(None)
+}
+
+/// A generator's commands in the tests. `None` if it takes no seed.
+fn seeded_commands(differential: &Differential, generator: usize) -> Result<Option<Vec<Template>>> {
+    let problem = differential.prepared.problem;
+    let repeatable = recipes(problem, generator).filter(|it| is_repeatable(it));
+    let mut commands = Vec::from_iter(repeatable.map(|it| &it.args[..]));
+    commands.extend(recipes(problem, generator).next().is_none().then_some(&[][..]));
+    commands.sort_by_key(|args| args.iter().map(String::len).sum::<usize>());
+    differential.prepared.needed(Role::Generator(generator))?;
+    // The smallest command may have only one input to make.
+    let probed = [commands.first(), commands.get(commands.len() / 2), commands.last()];
+    let mut probed = Vec::from_iter(probed.into_iter().flatten());
+    probed.dedup();
+    let place =
+        probed.iter().find_map(|args| seed_place(differential, generator, args).transpose());
+    let seeded = |place| commands.iter().map(|it| Template::seeded(generator, it, place)).collect();
+    Ok(place.transpose()?.map(seeded))
 }
 
 impl Generators {
@@ -129,23 +156,13 @@ impl Generators {
 
     /// The commands that make the problem's tests, and a note for each generator that is of no use.
     pub fn of_problem(differential: &Differential) -> Result<(Self, Vec<Finding>)> {
-        let problem = differential.prepared.problem;
+        let Prepared { session, problem, .. } = differential.prepared;
         let (mut templates, mut notes) = (BTreeSet::new(), Vec::new());
-        for (generator, program) in problem.generators.iter().enumerate() {
-            let repeatable = recipes(problem, generator).filter(|it| is_repeatable(it));
-            let mut commands = Vec::from_iter(repeatable.map(|it| &it.args[..]));
-            commands.extend(recipes(problem, generator).next().is_none().then_some(&[][..]));
-            commands.sort_by_key(|args| args.iter().map(String::len).sum::<usize>());
-            differential.prepared.needed(Role::Generator(generator))?;
-            // The smallest command may have only one input to make.
-            let probed = [commands.first(), commands.get(commands.len() / 2), commands.last()];
-            let mut probed = probed.into_iter().flatten();
-            match probed
-                .find_map(|args| seed_place(differential, generator, args).transpose())
-                .transpose()?
-            {
-                Some(place) => templates
-                    .extend(commands.iter().map(|it| Template::seeded(generator, it, place))),
+        let (threads, count) = (session.engine.threads, problem.generators.len());
+        let found = map_on_threads(threads, count, |it| seeded_commands(differential, it));
+        for (program, commands) in problem.generators.iter().zip(found) {
+            match commands? {
+                Some(commands) => templates.extend(commands),
                 None => {
                     let message = "this is not used, since no argument was found that makes it print other inputs";
                     let note = Finding::note(Code::UnseededGenerator, message);
@@ -177,7 +194,13 @@ impl Generators {
             template.args = resized_arguments(&template.args, &mut random);
             raised = self.raise(&mut template, &mut random);
         }
+        if is_guess && self.hopeless.lock().contains(&template) {
+            return Ok(None);
+        }
         let made = template.make(differential, seed, is_guess)?;
+        if is_guess && made.as_ref().is_err_and(|fault| fault.is_crash) {
+            self.hopeless.lock().insert(template.clone());
+        }
         let is_too_large =
             made.as_ref().map_or_else(|fault| fault.is_crash, |it| it.len() > LARGEST_GUESSED);
         if let Some((argument, value)) = raised.filter(|_| is_too_large) {
