@@ -258,6 +258,9 @@ impl Package {
 
     /// The first candidate for a role, with an error if there are more.
     pub fn only<'a>(&mut self, role: &str, candidates: &[&'a Entry]) -> Option<&'a Entry> {
+        if candidates.len() < 2 {
+            return candidates.first().copied();
+        }
         // A link to one of them is only another name for it.
         let (mut candidates, mut seen) = (candidates.to_vec(), HashSet::new());
         candidates.sort_by_key(|it| it.file_type.is_symlink());

@@ -46,7 +46,7 @@ pub fn pair<'a>(package: &mut Package, site: &'a Site) -> BTreeMap<String, Pair<
         {
             let pair = pairs.entry(test).or_default();
             if role == Role::Input { &mut pair.inputs } else { &mut pair.answers }.push(entry);
-            pair.home = pair.home.take().or(home);
+            pair.home = pair.home.take().or(home).filter(|_| pair.answers.is_empty());
         } else {
             unmarked.push((scheme::unmarked(&entry.name).map(|it| format!("{prefix}{it}")), found));
         }
@@ -129,9 +129,10 @@ impl<'a> RoleFolders<'a> {
 
 /// `Test1.in` takes `test1.out`, unless that has an input of its own.
 fn join_across_case(pairs: &mut BTreeMap<String, Pair>) {
-    let mut inputs = HashMap::<String, Vec<String>>::new();
+    let lone = pairs.iter().filter(|(_, pair)| pair.inputs.is_empty());
+    let mut inputs: HashMap<_, _> = lone.map(|it| (it.0.to_lowercase(), Vec::new())).collect();
     for (name, _) in pairs.iter().filter(|(_, pair)| !pair.inputs.is_empty()) {
-        inputs.entry(name.to_lowercase()).or_default().push(name.clone());
+        inputs.entry(name.to_lowercase()).and_modify(|all| all.push(name.clone()));
     }
     let owner = |name: &String| inputs.get(&name.to_lowercase()).filter(|all| all.len() == 1);
     let moved: Vec<_> = pairs

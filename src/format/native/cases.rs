@@ -53,7 +53,14 @@ pub fn load(
     if by_name.values().all(|it| it.files.inputs.is_empty() && it.generated.is_none()) {
         by_name.values_mut().for_each(|it| it.is_among_inputless = true);
     }
-    let test = |(name, parts)| assemble(package, folder, name, &parts, generators);
+    let mut last_setup = Arc::<TestSetup>::default();
+    let test = |(name, parts)| {
+        let test = assemble(package, folder, name, parts, generators)?;
+        if test.setup != last_setup {
+            last_setup = test.setup;
+        }
+        Some(Test { setup: Arc::clone(&last_setup), ..test })
+    };
     let mut tests: Vec<_> = by_name.into_iter().filter_map(test).collect();
     sort_tests(&mut tests, natural_order);
 
@@ -71,7 +78,7 @@ fn assemble(
     package: &mut Package,
     folder: &Path,
     name: String,
-    parts: &Parts,
+    parts: Parts,
     generators: &[Program],
 ) -> Option<Test> {
     let path = |entry: &Entry| entry.path.clone();
@@ -102,7 +109,7 @@ fn assemble(
             .generated
             .and_then(|generated| recipe(package, generated, generators))
             .map(Box::new),
-        answer: answer.or(parts.files.home.clone()).unwrap_or_else(|| input.with_extension("ans")),
+        answer: answer.or(parts.files.home).unwrap_or_else(|| input.with_extension("ans")),
         input,
         name,
         ..Test::default()
@@ -147,7 +154,7 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
 
 fn warn_of_empty_groups(package: &mut Package, found: &[Found], tests: &[Test]) {
     let files = tests.iter().flat_map(|test| [&test.input, &test.answer]);
-    let used: HashSet<&Path> = files.flat_map(|file| file.ancestors()).collect();
+    let used: HashSet<&Path> = files.flat_map(|file| file.ancestors().skip(1)).collect();
     for folder in found.iter().filter(|it| it.kind == Kind::Folder) {
         if !used.contains(folder.entry.path.as_path()) {
             let message = "this folder holds no tests; add some, or remove it";
