@@ -12,12 +12,13 @@ use rustix::fs::{MemfdFlags, SealFlags};
 
 use super::collect::collect;
 use super::compilers::Compilers;
+use super::forking::forking;
 use super::pool::{Pool, Warm};
 use super::{
     ExecError, Executor, FIFO_FOLDER, Job, JobOutcome, PROGRAM_FOLDER, Result, Side, WORK_FOLDER,
 };
 use crate::sandbox::{
-    Cancel, Exceeded, Features, Fifos, Report, Request, SandboxError, Streams, Tier,
+    Cancel, Exceeded, Features, Fifos, Forking, Report, Request, SandboxError, Streams, Tier,
 };
 use crate::store::{Blob, Files, Scratch, write_files};
 
@@ -45,7 +46,7 @@ impl Local {
         cancel: &Cancel,
     ) -> Result<Self, SandboxError> {
         let pool = Pool::new(tier, Arc::clone(scratch), cancel.clone());
-        let first = pool.take(Side::Contestant, None)?;
+        let first = pool.take(Side::Contestant, None, false)?;
         let features = first.sandbox.features();
         pool.give_back(first);
         let starts_warm = std::env::var_os("JUDGE_NO_WARM").is_none_or(|it| it.is_empty());
@@ -65,7 +66,7 @@ impl Local {
     }
 
     pub(super) fn begin(&self, job: &Job, streams: Streams, fifos: Option<Fifos>) -> Result<Warm> {
-        self.begin_as(job, streams, fifos, false)
+        self.begin_as(job, streams, fifos, None)
     }
 
     fn begin_as(
@@ -73,14 +74,14 @@ impl Local {
         job: &Job,
         streams: Streams,
         fifos: Option<Fifos>,
-        is_forkable: bool,
+        forking: Option<Forking>,
     ) -> Result<Warm> {
         if !self.runs_binaries && job.argv.first().is_some_and(|it| it.starts_with(PROGRAM_FOLDER))
         {
             return Err(ExecError::NoExec);
         }
         let program = job.program.as_ref().map(|it| it.folder(&self.pool.scratch)).transpose()?;
-        let mut warm = self.pool.take(job.side, program.as_deref())?;
+        let mut warm = self.pool.take(job.side, program.as_deref(), forking.is_some())?;
         let sandbox = &mut warm.sandbox;
         write_files(&job.files, &sandbox.work_folder())?;
         for (name, target) in job.links.iter().filter(|it| !job.files.contains_key(it.0)) {
@@ -133,7 +134,7 @@ impl Local {
             caps: job.caps,
             given_bytes: job.files.values().map(|file| file.len().next_multiple_of(4096)).sum(),
             fifos,
-            is_forkable,
+            forking,
         };
         sandbox.begin(&request, streams)?;
         Ok(warm)
@@ -141,8 +142,11 @@ impl Local {
 
     /// With its own standard streams.
     pub(super) fn run_alone(&self, job: &Job, fifos: Option<Fifos>) -> Result<JobOutcome> {
-        if fifos.is_none() && is_forkable(job) && self.repeats_left.load(Ordering::Relaxed) > 0 {
-            match self.run_as(job, None, true) {
+        if fifos.is_none()
+            && self.repeats_left.load(Ordering::Relaxed) > 0
+            && let Some(forking) = forking(job)
+        {
+            match self.run_as(job, None, Some(forking)) {
                 Err(ExecError::Sandbox(SandboxError::NeedsFreshStart)) => {
                     let _ = self.repeats_left.fetch_update(
                         Ordering::Relaxed,
@@ -153,24 +157,28 @@ impl Local {
                 outcome => return outcome,
             }
         }
-        self.run_as(job, fifos, false)
+        self.run_as(job, fifos, None)
     }
 
-    fn run_as(&self, job: &Job, fifos: Option<Fifos>, is_forkable: bool) -> Result<JobOutcome> {
+    fn run_as(
+        &self,
+        job: &Job,
+        fifos: Option<Fifos>,
+        forking: Option<Forking>,
+    ) -> Result<JobOutcome> {
         let stdin = sealed_copy(job.stdin.as_ref())?;
         let stdout = File::from(memory_file("output", MemfdFlags::empty())?);
         // Processes that write at once must not share an offset that nothing locks.
         rustix::fs::fcntl_setfl(&stdout, rustix::fs::OFlags::APPEND).map_err(io::Error::from)?;
         let streams = Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), halt: None };
-        let sandbox = self.begin_as(job, streams, fifos, is_forkable)?;
+        let sandbox = self.begin_as(job, streams, fifos, forking)?;
         let (report, files) = self.finish(job, sandbox)?;
         Ok(JobOutcome::new(report, Blob::from_file(stdout)?, files))
     }
 
     pub(super) fn finish(&self, job: &Job, mut warm: Warm) -> Result<(Report, Files)> {
         let mut report = warm.sandbox.finish()?;
-        let work = warm.sandbox.work_folder();
-        if report.exceeded.is_none() && disk_failed_it(&report, &work) {
+        if report.exceeded.is_none() && disk_failed_it(&report, warm.sandbox.free_space()) {
             return Err(ExecError::DiskFull);
         }
         let files = match report.exceeded {
@@ -197,12 +205,6 @@ impl Executor for Local {
     }
 }
 
-/// Whether it is Python as `judge` itself starts it, and so is sure to load `sitecustomize`.
-fn is_forkable(job: &Job) -> bool {
-    let is_usual = matches!(&job.argv[..], [python, b, s, next, ..] if [python, b, s] == ["python3", "-B", "-s"] && (next == "-c" || !next.starts_with('-')));
-    is_usual && job.stderr_file.is_none() && !job.env.contains_key("PYTHONPATH")
-}
-
 fn memory_file(name: &str, flags: MemfdFlags) -> io::Result<std::os::fd::OwnedFd> {
     Ok(rustix::fs::memfd_create(name, flags | MemfdFlags::CLOEXEC)?)
 }
@@ -221,9 +223,8 @@ fn sealed_copy(input: Option<&Blob>) -> io::Result<File> {
 }
 
 /// Compilers remove their half-written files, so a disk that was full may show some room again.
-fn disk_failed_it(report: &Report, work: &Path) -> bool {
-    let free = || rustix::fs::statvfs(work).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize);
+fn disk_failed_it(report: &Report, free: u64) -> bool {
     let blames_disk = || report.stderr.to_lowercase().contains("no space left on device");
     // Few programs notice that a write failed, so even one that exits 0 may have been harmed.
-    free() < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
+    free < if blames_disk() { 256 * NEARLY_FULL } else { NEARLY_FULL }
 }

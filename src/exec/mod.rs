@@ -4,6 +4,7 @@ mod blame;
 mod cached;
 mod collect;
 mod compilers;
+mod forking;
 mod interact;
 mod job;
 mod local;

@@ -19,6 +19,8 @@ pub struct Warm {
     side: Side,
     last_user: ThreadId,
     programs: [Option<PathBuf>; MOST_IDLE],
+    /// Its last job leaves a started Python, which any other kind of job would end.
+    keeps_python: bool,
 }
 
 pub struct Pool {
@@ -35,8 +37,13 @@ impl Pool {
     }
 
     /// Prefers a sandbox that has this program in it, since changing that costs several small runs.
-    /// Programs that take turns each get their own.
-    pub fn take(&self, side: Side, program: Option<&Path>) -> Result<Warm, SandboxError> {
+    /// Programs that take turns each get their own, and so do builds that come between Python's runs.
+    pub fn take(
+        &self,
+        side: Side,
+        program: Option<&Path>,
+        is_forked: bool,
+    ) -> Result<Warm, SandboxError> {
         let last_user = thread::current().id();
         let mut idle = self.idle.lock();
         let is_own = |it: &Warm| it.side == side && it.last_user == last_user;
@@ -44,23 +51,26 @@ impl Pool {
         let ran =
             |it: &Warm| program.is_some() && it.programs.iter().any(|it| it.as_deref() == program);
         let own = || idle.iter().filter(|it| is_own(it));
-        let deserves_own = own().any(ran) && !own().any(holds) && own().count() < MOST_IDLE;
+        let would_end_python = !is_forked && own().count() > 0 && own().all(|it| it.keeps_python);
+        let deserves_own = (would_end_python || (own().any(ran) && !own().any(holds)))
+            && own().count() < MOST_IDLE;
         let fitting = idle.iter().enumerate().rev().filter(|(_, it)| it.side == side);
-        let best = fitting.max_by_key(|(_, it)| (is_own(it), holds(it))).map(|(index, _)| index);
+        let fit = |it: &Warm| (is_own(it), holds(it), it.keeps_python == is_forked);
+        let best = fitting.max_by_key(|(_, it)| fit(it)).map(|(index, _)| index);
         let mut warm = match best.filter(|_| !deserves_own) {
             Some(index) => idle.remove(index),
             None => {
                 drop(idle);
                 let folder = self.scratch.fresh_path("sandbox");
                 let sandbox = Sandbox::start(self.tier, folder, self.cancel.clone())?;
-                Warm { sandbox, side, last_user, programs: Default::default() }
+                Warm { sandbox, side, last_user, programs: Default::default(), keeps_python: false }
             }
         };
         if !holds(&warm) {
             warm.programs.rotate_right(1);
             warm.programs[0] = program.map(Path::to_owned);
         }
-        Ok(Warm { last_user, ..warm })
+        Ok(Warm { last_user, keeps_python: is_forked, ..warm })
     }
 
     /// A sandbox that can't be emptied is not used again.

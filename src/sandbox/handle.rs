@@ -109,6 +109,11 @@ impl Sandbox {
         format!("/proc/self/fd/{}/.", self.work.as_raw_fd()).into()
     }
 
+    /// The bytes that the working folder's disk has left.
+    pub fn free_space(&self) -> u64 {
+        rustix::fs::fstatvfs(&self.work).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize)
+    }
+
     /// Whether the working folder is as it was made. Most programs leave it so.
     pub fn is_untouched(&self) -> bool {
         let mut space = [MaybeUninit::uninit(); 1024];

@@ -23,6 +23,6 @@ pub use handle::{Sandbox, SandboxError, Streams};
 pub use init::{INIT_ARGUMENT, run_init};
 pub use process::prepare_process;
 pub use protocol::{
-    Caps, Disturbance, Ending, Exceeded, Features, Fifos, Report, Request, Tier, Usage,
+    Caps, Disturbance, Ending, Exceeded, Features, Fifos, Forking, Report, Request, Tier, Usage,
 };
 pub use view::is_system_path;

@@ -61,8 +61,15 @@ pub struct Request {
     pub given_bytes: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fifos: Option<Fifos>,
-    /// It starts Python, with files as its input and output, and may be forked from one that has started.
-    pub is_forkable: bool,
+    /// If it starts Python, with files as its input and output.
+    pub forking: Option<Forking>,
+}
+
+/// How far a Python may have come that a run is forked from.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Forking {
+    AtStart,
+    AfterNumpy,
 }
 
 /// FIFOs that a program shares with one in another sandbox.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+/// It holds the next three, and nothing else.
+pub const MOUNTS_INSIDE: &str = "/judge";
 pub const WORK_INSIDE: &str = "/judge/work";
 pub const PROGRAM_INSIDE: &str = "/judge/program";
 pub const FIFOS_INSIDE: &str = "/judge/fifos";

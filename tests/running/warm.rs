@@ -1,8 +1,10 @@
 //! A forked Python and a running compiler give what a fresh start gives.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, Scratch, have};
+use crate::support::{Outcome, Scratch, available, have};
 
 /// Each is judged on three tests, so what one run changes could show in the next.
 const PROGRAMS: [(&str, &str); 36] = [
@@ -106,6 +108,11 @@ fn three_tests() -> Scratch {
     scratch
 }
 
+fn has_full_sandbox(scratch: &Scratch) -> bool {
+    let checked = scratch.json("check sum sample/1 sum/tests/sample/1.ans --sandbox full");
+    available("the full sandbox", checked.status == Some(0))
+}
+
 fn is_forked(scratch: &Scratch) -> bool {
     let seen = seen(
         scratch.write("parent.py", "import os\nprint(os.getppid() != 1)"),
@@ -118,13 +125,7 @@ fn is_forked(scratch: &Scratch) -> bool {
 #[test]
 fn a_forked_python_does_what_a_fresh_one_does() {
     let scratch = three_tests();
-    if !have("python3")
-        || !crate::support::available(
-            "the full sandbox",
-            scratch.json("check sum sample/1 sum/tests/sample/1.ans --sandbox full").status
-                == Some(0),
-        )
-    {
+    if !have("python3") || !has_full_sandbox(&scratch) {
         return;
     }
     assert!(is_forked(&scratch));
@@ -142,11 +143,39 @@ fn a_forked_python_does_what_a_fresh_one_does() {
     assert!(dice[0] != dice[1] && dice[1] != dice[2]);
 }
 
+/// Where each run of each program has a module. That differs from one start of Python to the next.
+fn addresses(scratch: &Scratch, module: &str, is_warm: bool) -> BTreeSet<String> {
+    let names = ["a.py", "b.py", "c.py"];
+    for name in names {
+        let own = "os.listdir(os.path.dirname(__file__)), open(__file__).read()[-4:]";
+        scratch.write(name, format!("import {module}, os\nprint(id({module}), {own})\n# {name}"));
+    }
+    let seen = seen(scratch, &format!("run sum {}", names.join(" ")), is_warm);
+    let mut addresses = BTreeSet::new();
+    for (name, result) in names.iter().zip(&seen) {
+        for test in result[4].as_array().unwrap() {
+            let (address, rest) = test[1].as_str().unwrap().split_once(' ').unwrap();
+            assert_eq!(rest.trim(), format!("['main.py'] {name}"));
+            addresses.insert(address.to_owned());
+        }
+    }
+    addresses
+}
+
+#[test]
+fn one_python_serves_all_programs_and_each_sees_only_its_own_files() {
+    let scratch = three_tests();
+    if have("python3") && has_full_sandbox(&scratch) {
+        assert_eq!(addresses(&scratch, "sys", true).len(), 1);
+        assert!(addresses(&scratch, "sys", false).len() > 1);
+    }
+}
+
 #[test]
 fn numpy_is_loaded_once_and_each_run_still_has_its_own_dice() {
     let scratch = three_tests();
     let has_numpy = std::process::Command::new("python3").args(["-c", "import numpy"]).output();
-    if !crate::support::available("numpy", has_numpy.is_ok_and(|it| it.status.success())) {
+    if !available("numpy", has_numpy.is_ok_and(|it| it.status.success())) {
         return;
     }
     let sums = "import sys\nimport numpy as np\nprint(hasattr(np, 'mark'), np.loadtxt(sys.stdin).sum(), sorted(sys.modules))\nnp.mark = 1";
@@ -154,6 +183,13 @@ fn numpy_is_loaded_once_and_each_run_still_has_its_own_dice() {
     scratch.write("sums.py", sums).write("numbers.py", "import numpy\nprint(1)");
     let [warm, fresh] = [true, false].map(|it| seen(&scratch, "run sum sums.py numbers.py", it));
     assert_eq!(warm, fresh);
+    if has_full_sandbox(&scratch) {
+        // Modules are listed as they were loaded, so this shows that numpy was there first.
+        let order = "import numpy, sys\nnames = list(sys.modules)\nprint(names[-1] == 'colorsys')";
+        scratch.write("early.py", format!("import colorsys\n{order}"));
+        let last_is_own = |is_warm| seen(&scratch, "run sum early.py", is_warm)[0][4][0][1].clone();
+        assert_eq!([last_is_own(true), last_is_own(false)], ["True\n", "False\n"]);
+    }
     scratch.write("dice.py", "import numpy\nprint(numpy.random.rand())");
     let dice = &seen(&scratch, "run sum dice.py", true)[0][4];
     assert!(dice[0] != dice[1] && dice[1] != dice[2]);
@@ -162,10 +198,7 @@ fn numpy_is_loaded_once_and_each_run_still_has_its_own_dice() {
 #[test]
 fn a_run_that_harms_its_parent_does_not_harm_the_next() {
     let scratch = three_tests();
-    if !have("python3")
-        || scratch.json("check sum sample/1 sum/tests/sample/1.ans --sandbox full").status
-            != Some(0)
-    {
+    if !have("python3") || !has_full_sandbox(&scratch) {
         return;
     }
     // The parent is the sandbox's own, or its init, which takes no signal from inside.

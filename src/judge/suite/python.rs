@@ -20,7 +20,7 @@ const FILES: [(&str, &str); 4] = [
 
 /// A warm Python loads these once for the whole class.
 const RUNNER_MODULES: &str = "ast json pathlib shutil traceback typing";
-const PYTEST_MODULES: &str = "pytest _pytest.helpconfig _pytest.junitxml _pytest.unittest _pytest.skipping _pytest.setuponly \
+const PYTEST_MODULES: &str = "judge_pytest _pytest.helpconfig _pytest.junitxml _pytest.unittest _pytest.skipping _pytest.setuponly \
     _pytest.setupplan _pytest.stepwise _pytest.pastebin _pytest.warnings _pytest.unraisableexception _pytest.threadexception";
 
 impl Bench<'_> {
@@ -53,7 +53,7 @@ impl Bench<'_> {
             data,
             ..Executable::of(&Source::default(), own)
         };
-        let heavy = if *framework == Framework::Pytest { PYTEST_MODULES } else { "unittest" };
+        let heavy = if *framework == Framework::Pytest { PYTEST_MODULES } else { "judge_unittest" };
         let runner = runner.with_variable("JUDGE_PRELOAD", format!("{RUNNER_MODULES} {heavy}"));
         let describe =
             |it: &TestFunction| format!("{}\t{}\t{}", it.file, it.classes.join("."), it.name);

@@ -15,26 +15,10 @@ def forget_own_folder() -> None:
     sys.path_importer_cache.pop(FOLDER, None)
 
 
-def starts_with_numpy(program: str) -> bool:
-    """Whether a program of one file imports it before it does anything else."""
-    if not os.path.isfile(program) or len(os.listdir(os.path.dirname(program))) > 1:
-        return False
-    with open(program, "rb") as source:
-        for line in source:
-            words = line.replace(b",", b" ").replace(b".", b" ").split()
-            if not words or words[0].startswith(b"#"):
-                continue
-            if not line.startswith((b"import ", b"from ")) or b";" in line:
-                return False
-            if words[1:2] == [b"numpy"]:
-                return True
-    return False
-
-
 def preload() -> bool:
     """A runner of unit tests names the modules that it will import before any of a hand-in's."""
     names = os.environ.get("JUDGE_PRELOAD", "").split()
-    if not names and starts_with_numpy(sys.argv[0]):
+    if os.environ.pop("JUDGE_NUMPY", ""):
         try:
             __import__("numpy")
         except Exception:
@@ -44,12 +28,19 @@ def preload() -> bool:
         if os.path.basename(sys.argv[0]).partition(".")[0] in sys.modules:
             os._exit(1)
         return True
+    if not names:
+        return False
+    # Some are the runner's own, and lie beside it.
+    folder = os.path.dirname(sys.argv[0])
+    sys.path.insert(0, folder)
     for name in names:
         try:
             __import__(name)
         except ImportError:
             continue
-    return bool(names)
+    sys.path.remove(folder)
+    sys.path_importer_cache.pop(folder, None)
+    return True
 
 
 def fork_for_each_run() -> None:

@@ -1,6 +1,6 @@
-//! A Python that has started, and that is forked for each run of one command.
+//! A Python that has started, and that is forked for each run of one command, whatever the program.
 //!
-//! It is confined as the program is, and has run none of its code. While a run lasts, ptrace
+//! It is confined as a program is, and has read none of a contestant's files. While a run lasts, ptrace
 //! holds it stopped, so the run can do no more than kill it or leave it a signal. Either ends it.
 
 use std::fs;
@@ -16,8 +16,8 @@ use super::spawn::{Origin, Started, largest_file, spawn};
 use super::sys;
 use super::tree::TRACE_OPTIONS;
 use super::walls::Walls;
-use crate::sandbox::protocol::{Fifos, Request};
-use crate::sandbox::view::WORK_INSIDE;
+use crate::sandbox::protocol::{Fifos, Forking, Request};
+use crate::sandbox::view::{PROGRAM_INSIDE, WORK_INSIDE};
 
 const HOOK: [(&str, &str); 2] = [
     ("sitecustomize.py", include_str!("fork_server.py")),
@@ -50,13 +50,17 @@ pub enum Start {
     Spoiled,
 }
 
-/// The request that a server for this one is started with.
+/// What the requests that one server serves have in common. Each program is mounted in the same place.
 fn terms(request: &Request) -> Request {
-    Request { given_bytes: request.given_bytes.max(ROOM_FOR_FILES), ..request.clone() }
+    Request {
+        given_bytes: request.given_bytes.max(ROOM_FOR_FILES),
+        program: request.program.as_ref().map(|_| PROGRAM_INSIDE.into()),
+        ..request.clone()
+    }
 }
 
 impl Warmth {
-    /// Ends the server unless it can serve this request. It must, before its files are unmounted.
+    /// Ends the server unless it can serve this request. It must, before its toolchain is unmounted.
     pub fn prepare(&mut self, request: &Request) {
         if self.server.is_some() && self.last.as_ref().is_none_or(|it| it.0 != terms(request)) {
             self.server = None;
@@ -70,7 +74,7 @@ impl Warmth {
         walls: &Walls,
         children: BorrowedFd,
     ) -> Start {
-        if !request.is_forkable || !walls.can_fork_safely() {
+        if request.forking.is_none() || !walls.can_fork_safely() {
             return Start::Fresh;
         }
         let terms = terms(request);
@@ -128,6 +132,9 @@ impl ForkServer {
             (sys::memory_file().ok()?, sys::memory_file().ok()?, io::pipe().ok()?);
         let mut request = request.clone();
         request.env.push(format!("PYTHONPATH={WORK_INSIDE}/{HOOK_FOLDER}"));
+        if request.forking == Some(Forking::AfterNumpy) {
+            request.env.push("JUDGE_NUMPY=1".to_owned());
+        }
         let pid = spawn(&request, [input.as_fd(), output.as_fd(), errors_writer.as_fd()], walls)
             .ok()?
             .pid;

@@ -6,6 +6,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
@@ -20,6 +21,11 @@ const OPEN_FILES: u64 = 1024;
 const NO_CORE: u64 = 1;
 /// A binary that the judge has just written stays busy while any of its forks awaits `exec`.
 const BUSY_RETRIES: u32 = 500;
+
+static MACHINE_MEMORY: LazyLock<u64> = LazyLock::new(|| {
+    let machine = rustix::system::sysinfo();
+    machine.totalram * u64::from(machine.mem_unit)
+});
 
 /// The process that a program was forked from, and what starting that took.
 #[derive(Clone, Copy)]
@@ -65,8 +71,7 @@ pub fn spawn(request: &Request, streams: [BorrowedFd; 3], walls: &Walls) -> Resu
     let (_env, env) = c_strings(&request.env)?;
     let caps = &request.caps;
     // Each thread reserves a stack of this size, and the kernel refuses more than the machine has.
-    let machine = rustix::system::sysinfo();
-    let stack = caps.stack.min(machine.totalram * u64::from(machine.mem_unit) / 2);
+    let stack = caps.stack.min(*MACHINE_MEMORY / 2);
     let limits = [
         (Resource::Stack, stack),
         (Resource::Fsize, largest_file(request)),

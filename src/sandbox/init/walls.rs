@@ -112,8 +112,13 @@ impl Walls {
             root.show_fifos(fifos)?;
         }
         if let Some(rules) = &mut self.rules {
-            let paths = request.toolchain.iter().chain(&request.program);
-            rules.allow(&paths.cloned().collect::<Vec<_>>(), fifos)?;
+            // The folder that it is mounted in, so that a started Python can read the next one too.
+            let program = request.program.as_ref().map(|own| match &self.root {
+                Some(root) if fifos.is_none() => root.outside(Path::new(view::MOUNTS_INSIDE)),
+                _ => own.clone(),
+            });
+            rules
+                .allow(&Vec::from_iter(request.toolchain.iter().cloned().chain(program)), fifos)?;
         }
         Ok(())
     }
