@@ -1,8 +1,8 @@
 //! `judge` beside the programs' own time and beside its peers. `docs/performance.md` has the method.
 //!
 //! `cargo bench --bench speed -- [--only WORKLOAD]… [--peers FOLDER] [--packages FOLDER]…
-//! [--generators FOLDER] [--dolos FOLDER] [--judge BINARY] [--earlier BINARY] [--rounds N] [--small]`. It fails if
-//! anyone reaches another verdict, never on a time.
+//! [--generators FOLDER] [--lab FOLDER] [--dolos FOLDER] [--judge BINARY] [--earlier BINARY]
+//! [--rounds N] [--small]`. It fails if anyone reaches another verdict, never on a time.
 
 #[allow(dead_code, clippy::unwrap_used)]
 #[path = "../tests/html/browser/mod.rs"]
@@ -15,6 +15,8 @@ mod comparing;
 mod generating;
 #[path = "speed/grammar.rs"]
 mod grammar;
+#[path = "speed/lab.rs"]
+mod lab;
 #[path = "speed/mutants.rs"]
 mod mutants;
 #[path = "speed/packages.rs"]
@@ -51,13 +53,14 @@ use support::values_of;
 
 type Workload = fn(&mut Table);
 
-const WORKLOADS: [(&str, Workload); 20] = [
+const WORKLOADS: [(&str, Workload); 21] = [
     ("tiny", tiny::beside_a_bare_loop),
     ("tiny-peers", tiny::beside_the_peers),
     ("class", class::measure),
     ("python", starting::python),
     ("java", starting::java),
     ("unit", unit::measure),
+    ("lab", lab::measure),
     ("page", page::measure),
     ("packages", packages::measure),
     ("rerun", rerun::measure),

@@ -67,7 +67,8 @@ impl<'a> Peer<'a> {
         let words = match self.name {
             "oj" => format!("test -c {binary} -d data/secret -f %s.%e -s --gnu-time false"),
             "verifyproblem" => ". -p submissions".to_owned(),
-            _ => "run --no-generate --no-bar --no-test-case-sanity-checks".to_owned(),
+            // `judge` gives a package of this format a verdict on every test.
+            _ => "run -aa --no-generate --no-bar --no-test-case-sanity-checks".to_owned(),
         };
         // Each is quicker on one core with no pool at all.
         let threads = match (self.name, threads) {
