@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use percent_encoding::percent_decode_str;
 
 use super::folder::{Folder, decoded};
 use super::tree::{Picture, Place};
@@ -146,21 +147,11 @@ pub fn locate(name: &str, folder: &Folder) -> Result<PathBuf, Refusal> {
         let message = format!("the image `{name}` is on the web; save it beside the statement");
         return Err((Code::Unprintable, message));
     }
-    let as_address = percent_decoded(local.split(['?', '#']).next().unwrap_or(local));
+    let as_address = percent_decode_str(local.split(['?', '#']).next().unwrap_or(local))
+        .decode_utf8_lossy()
+        .into_owned();
     let found = folder.find(local, &ENDINGS).or_else(|_| folder.find(&as_address, &ENDINGS));
     found.map_err(|why| (Code::MissingImage, why.message("image", name)))
-}
-
-fn percent_decoded(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.get(..2).and_then(|it| u8::from_str_radix(it, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
-            None => bytes.extend(format!("%{piece}").bytes()),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// What it took from another file would be missing from the page, or be that file's content.

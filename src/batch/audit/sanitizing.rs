@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Subject;
 use crate::batch::search::Deadline;
 use crate::batch::session::Session;
-use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, ROOM, Result, with_room};
+use crate::judge::{BuildError, Case, Executable, JudgeError, Purpose, ROOM, Result};
 use crate::model::{Code, Finding, Problem, Program, Syntax, TestResult, Verdict};
 use crate::units::count;
 
@@ -24,12 +24,12 @@ struct Sanitized<'a> {
 }
 
 pub fn accepted_solutions(subject: &Subject) -> Result<()> {
-    let (roomy, jury) = (with_room(subject.problem), subject.prepared.jury()?);
+    let (roomy, jury) = (subject.prepared.roomy(), subject.prepared.jury()?);
     let programs: Vec<&Program> = subject.accepted().map(|(program, _)| program).collect();
     let Session { engine, judge, .. } = subject.session;
     let deadline = Deadline::after(Some(subject.duration.max(LEAST_TIME)), subject.session);
     let mut all = Vec::new();
-    let builds = engine.each("sanitizing", &programs, |it| build(subject, &roomy, it));
+    let builds = engine.each("sanitizing", &programs, |it| build(subject, roomy, it));
     for (program, built) in programs.into_iter().zip(builds) {
         match built {
             Some(Ok(executable)) => {
@@ -47,7 +47,7 @@ pub fn accepted_solutions(subject: &Subject) -> Result<()> {
             return Ok(None);
         }
         let time_limit = cases[at].time_limit * ROOM;
-        let case = Case { problem: &roomy, time_limit, ..cases[at].clone() };
+        let case = Case { problem: roomy, time_limit, ..cases[at].clone() };
         let result = judge.trial(&jury, &it.executable, &case)?.result;
         if complaint(&result).is_some() {
             it.stopped_at.fetch_min(at, Relaxed);
