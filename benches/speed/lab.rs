@@ -20,7 +20,7 @@ fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Whether it builds, and prints each answer. It stops at the first failure.
+/// Whether it builds, and prints each answer. Every test is run, since each earns points.
 fn passes(workload: &Workload, source: &Path, inputs: &[PathBuf], binary: &str) -> bool {
     let mut gcc = workload.command("gcc");
     let built = gcc.args(["-O2", "-w", "-o", binary]).arg(source).arg("-lm").output();
@@ -33,7 +33,8 @@ fn passes(workload: &Workload, source: &Path, inputs: &[PathBuf], binary: &str) 
         fs::read(workload.path(&format!("{binary}.out"))).ok()
             == fs::read(input.with_extension("out")).ok()
     };
-    built.expect("gcc starts").status.success() && inputs.iter().all(prints_answer)
+    built.expect("gcc starts").status.success()
+        && inputs.iter().filter(|it| prints_answer(it)).count() == inputs.len()
 }
 
 pub fn measure(table: &mut Table) {
