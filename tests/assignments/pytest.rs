@@ -123,6 +123,7 @@ fn unittest_needs_no_pytest() {
         ("b/lab.py", &failing_on_three("return 0")),
     ]);
     scratch
+        .write("a/random.py", "raise ImportError('only the runner could have asked for this')")
         .write("c/lab.py", failing_on_three("os._exit(0)"))
         .write("d/lab.py", failing_on_three("1 / 0"));
     let outcome = scratch.json("run p a b c d --all-tests");

@@ -65,7 +65,8 @@ def provide_modules(plan: dict[str, list[str]], records: Records) -> None:
             records.fault(
                 f"the tests import `{name}`, which is neither installed nor among the files handed in; install it, or see this hand-in"
             )
-    importlib.invalidate_caches()
+    # `invalidate_caches` imports modules on Python 3.13, for which a hand-in's files would stand in.
+    sys.path_importer_cache.clear()
 
 
 def main() -> None:
