@@ -47,6 +47,9 @@ def fork_for_each_run() -> None:
     """Returns only in a child, whose standard streams are the run's."""
     is_heavy = preload()
     loaded = set(sys.modules)
+    from time import process_time
+
+    began = process_time()
     import _signal  # type: ignore[import-not-found]
     import _socket
 
@@ -64,7 +67,8 @@ def fork_for_each_run() -> None:
     channel = _socket.socket(fileno=CHANNEL)
     _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
     os.closerange(0, 3)
-    channel.send(b"+")
+    # What a fresh start would not have spent.
+    channel.send(int((process_time() - began) * 1e9).to_bytes(8, "little"))
     # The three descriptors that come with a message take the lowest numbers.
     while channel.recvmsg(1, _socket.CMSG_SPACE(12))[0]:
         if os.fork() == 0:

@@ -105,8 +105,12 @@ impl Warmth {
 }
 
 enum News {
-    Stopped { signal: i32, event: i32 },
-    Spoke,
+    Stopped {
+        signal: i32,
+        event: i32,
+    },
+    /// With the CPU time that it spent on becoming a server.
+    Ready(Duration),
     Failed,
 }
 
@@ -150,20 +154,20 @@ impl ForkServer {
         sys::ptrace(sys::SET_OPTIONS, pid, TRACE_OPTIONS as usize)
             .and_then(|()| sys::unblock_signals(pid))
             .ok()?;
-        loop {
+        let own_cost = loop {
             sys::ptrace(sys::CONTINUE, pid, 0).ok()?;
             match server.news(children) {
                 // A script may stand in for Python.
                 News::Stopped { event: libc::PTRACE_EVENT_EXEC, .. } => {}
-                News::Spoke => break,
+                News::Ready(own_cost) => break own_cost,
                 _ => return None,
             }
-        }
+        };
         // What a site's own start-up code printed or opened would not be each run's.
         let is_quiet = rustix::fs::fstat(&output).ok()?.st_size == 0
             && rustix::io::ioctl_fionread(&errors).ok()? == 0;
-        server.origin =
-            Origin { pid, cpu: sys::cpu_time(pid)?, memory: walls.procfs.peak_resident(pid) };
+        let cpu = sys::cpu_time(pid)?.saturating_sub(own_cost);
+        server.origin = Origin { pid, cpu, memory: walls.procfs.peak_resident(pid) };
         (is_quiet && walls.procfs.descriptors(pid) == [theirs.as_raw_fd()]).then_some(server)
     }
 
@@ -186,8 +190,9 @@ impl ForkServer {
                 return News::Failed;
             }
             if !fds[1].revents().is_empty() {
-                return if rustix::io::read(&self.channel, &mut [0]) == Ok(1) {
-                    News::Spoke
+                let mut nanos = [0; 8];
+                return if rustix::io::read(&self.channel, &mut nanos) == Ok(8) {
+                    News::Ready(Duration::from_nanos(u64::from_le_bytes(nanos)))
                 } else {
                     News::Failed
                 };
