@@ -17,9 +17,10 @@ impl Digest {
         Ok(blake3::Hasher::new().update_reader(reader)?.finalize().into())
     }
 
+    /// A cached test needs a dozen of these, and the library's own takes much longer.
     pub fn hex(self) -> [u8; 64] {
-        let hex = blake3::Hash::from_bytes(self.0).to_hex();
-        std::array::from_fn(|index| hex.as_bytes()[index])
+        let digit = |half: u8| b"0123456789abcdef"[usize::from(half & 15)];
+        std::array::from_fn(|at| digit(self.0[at / 2] >> (4 - at % 2 * 4)))
     }
 
     pub fn short(self) -> u64 {
@@ -40,7 +41,7 @@ impl From<blake3::Hash> for Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&blake3::Hash::from_bytes(self.0).to_hex())
+        out.write_str(str::from_utf8(&self.hex()).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -67,5 +68,15 @@ impl Serialize for Digest {
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_written_as_the_library_writes_it() {
+        assert_eq!(Digest::of_bytes(b"a").to_string(), blake3::hash(b"a").to_string());
     }
 }

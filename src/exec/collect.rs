@@ -21,7 +21,6 @@ pub fn collect(job: &Job, sandbox: &Sandbox, scratch: &Scratch) -> io::Result<Op
     };
     let fitted = match &job.collect {
         Collect::Nothing => true,
-        Collect::Names if sandbox.is_untouched() => true,
         Collect::Names => return Ok(Some(new_names(job, &work))),
         Collect::Only(name) => collector.add(&work, name)?,
         Collect::Each(names) => names

@@ -48,7 +48,7 @@ impl Local {
         let pool = Pool::new(tier, Arc::clone(scratch), cancel.clone());
         let first = pool.take(Side::Contestant, None, false)?;
         let features = first.sandbox.features();
-        pool.give_back(first);
+        pool.give_back(first, true);
         let starts_warm = std::env::var_os("JUDGE_NO_WARM").is_none_or(|it| it.is_empty());
         let (compilers, repeats_left) = (
             starts_warm.then(Compilers::default),
@@ -181,14 +181,16 @@ impl Local {
         if report.exceeded.is_none() && disk_failed_it(&report, warm.sandbox.free_space()) {
             return Err(ExecError::DiskFull);
         }
+        let is_untouched = warm.sandbox.is_untouched();
         let files = match report.exceeded {
             Some(_) => Some(Files::new()),
+            None if is_untouched => Some(Files::new()),
             None => collect(job, &warm.sandbox, self.scratch())?,
         };
         if files.is_none() {
             report.exceeded = Some(Exceeded::Disk);
         }
-        self.pool.give_back(warm);
+        self.pool.give_back(warm, is_untouched);
         Ok((report, files.unwrap_or_default()))
     }
 }

@@ -74,8 +74,8 @@ impl Pool {
     }
 
     /// A sandbox that can't be emptied is not used again.
-    pub fn give_back(&self, warm: Warm) {
-        if warm.sandbox.is_untouched() || Scratch::empty(&warm.sandbox.work_folder()).is_ok() {
+    pub fn give_back(&self, warm: Warm, is_untouched: bool) {
+        if is_untouched || Scratch::empty(&warm.sandbox.work_folder()).is_ok() {
             self.idle.lock().push(warm);
         }
     }

@@ -182,7 +182,11 @@ pub fn folders_above(package: &Package) -> Vec<PathBuf> {
 /// A testlib.h above the problem serves its programs that have none.
 pub fn shared_headers(package: &Package) -> BTreeMap<String, Content> {
     let is_plain = |path: &PathBuf| path.symlink_metadata().is_ok_and(|it| it.is_file());
-    let found = folders_above(package).into_iter().map(|it| it.join(TESTLIB)).find(is_plain);
+    let root = package.root.canonicalize().unwrap_or_default();
+    let nearest = root.ancestors().skip(1).map(|it| it.join(TESTLIB)).find(is_plain);
+    // Most sets have none, and need not be asked where they end.
+    let found =
+        nearest.filter(|path| folders_above(package).iter().any(|it| Some(&**it) == path.parent()));
     found.map(|path| (TESTLIB.to_owned(), Content::File(path))).into_iter().collect()
 }
 

@@ -27,10 +27,14 @@ pub struct Found {
 /// Every file and folder below `top` but for litter and the names to `skip`, parents first.
 pub fn walk(package: &mut Package, top: &Path, skip: fn(&str) -> bool) -> Vec<Found> {
     let mut walk = Walk { package, skip, found: Vec::new(), open: Vec::new(), folder_links: 0 };
-    if let Err(excess) = walk.enter(top, "") {
+    if let Err(excess) = walk.enter(top, canonical(top), "") {
         walk.package.error(Code::TooLarge, top, excess);
     }
     walk.found
+}
+
+fn canonical(folder: &Path) -> PathBuf {
+    fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())
 }
 
 struct Walk<'a> {
@@ -43,8 +47,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn enter(&mut self, folder: &Path, prefix: &str) -> Result<(), String> {
-        let real = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+    fn enter(&mut self, folder: &Path, real: PathBuf, prefix: &str) -> Result<(), String> {
         if self.open.iter().any(|open| open.starts_with(&real)) {
             let message = "the link leads to a folder that holds it, which makes a loop; remove it";
             self.package.error(Code::BadLink, folder, message);
@@ -83,7 +86,11 @@ impl Walk<'_> {
         }
         let path = found.entry.path.clone();
         let prefix = format!("{}{}/", found.prefix, found.entry.name);
+        let parent = self.open.last().filter(|_| !found.entry.file_type.is_symlink());
+        let real = parent
+            .zip(path.file_name())
+            .map_or_else(|| canonical(&path), |(it, name)| it.join(name));
         self.found.push(found);
-        self.enter(&path, &prefix)
+        self.enter(&path, real, &prefix)
     }
 }

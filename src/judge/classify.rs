@@ -18,20 +18,18 @@ pub fn classify(
     status: Option<i32>,
     out_of_memory: &[String],
 ) -> Option<(Verdict, String)> {
-    let (limit, memory) = (format_duration(time_limit), format_size(caps.memory));
-    let cpu = format_duration(report.usage.cpu);
+    let against_limit = || {
+        let [cpu, limit] = [report.usage.cpu, time_limit].map(format_duration);
+        format!("{cpu} of CPU time; the limit is {limit}")
+    };
     let failed = !matches!(report.ending, Ending::Exit(own) if status.is_none_or(|it| it == own));
     // A traceback quotes the program's own lines, indented.
     let mut said = report.stderr.lines().filter(|line| !line.starts_with("    "));
     let ran_out = failed && said.any(|line| out_of_memory.iter().any(|sign| line.contains(sign)));
     Some(match report.exceeded {
-        Some(Exceeded::Cpu) => {
-            (Verdict::Tle, format!("stopped after {cpu} of CPU time; the limit is {limit}"))
-        }
+        Some(Exceeded::Cpu) => (Verdict::Tle, format!("stopped after {}", against_limit())),
         // Whatever came later, it was too slow first.
-        _ if report.usage.cpu > time_limit => {
-            (Verdict::Tle, format!("used {cpu} of CPU time; the limit is {limit}"))
-        }
+        _ if report.usage.cpu > time_limit => (Verdict::Tle, format!("used {}", against_limit())),
         Some(Exceeded::Wall) => {
             (Verdict::Tle, describe_ending(report, caps) + ", asleep or waiting for input")
         }
@@ -40,7 +38,9 @@ pub fn classify(
         Some(Exceeded::Tasks | Exceeded::Reach | Exceeded::Halted) => {
             (Verdict::Rte, describe_ending(report, caps))
         }
-        None if ran_out => (Verdict::Mle, format!("ran out of memory; the limit is {memory}")),
+        None if ran_out => {
+            (Verdict::Mle, format!("ran out of memory; the limit is {}", format_size(caps.memory)))
+        }
         None if failed => {
             let wanted =
                 status.filter(|&it| it != 0).map(|it| format!("; this test expects status {it}"));

@@ -154,7 +154,9 @@ fn recipe(package: &mut Package, generated: &Generated, generators: &[Program]) 
 
 fn warn_of_empty_groups(package: &mut Package, found: &[Found], tests: &[Test]) {
     let files = tests.iter().flat_map(|test| [&test.input, &test.answer]);
-    let used: HashSet<&Path> = files.flat_map(|file| file.ancestors().skip(1)).collect();
+    let mut parents = Vec::from_iter(files.filter_map(|file| file.parent()));
+    parents.dedup_by_key(|it| it.as_os_str());
+    let used: HashSet<&Path> = parents.into_iter().flat_map(Path::ancestors).collect();
     for folder in found.iter().filter(|it| it.kind == Kind::Folder) {
         if !used.contains(folder.entry.path.as_path()) {
             let message = "this folder holds no tests; add some, or remove it";
