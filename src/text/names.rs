@@ -8,13 +8,16 @@ use std::path::Path;
 pub fn is_litter(name: &str) -> bool {
     const NAMES: [&str; 5] = ["__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"];
     const ENDINGS: [&str; 7] = ["~", ".bak", ".orig", ".swp", ".swo", ".tmp", ":zone.identifier"];
-    let name = name.to_ascii_lowercase();
+    let ends_with = |ending: &&str| {
+        let start = name.len().checked_sub(ending.len());
+        start.is_some_and(|it| name.as_bytes()[it..].eq_ignore_ascii_case(ending.as_bytes()))
+    };
     name.starts_with('.')
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
-        || NAMES.contains(&name.as_str())
+        || NAMES.iter().any(|it| name.eq_ignore_ascii_case(it))
         // task-maker keeps its config under such a name.
-|| (ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "task.yaml.orig")
+        || (ENDINGS.iter().any(ends_with) && !name.eq_ignore_ascii_case("task.yaml.orig"))
 }
 
 pub fn is_test_folder(name: &str) -> bool {
