@@ -49,7 +49,7 @@ struct Service<'a> {
     known: &'static [&'static str],
     java_options: Vec<String>,
     /// The server's own argument.
-    class: Option<&'static str>,
+    jar: Option<String>,
     arguments: Vec<&'a str>,
 }
 
@@ -60,7 +60,7 @@ fn javac(words: &[String]) -> Option<Service<'_>> {
         extension: ".java",
         known: &["-proc:none", "-encoding", "-d"],
         java_options: own.iter().map(|it| it[2..].to_owned()).collect(),
-        class: None,
+        jar: None,
         arguments,
     })
 }
@@ -70,19 +70,18 @@ fn kotlinc<'a>(job: &Job, words: &'a [String]) -> Option<Service<'a>> {
     let home = script.parent()?.parent()?;
     let jar = Some(home.join("lib/kotlin-compiler.jar")).filter(|it| it.is_file())?;
     let own = job.env.get("JAVA_OPTS")?.split_whitespace().map(String::from);
-    let places = [format!("-Dkotlin.home={}", home.to_str()?), "-cp".into(), jar.to_str()?.into()];
     Some(Service {
         extension: ".kt",
         known: &["-nowarn", "-include-runtime", "-d"],
-        java_options: own.chain(places).collect(),
-        class: Some("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"),
+        java_options: own.chain([format!("-Dkotlin.home={}", home.to_str()?)]).collect(),
+        jar: Some(jar.to_str()?.to_owned()),
         arguments: words.iter().map(String::as_str).collect(),
     })
 }
 
 /// The job of a server for this build, and the compiler's own arguments.
 fn served(job: &Job) -> Option<(Job, Vec<&str>)> {
-    let Service { extension, known, java_options, class, mut arguments } =
+    let Service { extension, known, java_options, jar, mut arguments } =
         match job.argv.split_first()? {
             (tool, words) if tool == "javac" => javac(words)?,
             (tool, words) if tool == "kotlinc" => kotlinc(job, words)?,
@@ -101,11 +100,11 @@ fn served(job: &Job) -> Option<(Job, Vec<&str>)> {
     if !is_fit {
         return None;
     }
-    if class.is_none() {
+    if jar.is_none() {
         arguments.splice(..0, ["-cp", "."]);
     }
     let start = ["-Xlog:disable".to_owned(), format!("{PROGRAM_FOLDER}/{}", SERVER.0)];
-    let words = java_options.into_iter().chain(start).chain(class.map(String::from));
+    let words = java_options.into_iter().chain(start).chain(jar);
     let argv = ["java".to_owned()].into_iter().chain(words).collect();
     let program = Bundle::new(Files::from([(SERVER.0.to_owned(), Blob::from_bytes(SERVER.1))]));
     let caps = Caps { cpu: LIFETIME, wall: LIFETIME, ..job.caps };
@@ -151,10 +150,12 @@ impl Compiler {
         self.replies.read_exact(&mut said).ok()?;
         let files = collect(job, &self.warm.sandbox, scratch).ok()??;
         Scratch::empty(&work).ok()?;
+        // A server's CPU time is not one build's.
+        let wall = began.elapsed();
         let report = Report {
             ending: Ending::Exit(status as i32),
             exceeded: None,
-            usage: Usage { cpu: began.elapsed(), wall: began.elapsed(), ..Usage::default() },
+            usage: Usage { cpu: wall, wall, ..Usage::default() },
             disturbance: None,
             refused: None,
             stderr: String::from_utf8_lossy(&said).into_owned(),

@@ -87,6 +87,7 @@ fn seen(scratch: &Scratch, line: &str, is_warm: bool) -> Vec<Value> {
     let mut command = scratch.command();
     command.env("JUDGE_CACHE_DIR", scratch.path(format!(".cache-{is_warm}")));
     command.env("JUDGE_NO_WARM", if is_warm { "" } else { "1" });
+    command.env("JUDGE_TRACE", scratch.path(format!(".trace-{is_warm}")));
     let report = Outcome::of(command, &format!("{line} -j1 --all-tests --json -")).report();
     let test = |it: &Value| json!([it["verdict"], it["output"], it["stderr"]]);
     let result = |it: &Value| {
@@ -100,6 +101,13 @@ fn seen(scratch: &Scratch, line: &str, is_warm: bool) -> Vec<Value> {
         ])
     };
     report["results"].as_array().unwrap().iter().map(result).collect()
+}
+
+/// How many builds a running compiler finished. Those have one figure for both their times.
+fn served_builds(scratch: &Scratch, compiler: &str) -> usize {
+    let trace = scratch.read(".trace-true");
+    let jobs = trace.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    jobs.filter(|it| it["command"][0] == compiler && it["cpu_ms"] == it["wall_ms"]).count()
 }
 
 fn three_tests() -> Scratch {
@@ -247,6 +255,7 @@ fn a_running_javac_builds_each_hand_in_apart_and_with_its_own_messages() {
         Vec::from_iter(warm.iter().map(|it| &it[1])),
         ["WA", "WA", "WA", "CE", "CE", "WA", "WA"]
     );
+    assert!(served_builds(&scratch, "javac") >= 4);
 }
 
 #[test]
@@ -266,6 +275,7 @@ fn a_running_kotlinc_builds_each_hand_in_apart_and_with_its_own_messages() {
     let but_name = |at: usize| &seen[at].as_array().unwrap()[1..];
     assert_eq!([&seen[0][1], &seen[1][1]], ["CE", "WA"]);
     assert_eq!([but_name(0), but_name(1)], [but_name(3), but_name(2)]);
+    assert!(served_builds(&scratch, "kotlinc") >= 2);
 }
 
 #[test]
