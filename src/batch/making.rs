@@ -87,7 +87,11 @@ impl Prepared<'_> {
             .map(|it| self.run_generator(&self.session.judge, it, time))
             .transpose()?
         {
-            Some(Err(fault)) => return Ok(Err(fault)),
+            Some(Err(mut fault)) => {
+                let remedy = "; if it needs longer, raise jury_time_limit";
+                fault.message.extend(fault.is_slow.then_some(remedy));
+                return Ok(Err(fault));
+            }
             Some(Ok(made)) => made,
             None => Made { input: Blob::empty(), answer: None },
         };

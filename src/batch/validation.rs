@@ -107,6 +107,7 @@ impl Prepared<'_> {
                     message: format!("{name}:{line} {how} this {what}: {why}"),
                     detail,
                     is_crash,
+                    is_slow: false,
                 }));
             }
         }

@@ -393,10 +393,10 @@ pub(super) fn complaint(
 ) -> Result<String> {
     let said = outcome.stdout.text(LONGEST_MESSAGE)? + &outcome.report.stderr;
     let said = with_given_name(said.trim_end(), &source.shown.0, &source.shown.1);
-    // A JVM tries a socket as it starts, which explains no error in a source.
+    let report = &outcome.report;
     let refused =
-        outcome.report.refused.as_deref().filter(|it| tool != COMPILER || *it != "socket");
-    if outcome.report.status().is_some() && refused.is_none() && !said.is_empty() {
+        if tool == COMPILER { report.telling_refusal() } else { report.refused.as_deref() };
+    if report.status().is_some() && refused.is_none() && !said.is_empty() {
         return Ok(said);
     }
     let ending = describe_ending(&outcome.report, caps);

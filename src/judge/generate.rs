@@ -7,6 +7,7 @@ use super::jury::is_crash;
 use super::{Executable, Fault, Judge, Result};
 use crate::exec::{Collect, Reuse};
 use crate::model::{Recipe, Yield};
+use crate::sandbox::Exceeded;
 use crate::store::Blob;
 
 const STDERR: &str = "standard-error";
@@ -69,16 +70,17 @@ impl Judge {
                 .or((printed.len() > 0).then_some(printed)))
             .map(|input| (input, file(&format!("{name}.ans"))))
             .ok_or_else(|| format!("printed nothing, and did not write {name}.in")),
-            // Its complaint would be taken for the answer. A JVM tries a socket as it starts.
-            Yield::BothStreams => match outcome.report.refused.as_deref() {
-                None | Some("socket") => Ok((printed, file(STDERR))),
+            // Its complaint would be taken for the answer.
+            Yield::BothStreams => match outcome.report.telling_refusal() {
+                None => Ok((printed, file(STDERR))),
                 Some(call) => Err(format!("called `{call}`, which the sandbox refuses")),
             },
         };
         Ok(made.map(|(input, answer)| Made { input, answer }).map_err(|message| {
             let diverted = job.stderr_file.as_deref().and_then(|name| file(name)?.text(4096).ok());
             let detail = generator.tidy(diverted.as_ref().unwrap_or(&outcome.report.stderr));
-            Fault { message, detail, is_crash: is_crash(&outcome.report) }
+            let is_slow = matches!(outcome.report.exceeded, Some(Exceeded::Cpu | Exceeded::Wall));
+            Fault { message, detail, is_crash: is_crash(&outcome.report), is_slow }
         }))
     }
 }

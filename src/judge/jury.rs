@@ -20,6 +20,8 @@ pub struct Fault {
     pub detail: String,
     /// The program didn't choose to end: it passed a cap, or got a signal other than an assertion's.
     pub is_crash: bool,
+    /// The cap that it passed is one of time.
+    pub is_slow: bool,
 }
 
 /// Hidden, so that no file of a submission's can stand in for the validator's score.
@@ -126,7 +128,7 @@ impl Judge {
             1 if !is_crash => (brief(said.trim_start_matches("FAIL ")), String::new()),
             _ => (format!("the validator {ending}"), said),
         };
-        Ok(Err(Fault { message, detail, is_crash }))
+        Ok(Err(Fault { message, detail, is_crash, is_slow: false }))
     }
 
     /// Asks a Kattis static validator about a submission's files.

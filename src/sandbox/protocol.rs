@@ -167,6 +167,11 @@ impl Report {
         }
     }
 
+    /// The refused call, unless it is the socket that every JVM tries as it starts.
+    pub fn telling_refusal(&self) -> Option<&str> {
+        self.refused.as_deref().filter(|it| *it != "socket")
+    }
+
     pub fn is_success(&self) -> bool {
         self.status() == Some(0)
     }

@@ -71,6 +71,14 @@ fn a_generator_that_fails_leaves_no_verdict() {
 }
 
 #[test]
+fn the_set_limits_a_generator_s_time_and_a_slow_one_is_told_how() {
+    let scratch = problem(PACKAGE);
+    scratch.write("judge.toml", "[defaults]\njury_time_limit = \"200ms\"\n");
+    scratch.write("p/generators/pair.sh", "sleep 5; echo $1 $2\n");
+    scratch.judge("regen p").exits(1).says("pair.sh passed the").says("raise jury_time_limit");
+}
+
+#[test]
 fn a_fault_is_reported_at_its_line() {
     assert_refuses(
         PACKAGE,

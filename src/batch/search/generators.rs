@@ -94,8 +94,8 @@ pub struct Generators {
     pub bounds: Vec<i128>,
     /// By generator and argument, the least value that proved too large.
     ceilings: Mutex<HashMap<(usize, usize), i128>>,
-    /// Guesses on which the generator crashed or never ended, and would cost as much again.
-    hopeless: Mutex<BTreeSet<Template>>,
+    /// Guesses on which the generator ran out of time, and would cost as much again.
+    endless: Mutex<BTreeSet<Template>>,
 }
 
 /// Where a generator takes its seed, found by trying. Many hash all their arguments.
@@ -180,7 +180,7 @@ impl Generators {
         self.templates.is_empty()
     }
 
-    /// `None` for a guess that came to nothing. Without bounds, the seed alone decides.
+    /// `None` for a guess that came to nothing. Without bounds or time-outs, the seed alone decides.
     pub fn draw(
         &self,
         differential: &Differential,
@@ -194,12 +194,12 @@ impl Generators {
             template.args = resized_arguments(&template.args, &mut random);
             raised = self.raise(&mut template, &mut random);
         }
-        if is_guess && self.hopeless.lock().contains(&template) {
+        if is_guess && self.endless.lock().contains(&template) {
             return Ok(None);
         }
         let made = template.make(differential, seed, is_guess)?;
-        if is_guess && made.as_ref().is_err_and(|fault| fault.is_crash) {
-            self.hopeless.lock().insert(template.clone());
+        if is_guess && made.as_ref().is_err_and(|fault| fault.is_slow) {
+            self.endless.lock().insert(template.clone());
         }
         let is_too_large =
             made.as_ref().map_or_else(|fault| fault.is_crash, |it| it.len() > LARGEST_GUESSED);

@@ -76,6 +76,7 @@ pub fn load(
         code: get("code").and_then(|it| size(package, it, KIB)),
         jury_time: get("validation_time")
             .and_then(|it| it.duration(package))
+            .or(defaults.jury_time_limit)
             .unwrap_or(Duration::from_secs(60)),
     };
 
