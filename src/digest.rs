@@ -29,7 +29,9 @@ impl Digest {
 
     /// The digest of a value's JSON form. Fails when a file that it holds can't be read.
     pub fn of_value(value: &impl Serialize) -> std::io::Result<Self> {
-        Ok(Self::of_bytes(&serde_json::to_vec(value)?))
+        let mut json = Vec::with_capacity(1000);
+        serde_json::to_writer(&mut json, value)?;
+        Ok(Self::of_bytes(&json))
     }
 }
 
@@ -61,7 +63,7 @@ impl FromStr for Digest {
 
 impl Serialize for Digest {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(str::from_utf8(&self.hex()).map_err(serde::ser::Error::custom)?)
     }
 }
 

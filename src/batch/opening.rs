@@ -18,13 +18,16 @@ impl<'a> Prepared<'a> {
     /// The problem's announcement, then a head start on building the programs that are `wanted`.
     pub fn opening(self: &Arc<Self>, wanted: impl Fn(Role) -> bool) -> Pieces<'a> {
         let mut pieces: Pieces = vec![Box::new(Announcement(Arc::clone(self)))];
-        let is_made = |it: &&Test| {
+        let is_made = |it: &Test| {
             self.problem.owns(it)
                 || self.problem.answers == Answers::Unwritten
                 || !it.input.exists()
         };
-        let recipes = || self.problem.tests.iter().filter(is_made).flat_map(|it| &it.recipe);
-        let makes = |index| recipes().any(|it| it.generator == index);
+        let makes = |index| {
+            let is_its =
+                |test: &&Test| test.recipe.as_ref().is_some_and(|it| it.generator == index);
+            self.problem.tests.iter().filter(is_its).any(is_made)
+        };
         let is_used = |role| if let Role::Generator(index) = role { makes(index) } else { true };
         for role in self.roles().filter(|&role| wanted(role) && is_used(role)) {
             let prepared = Arc::clone(self);

@@ -48,7 +48,8 @@ fn included_header(line: &str) -> Option<&str> {
 }
 
 fn rust_module(line: &str) -> Option<&str> {
-    let (before, rest) = line.split_once("mod ")?;
+    // Asking first is much quicker, and few lines have it.
+    let (before, rest) = line.contains("mod ").then(|| line.split_once("mod "))??;
     let name = rest.split_once(';')?.0.trim();
     (!before.contains("//") && is_identifier(name)).then_some(name)
 }

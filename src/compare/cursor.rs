@@ -21,6 +21,8 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a mut dyn Source, block: usize) -> io::Result<Self> {
+        // Clearing a whole block takes longer than comparing a small output.
+        let block = source.seek(SeekFrom::End(0))?.clamp(1, block as u64) as usize;
         source.rewind()?;
         Ok(Self { source, block: vec![0; block].into(), block_offset: 0, filled: 0, index: 0 })
     }

@@ -117,7 +117,8 @@ fn unbuffer(source: &mut Source) {
 fn as_declared<'a>(problem: &'a Problem, program: &Program) -> Option<&'a Program> {
     let is_it = |it: &&Program| {
         it.path.file_name() == program.path.file_name()
-            && it.path.canonicalize().ok() == program.path.canonicalize().ok()
+            && (it.path == program.path
+                || it.path.canonicalize().ok() == program.path.canonicalize().ok())
     };
     problem.solutions.iter().map(|it| &it.program).find(is_it)
 }

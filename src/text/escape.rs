@@ -89,15 +89,19 @@ pub fn path_argument(path: &std::path::Path) -> String {
 /// At most `most` bytes of text, and `…` if there were more. A byte that is no text is escaped.
 pub fn shortened(bytes: &[u8], most: usize) -> String {
     let mut text = String::new();
-    for unit in units(&bytes[..bytes.len().min(most + 4)]) {
-        let before = text.len();
-        match unit {
-            Ok(character) => text.push(character),
-            Err(byte) => push_byte(&mut text, byte),
-        }
-        if text.len() > most {
-            text.truncate(before);
+    for chunk in bytes[..bytes.len().min(most + 4)].utf8_chunks() {
+        let fitting = chunk.valid().floor_char_boundary(most - text.len());
+        text += &chunk.valid()[..fitting];
+        if fitting < chunk.valid().len() {
             return text + "…";
+        }
+        for &byte in chunk.invalid() {
+            let before = text.len();
+            push_byte(&mut text, byte);
+            if text.len() > most {
+                text.truncate(before);
+                return text + "…";
+            }
         }
     }
     text
@@ -133,6 +137,18 @@ mod tests {
             let text = excerpt(&bytes, most);
             prop_assert!(!text.chars().any(is_unprintable));
             prop_assert!(text.chars().count() <= most * 8 + 1);
+        }
+
+        #[test]
+        fn a_text_is_shortened_to_the_whole_units_that_fit(
+            pieces in prop::collection::vec(prop::sample::select(&["a", "é", "😀", r"\xff"][..]), 0..8),
+            most in 0..20_usize,
+        ) {
+            let as_bytes = |it: &&'static str| if it.starts_with('\\') { &[0xff][..] } else { it.as_bytes() };
+            let bytes = Vec::from_iter(pieces.iter().flat_map(as_bytes).copied());
+            let fitting = (0..=pieces.len()).rfind(|&it| pieces[..it].concat().len() <= most).unwrap();
+            let mark = if fitting < pieces.len() { "…" } else { "" };
+            prop_assert_eq!(shortened(&bytes, most), pieces[..fitting].concat() + mark);
         }
     }
 }

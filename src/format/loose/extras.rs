@@ -13,11 +13,11 @@ use crate::units::KIB;
 const LONGEST_TEXT: u64 = 64 * KIB;
 
 /// The test that an entry of this name and kind is an extra of, and the entry's extension.
-pub fn extra_of(entry: &Entry, is_folder: bool) -> Option<(&str, String)> {
+pub fn extra_of(entry: &Entry, is_folder: bool) -> Option<(&str, &'static str)> {
     let name = if is_folder { &entry.name } else { scheme::without_txt(&entry.name) };
     let (test, extension) = name.rsplit_once('.')?;
     let known = if is_folder { ["files", "expect"] } else { ["args", "exit"] };
-    Some((test, extension.to_lowercase())).filter(|it| known.contains(&&*it.1))
+    Some((test, known.into_iter().find(|it| it.eq_ignore_ascii_case(extension))?))
 }
 
 /// Takes the extras out of `found`, and gives them by test name.
@@ -56,7 +56,7 @@ pub fn take_extras(package: &mut Package, found: &mut Vec<Found>) -> BTreeMap<St
             return true;
         }
         let setup = setups.entry(test.clone()).or_default();
-        match &*extension {
+        match extension {
             "args" => setup.solver_args = read(package, &entry.path, arguments).unwrap_or_default(),
             "exit" => setup.status = read(package, &entry.path, status),
             _ => open = Some((format!("{prefix}{}/", entry.name), test, extension == "expect")),

@@ -1,5 +1,6 @@
 //! Inputs matched with their answers.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
@@ -18,6 +19,8 @@ pub struct Pair<'a> {
     pub answers: Vec<&'a Entry>,
     /// Where the answer to its input belongs, if that is missing.
     pub home: Option<PathBuf>,
+    /// The first input that is named or placed as one.
+    marked: Option<&'a Found>,
 }
 
 /// What a statement shows in place of a sample.
@@ -28,30 +31,34 @@ fn is_shown(name: &str) -> bool {
 /// By test name. Files that are part of no test get a warning.
 pub fn pair<'a>(package: &mut Package, site: &'a Site) -> BTreeMap<String, Pair<'a>> {
     let folders = RoleFolders::among(&site.found);
-    let usual = usual_extension(&site.found);
+    let usual = LazyCell::new(|| usual_extension(&site.found));
     let (mut pairs, mut unmarked) = (BTreeMap::<String, Pair>::new(), Vec::new());
     for found @ Found { prefix, entry, kind } in &site.found {
-        let (stem, extension) = entry.split_name();
+        let (stem, extension) = entry.name.rsplit_once('.').unwrap_or((&entry.name, ""));
+        let ends_in = |it: &str| extension.eq_ignore_ascii_case(it);
         if *kind == Kind::Folder {
-            if matches!(extension.as_str(), "in" | "ans") {
+            if ends_in("in") || ends_in("ans") {
                 let message = "this is a folder with the name of a test's file; rename it";
                 package.error(Code::BadFile, &entry.path, message);
             }
         } else if is_compiled(entry)
             || is_shown(&entry.name)
-            || (stem.eq_ignore_ascii_case("readme") && extension != "in")
+            || (stem.eq_ignore_ascii_case("readme") && !ends_in("in"))
         {
-        } else if let Some((role, test, home)) =
-            folders.place(found, &usual).or_else(|| by_name(found, &usual))
-        {
+        } else if let Some((role, test)) = folders.place(found).or_else(|| by_name(found)) {
             let pair = pairs.entry(test).or_default();
             if role == Role::Input { &mut pair.inputs } else { &mut pair.answers }.push(entry);
-            pair.home = pair.home.take().or(home).filter(|_| pair.answers.is_empty());
+            pair.marked = pair.marked.or((role == Role::Input).then_some(found));
         } else {
             unmarked.push((scheme::unmarked(&entry.name).map(|it| format!("{prefix}{it}")), found));
         }
     }
-    join_across_case(&mut pairs);
+    if pairs.values().any(|it| it.inputs.is_empty()) {
+        join_across_case(&mut pairs);
+    }
+    for pair in pairs.values_mut().filter(|it| it.answers.is_empty()) {
+        pair.home = pair.marked.and_then(|input| folders.home_of_answer(input, &usual));
+    }
     for Found { prefix, entry, .. } in take_unmarked(&mut pairs, unmarked, &usual) {
         if !(site.is_shared && prefix.is_empty()) || entry.name.contains(char::is_numeric) {
             let message = "no test uses this file; name it NAME.in or NAME.ans, or move it away \
@@ -82,19 +89,16 @@ fn usual_extension(found: &[Found]) -> String {
     counts.into_iter().max_by_key(|it| (it.1, it.0 == "ans")).map_or("ans", |it| it.0).to_owned()
 }
 
-/// A file's role, its test, and for an input where its answer belongs.
-type Placed = (Role, String, Option<PathBuf>);
-
-fn by_name(Found { prefix, entry, .. }: &Found, usual: &str) -> Option<Placed> {
+/// A file's role and its test.
+fn by_name(Found { prefix, entry, .. }: &Found) -> Option<(Role, String)> {
     let reading = scheme::read(&entry.name)?;
     // At the top, `output.txt` is what a program last wrote.
     let test = if reading.test.is_empty() {
         prefix.strip_suffix('/')?.to_owned()
     } else {
-        format!("{prefix}{}", reading.test)
+        [prefix.as_str(), &reading.test].concat()
     };
-    let home = scheme::answer_name(&entry.name, usual).filter(|_| reading.role == Role::Input);
-    Some((reading.role, test, home.map(|name| entry.path.with_file_name(name))))
+    Some((reading.role, test))
 }
 
 /// Folders such as `in/` that have an `out/` beside them, and the reverse. By prefix, each has its
@@ -117,13 +121,25 @@ impl<'a> RoleFolders<'a> {
         Self(all.iter().filter_map(describe).collect())
     }
 
-    fn place(&self, Found { prefix, entry, .. }: &Found, usual: &str) -> Option<Placed> {
+    /// The one that a prefix leads into, and the rest of the prefix.
+    fn around<'p>(&self, prefix: &'p str) -> Option<(&(Role, &'a str, &'a Path), &'p str)> {
         let mut splits = prefix.match_indices('/').map(|(end, _)| prefix.split_at(end + 1));
-        let (&(role, parent, answers), below) =
-            splits.find_map(|(folder, below)| Some((self.0.get(folder)?, below)))?;
-        let test = format!("{parent}{below}{}", scheme::test_in_role_folder(&entry.name));
-        let name = scheme::answer_name(&entry.name, usual).unwrap_or_else(|| entry.name.clone());
-        Some((role, test, (role == Role::Input).then(|| answers.join(below).join(name))))
+        splits.find_map(|(folder, below)| Some((self.0.get(folder)?, below)))
+    }
+
+    fn place(&self, Found { prefix, entry, .. }: &Found) -> Option<(Role, String)> {
+        let (&(role, parent, _), below) = self.around(prefix)?;
+        Some((role, format!("{parent}{below}{}", scheme::test_in_role_folder(&entry.name))))
+    }
+
+    fn home_of_answer(&self, Found { prefix, entry, .. }: &Found, usual: &str) -> Option<PathBuf> {
+        let name = scheme::answer_name(&entry.name, usual);
+        Some(match self.around(prefix) {
+            Some(((.., answers), below)) => {
+                answers.join(below).join(name.as_ref().unwrap_or(&entry.name))
+            }
+            None => entry.path.with_file_name(name?),
+        })
     }
 }
 
@@ -150,7 +166,7 @@ fn join_across_case(pairs: &mut BTreeMap<String, Pair>) {
 fn take_unmarked<'a>(
     pairs: &mut BTreeMap<String, Pair<'a>>,
     files: Vec<(Option<String>, &'a Found)>,
-    usual: &str,
+    usual: &LazyCell<String, impl FnOnce() -> String>,
 ) -> Vec<&'a Found> {
     let shape = |it: &Found| it.entry.name.replace(char::is_numeric, "").to_lowercase();
     let is_wanted = |test: &Option<String>| {
@@ -164,7 +180,7 @@ fn take_unmarked<'a>(
             left.push(found);
             continue;
         };
-        let name = format!("{}.{usual}", &test[found.prefix.len()..]);
+        let name = format!("{}.{}", &test[found.prefix.len()..], **usual);
         let pair = pairs.entry(test).or_default();
         pair.inputs.push(&found.entry);
         pair.home = Some(found.entry.path.with_file_name(name));

@@ -111,7 +111,7 @@ fn has_extras(inside: &[Entry]) -> bool {
     let answers = || files(inside).filter_map(scheme::read).filter(|it| it.role == Role::Answer);
     let mut extras = inside.iter().filter_map(|it| extra_of(it, it.file_type.is_dir()));
     extras.any(|(test, extension)| {
-        ["exit", "expect"].contains(&&*extension) || answers().any(|it| it.test == test)
+        ["exit", "expect"].contains(&extension) || answers().any(|it| it.test == test)
     })
 }
 

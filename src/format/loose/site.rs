@@ -46,8 +46,9 @@ pub fn survey(package: &mut Package, entries: &mut Vec<Entry>) -> Site {
             || is_home_of_tests(&it.name)
             || (!it.file_type.is_file() && listed(&it.path).is_ok_and(|it| has_pair(&it)))
     };
-    let has_tests =
-        |it, known: Option<bool>| known.unwrap_or_else(|| is_near(it) && holds_tests(it, entries));
+    let has_tests = |it, known: Option<bool>| {
+        known.unwrap_or_else(|| !is_for_programs(it) && is_near(it) && holds_tests(it, entries))
+    };
     let others = entries.iter().zip(is_home).filter(|(it, known)| has_tests(it, *known));
     let others: Vec<&Entry> = others.map(|(it, _)| it).collect();
     let has_own =
@@ -73,16 +74,15 @@ pub fn survey(package: &mut Package, entries: &mut Vec<Entry>) -> Site {
     site
 }
 
+fn is_for_programs(folder: &Entry) -> bool {
+    ["solutions", "submissions", "generators", "include"].iter().any(|it| folder.is_named(it))
+}
+
 fn holds_tests(folder: &Entry, siblings: &[Entry]) -> bool {
-    const NEVER: [&str; 4] = ["solutions", "submissions", "generators", "include"];
     let is_input =
         |entry: &Entry| role_of_word(&entry.name) == Some(Role::Input) && entry.path.is_dir();
     let path = &folder.path;
-    if is_build_folder(&folder.name)
-        || extra_of(folder, true).is_some()
-        || NEVER.iter().any(|it| folder.is_named(it))
-        || !path.is_dir()
-    {
+    if is_build_folder(&folder.name) || extra_of(folder, true).is_some() || !path.is_dir() {
         return false;
     }
     (role_of_word(&folder.name).is_some() && siblings.iter().any(is_input))

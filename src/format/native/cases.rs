@@ -14,7 +14,6 @@ use crate::model::{Code, Level, Program, Recipe, Test, TestSetup};
 use crate::text::{excerpt, natural_order, nearest, suggest};
 
 /// All that bears one test's name.
-#[derive(Default)]
 struct Parts<'a> {
     files: Pair<'a>,
     generated: Option<&'a Generated>,
@@ -31,37 +30,19 @@ pub fn load(
     generators: &[Program],
 ) -> Vec<Test> {
     let (folder, found) = (&site.top, &site.found);
-    let pairs = pair(package, site).into_iter();
-    let mut by_name: BTreeMap<_, _> =
-        pairs.map(|(name, files)| (name, Parts { files, ..Parts::default() })).collect();
-    let folders: HashSet<&str> = found.iter().map(|it| it.prefix.as_str()).collect();
-    let spellings: HashMap<_, _> =
-        found.iter().map(|it| (it.prefix.to_lowercase(), it.prefix.as_str())).collect();
-    for (name, generated) in generate {
-        // `sample/1` belongs in an existing `Sample/`, not in a second folder beside it.
-        let (prefix, stem) = name.split_at(name.rfind('/').map_or(0, |index| index + 1));
-        let on_disk = folders.get(prefix).or(spellings.get(&prefix.to_lowercase()));
-        let parts = by_name.entry(format!("{}{stem}", on_disk.unwrap_or(&prefix))).or_default();
-        if parts.generated.replace(generated).is_some() {
-            let message = "this test is generated twice, in different letter case; keep one";
-            package.report_at(Level::Error, Code::BadConfig, &generated.place, message);
-        }
+    let mut pairs = pair(package, site);
+    let generated = as_spelt_on_disk(package, generate, found);
+    for name in generated.keys().chain(site.extras.keys()) {
+        pairs.entry(name.clone()).or_default();
     }
-    for (name, extras) in &site.extras {
-        by_name.entry(name.clone()).or_default().extras = Some(extras);
+    let is_among_inputless = generated.is_empty() && pairs.values().all(|it| it.inputs.is_empty());
+    let mut tests = Vec::<Test>::with_capacity(pairs.len());
+    for (name, files) in pairs {
+        let (generated, extras) = (generated.get(&name).copied(), site.extras.get(&name));
+        let parts = Parts { files, generated, extras, is_among_inputless };
+        let test = assemble(package, folder, name, parts, generators, tests.last());
+        tests.extend(test);
     }
-    if by_name.values().all(|it| it.files.inputs.is_empty() && it.generated.is_none()) {
-        by_name.values_mut().for_each(|it| it.is_among_inputless = true);
-    }
-    let mut last_setup = Arc::<TestSetup>::default();
-    let test = |(name, parts)| {
-        let test = assemble(package, folder, name, parts, generators)?;
-        if test.setup != last_setup {
-            last_setup = test.setup;
-        }
-        Some(Test { setup: Arc::clone(&last_setup), ..test })
-    };
-    let mut tests: Vec<_> = by_name.into_iter().filter_map(test).collect();
     sort_tests(&mut tests, natural_order);
 
     if tests.is_empty() {
@@ -74,12 +55,35 @@ pub fn load(
     tests
 }
 
+/// `sample/1` belongs in an existing `Sample/`, not in a second folder beside it.
+fn as_spelt_on_disk<'a>(
+    package: &mut Package,
+    generate: &BTreeMap<&str, &'a Generated>,
+    found: &[Found],
+) -> BTreeMap<String, &'a Generated> {
+    let mut folders = Vec::from_iter(found.iter().map(|it| it.prefix.as_str()));
+    folders.dedup();
+    let spellings: HashMap<_, _> = folders.iter().map(|&it| (it.to_lowercase(), it)).collect();
+    let folders: HashSet<&str> = HashSet::from_iter(folders);
+    let mut by_name = BTreeMap::new();
+    for (name, &generated) in generate {
+        let (prefix, stem) = name.split_at(name.rfind('/').map_or(0, |index| index + 1));
+        let on_disk = folders.get(prefix).or(spellings.get(&prefix.to_lowercase()));
+        if by_name.insert(format!("{}{stem}", on_disk.unwrap_or(&prefix)), generated).is_some() {
+            let message = "this test is generated twice, in different letter case; keep one";
+            package.report_at(Level::Error, Code::BadConfig, &generated.place, message);
+        }
+    }
+    by_name
+}
+
 fn assemble(
     package: &mut Package,
     folder: &Path,
     name: String,
     parts: Parts,
     generators: &[Program],
+    previous: Option<&Test>,
 ) -> Option<Test> {
     let path = |entry: &Entry| entry.path.clone();
     let input = package.only("the test's input", &parts.files.inputs).map(path);
@@ -101,10 +105,11 @@ fn assemble(
             return None;
         }
     };
+    let shared = previous.map(|it| &it.setup).filter(|it| ***it == setup);
     Some(Test {
         sample: is_sample(&name),
         was_whole,
-        setup: Arc::new(setup),
+        setup: shared.map_or_else(|| Arc::new(setup), Arc::clone),
         recipe: parts
             .generated
             .and_then(|generated| recipe(package, generated, generators))

@@ -1,9 +1,12 @@
 //! Interactive, multi-pass and output-only problems, and the files built with a submission.
 
+use std::collections::BTreeSet;
+
 use crate::format::config::{Resolved, Settings};
 use crate::format::error::listing;
 use crate::format::package::{Entry, Kind, Package};
 use crate::format::walk::{is_build_folder, walk};
+use crate::language::builtin_names;
 use crate::model::{self, Checking, Code, Include, JuryProgram, Level, Passes, Protocol};
 use crate::text::{nearest, suggest};
 
@@ -63,8 +66,13 @@ pub fn kind(
 }
 
 /// One for each folder in `include/`, which is named after one of `languages`.
-pub fn includes(package: &mut Package, entries: &[Entry], languages: &[String]) -> Vec<Include> {
+pub fn includes(
+    package: &mut Package,
+    entries: &[Entry],
+    own_languages: &[String],
+) -> Vec<Include> {
     let Some(top) = package.named(entries, "include", Kind::Folder) else { return Vec::new() };
+    let languages = BTreeSet::from_iter([&builtin_names()[..], own_languages].concat());
     let known = || languages.iter().map(String::as_str).chain([DEFAULT]);
     let (inside, mut includes) = (package.list(&top), Vec::new());
     for language in known() {

@@ -52,12 +52,12 @@ pub fn warn_of_near_misses(package: &mut Package, entries: &[Entry], site: &Site
         });
         let folder = ["tests", "solutions", "generators", "include"]
             .into_iter()
-            .find(|&name| entry.file_type.is_dir() && is_near(&entry.name, name) && lacks(name));
-        let is_config = is_near(&entry.name, "problem.toml") || is_near(stem, "problem.toml");
+            .find(|&name| entry.file_type.is_dir() && lacks(name) && is_near(&entry.name, name));
+        let is_config = || is_near(&entry.name, "problem.toml") || is_near(stem, "problem.toml");
         let meant = match (role, folder) {
             (Some(role), _) => format!("{role}.{extension}").trim_end_matches('.').to_owned(),
             (_, Some(folder)) => folder.to_owned(),
-            _ if is_config && lacks("problem.toml") => "problem.toml".to_owned(),
+            _ if lacks("problem.toml") && is_config() => "problem.toml".to_owned(),
             _ => continue,
         };
         let message = format!("nothing uses this; if it is meant as `{meant}`, rename it");

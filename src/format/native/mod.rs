@@ -53,10 +53,6 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         let message = "there is no validator to take these, so nothing is checked; add one";
         package.report_at(Level::Warning, Code::UnusedKey, place, message);
     }
-    let mut languages = crate::language::builtin_names();
-    languages.extend(defaults.languages.iter().cloned());
-    languages.sort();
-    languages.dedup();
     let statement = package.named(&entries, "statement.md", Kind::File);
     let title =
         settings.title.clone().or_else(|| statement::heading(package, statement.as_deref()?));
@@ -77,7 +73,7 @@ pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
         assignment: assignment(package, &entries, &settings, defaults, false),
         languages: settings.assignment.call.as_ref().map(|_| vec!["python".to_owned()]),
 
-        includes: kinds::includes(package, &entries, &languages),
+        includes: kinds::includes(package, &entries, &defaults.languages),
         headers: shared_headers(package),
         validators: Vec::from_iter(jury.validator),
         grammars: jury.grammars,

@@ -65,8 +65,8 @@ impl Source {
                         None => continue,
                     };
                 // A `random.py` that imports `random` means the library, and so do its neighbours.
-                let imports = imported_files(&String::from_utf8_lossy(&text), Some(syntax));
-                if syntax != Syntax::Python || !imports.contains(&name) {
+                let imports = || imported_files(&String::from_utf8_lossy(&text), Some(syntax));
+                if syntax != Syntax::Python || !imports().contains(&name) {
                     found.push((place, Blob::from_bytes(text)));
                 }
             }

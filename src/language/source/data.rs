@@ -22,7 +22,12 @@ impl Source {
 
     fn data_names(&self) -> DataNames {
         let mut names = DataNames::default();
-        let code = self.files.keys().filter(|it| self.is_code(it));
+        // These are long, and open only the files that they are given.
+        let is_library = |name: &str| {
+            name != self.main
+                && matches!(path_parts(name).next_back(), Some("judge.rs" | "testlib.h"))
+        };
+        let code = self.files.keys().filter(|it| self.is_code(it) && !is_library(it));
         code.for_each(|it| names.read(&self.text_of(it)));
         names
     }
@@ -37,13 +42,14 @@ impl Source {
     ) -> Result<()> {
         for path in self.data_names().paths {
             let Some(name) = plain_path(&path) else { continue };
-            let is_data = !is_named_as_test(&name) && catalog.of_file(&name).is_none();
+            let path = folder.join(&name);
             let place = format!("{}{name}", self.folder);
-            if is_data
-                && name.contains('.')
-                && let Ok(real) = folder.join(&name).canonicalize()
+            if name.contains('.')
+                && path.is_file()
+                && !is_named_as_test(&name)
+                && catalog.of_file(&name).is_none()
+                && let Ok(real) = path.canonicalize()
                 && real.starts_with(home)
-                && real.is_file()
                 && is_free(&self.files, &place)
             {
                 self.files.insert(place, Blob::from_bytes(snapshot(&real)?));
