@@ -34,13 +34,16 @@ pub fn sources(program: &Program) -> (Vec<Document>, Option<Digest>) {
         .filter(|it| it.file_type().is_file() || (it.depth() == 0 && it.path().is_file()));
     let (mut documents, mut digests, mut room) = (Vec::new(), Vec::new(), LONGEST_SOURCES);
     for entry in files.take(MOST_FILES) {
-        let mut bytes = Vec::new();
+        let size = entry.metadata().map_or(0, |it| it.len().min(LARGEST_COMPARED));
+        let mut bytes = Vec::with_capacity(size as usize);
         let file = std::fs::File::open(entry.path());
         if file.and_then(|it| it.take(LARGEST_COMPARED).read_to_end(&mut bytes)).is_err() {
             return (documents, None);
         }
         let mut text = Vec::new();
-        let is_text = normalize(&bytes[..], &mut text).is_ok() && !text.contains(&0);
+        let is_text = !bytes.starts_with(b"\x7fELF")
+            && normalize(&bytes[..], &mut text).is_ok()
+            && !text.contains(&0);
         digests.push(Digest::of_bytes(if is_text { text.trim_ascii_end() } else { &bytes }));
         if is_text {
             let inside = entry.path().strip_prefix(&program.path).unwrap_or(entry.path());

@@ -21,11 +21,11 @@ pub fn check_output(prepared: &Prepared, index: usize, output: &Blob) -> Result<
         let message = format!("passed the output limit of {}", format_size(problem.limits.output));
         return Ok(TestResult::new(&problem.tests[index].name, Verdict::Ole, message));
     }
+    // A saved file, like a test's, may have gained a BOM or CRLF from its editor.
+    let output = prepared.as_test_file(output.clone()).map_or(output.clone(), |it| it.content);
     let case = prepared
         .case(index)?
         .ok_or_else(|| JudgeError::new("the test's input or answer is missing"))?;
-    // A saved file, like a test's, may have gained a BOM or CRLF from its editor.
-    let output = prepared.as_test_file(output.clone()).map_or(output.clone(), |it| it.content);
     prepared.session.judge.check_output(&prepared.jury()?, &case, &output)
 }
 

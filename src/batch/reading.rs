@@ -13,7 +13,7 @@ use crate::text::{Quirks, normalize, quirks};
 use crate::units::{KIB, MIB};
 
 /// Files up to this size are read once and held, until they fill the room.
-const HELD: u64 = 16 * KIB;
+pub const HELD: u64 = 16 * KIB;
 static ROOM: AtomicU64 = AtomicU64::new(32 * MIB);
 
 /// A test's file as programs get it.

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::prepared::{Prepared, Role};
-use super::reading::{TestFile, TestFiles};
+use super::reading::{HELD, TestFile, TestFiles};
 use crate::digest::Digest;
 use crate::judge::{Case, Fault, JudgeError, Result};
 use crate::model::{Answerer, Answers, Code, Finding, Problem, Test};
@@ -13,7 +13,9 @@ use crate::units::{KIB, format_size};
 
 impl<'a> Prepared<'a> {
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
-        let log = self.digests.log(self.session, self.problem).filter(|_| content.has_digest());
+        // Reading a small one is quicker than looking it up.
+        let is_worth_it = content.len() > HELD && content.has_digest();
+        let log = self.digests.log(self.session, self.problem).filter(|_| is_worth_it);
         let place = log
             .map(|log| {
                 io::Result::Ok((log, Digest::of_value(&("plain", &content, self.problem.raw))?))

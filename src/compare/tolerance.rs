@@ -122,14 +122,14 @@ fn number(token: &[u8]) -> Option<Decimal<'_>> {
     Decimal::parse(token).filter(|_| token.len() <= LONGEST_NUMBER)
 }
 
-/// Rust's grammar is that of [`Decimal`] but for `inf` and `nan`, and no token this short passes
+/// The parser's grammar is that of [`Decimal`] but for `inf` and `nan`, and no token this short passes
 /// its limits. Subnormal numbers are left out since they are rounded more coarsely.
 fn short_float(token: &[u8]) -> Option<f64> {
     const LONGEST: usize = 32;
     if token.len() > LONGEST {
         return None;
     }
-    let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    let value: f64 = fast_float2::parse(token).ok()?;
     (value.is_normal() || value == 0.0).then_some(value)
 }
 

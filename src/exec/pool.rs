@@ -80,3 +80,10 @@ impl Pool {
         }
     }
 }
+
+/// Its sandboxes end side by side.
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.idle.get_mut().iter().for_each(|it| it.sandbox.hang_up());
+    }
+}

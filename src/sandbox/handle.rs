@@ -100,6 +100,11 @@ impl Sandbox {
         Ok(Self { connection, setup, features, work, cancel })
     }
 
+    /// Lets it start to end, so that dropping it waits less.
+    pub fn hang_up(&self) {
+        let _ = self.connection.socket.shutdown(Shutdown::Both);
+    }
+
     pub fn features(&self) -> Features {
         self.features
     }

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,6 +21,8 @@ use crate::units::MIB;
 
 /// A longer log is started afresh, since most of it is then out of date.
 const LONGEST: u64 = 128 * MIB;
+/// This much of its start is kept in memory, which spares a system call for each entry.
+const HELD: u64 = MIB;
 /// A line is this many digits of the key, as many of the seal, and the entry as JSON.
 const DIGITS: usize = 24;
 
@@ -37,6 +39,7 @@ pub struct Log {
 #[derive(Debug, Default)]
 struct Index {
     file: Option<File>,
+    start: Vec<u8>,
     /// Each key's last line: where it starts after the key, and its length. Keys that begin alike
     /// displace each other, and the seal makes that a miss.
     lines: HashMap<u64, (u32, u32)>,
@@ -82,7 +85,9 @@ impl Log {
         }
         refresh(&file, &metadata);
         let (mut index, mut line, mut offset) = (Index::default(), Vec::new(), 0);
-        let mut reader = BufReader::with_capacity(64 << 10, &file);
+        let mut start = Vec::with_capacity(metadata.len().min(HELD) as usize);
+        (&file).take(HELD).read_to_end(&mut start)?;
+        let mut reader = start.chain(BufReader::with_capacity(64 << 10, &file));
         while reader.read_until(b'\n', &mut line)? > 0 {
             if let Some((key, rest)) = line.trim_ascii_end().split_first_chunk() {
                 index.add(key, offset + DIGITS as u64, rest.len());
@@ -90,7 +95,7 @@ impl Log {
             offset += line.len() as u64;
             line.clear();
         }
-        Ok(Index { file: Some(file), ..index })
+        Ok(Index { file: Some(file), start, ..index })
     }
 
     fn index(&self) -> MutexGuard<'_, Option<Index>> {
@@ -104,7 +109,10 @@ impl Log {
         let index = guard.as_ref()?;
         let &(offset, length) = index.lines.get(&beginning(&digits(key)))?;
         let mut line = vec![0; length as usize];
-        index.file.as_ref()?.read_exact_at(&mut line, offset.into()).ok()?;
+        match index.start.get(offset as usize..offset as usize + line.len()) {
+            Some(held) => line.copy_from_slice(held),
+            None => index.file.as_ref()?.read_exact_at(&mut line, offset.into()).ok()?,
+        }
         drop(guard);
         let (stated, body) = line.split_first_chunk()?;
         (*stated == seal(key, body)).then(|| serde_json::from_slice(body).ok())?
@@ -138,6 +146,18 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn entries_are_found_before_across_and_after_the_part_in_memory() -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let open = || Log::new(folder.path().join("log"), Arc::default());
+        let texts = ["a", "b", "c"].map(|it| it.repeat(HELD as usize * 2 / 3));
+        let key = |text: &String| Digest::of_bytes(text.as_bytes());
+        texts.iter().try_for_each(|text| open().put(key(text), text))?;
+        let log = open();
+        assert!(texts.iter().all(|text| log.get(key(text)).as_ref() == Some(text)));
+        Ok(())
+    }
 
     proptest! {
         #![proptest_config(crate::seeded())]

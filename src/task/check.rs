@@ -22,6 +22,7 @@ pub struct Check {
 impl Check {
     pub(super) fn perform(&self, context: &Context) -> Result<()> {
         let Self { test, output, .. } = self;
+        context.get_ready();
         let mut problem = load_one(&context.set, &self.problem)?;
         if problem.kind.talks() {
             return Err(Stop::usage("this problem talks to a running program; use `judge run`"));

@@ -110,6 +110,7 @@ impl Action {
                 Ok(())
             }
             Self::Regen { problems, only_check } => {
+                context.get_ready();
                 context.judge(context.load(problems), Needs::UNTIMED, |session, problems| {
                     batch::regen(session, problems, *only_check);
                     Ok(())

@@ -104,6 +104,7 @@ impl Stress {
     }
 
     pub(super) fn perform(&self, context: &Context) -> Result<()> {
+        context.get_ready();
         let mut problem = self.problem(context)?;
         if let Some(name) = &self.language {
             catalog(&context.set)?.named(name).map_err(Stop::usage)?;
