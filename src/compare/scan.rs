@@ -93,10 +93,31 @@ fn in_tokens(
         if !comparison.space_sensitive {
             output.skip_while(is_space)?;
             answer.skip_while(is_space)?;
+            if in_space {
+                skip_respaced(output, answer, comparison.ignore_case)?;
+            }
         } else if in_space {
             return Ok(Some(difference));
         }
     }
+}
+
+/// Files that differ in spacing once mostly do so all along. This moves both past such a stretch of
+/// the blocks at hand, which is quicker than going through the cursors for each token.
+fn skip_respaced(output: &mut Cursor, answer: &mut Cursor, ignore_case: bool) -> io::Result<()> {
+    let (found, expected) = (output.ahead()?, answer.ahead()?);
+    let gap = |bytes: &[u8]| bytes.iter().position(|&byte| !is_space(byte)).filter(|&it| it > 0);
+    let (mut left, mut right) = (found, expected);
+    loop {
+        let shared = shared_length(left, right, ignore_case);
+        (left, right) = (&left[shared..], &right[shared..]);
+        let (Some(left_gap), Some(right_gap)) = (gap(left), gap(right)) else { break };
+        (left, right) = (&left[left_gap..], &right[right_gap..]);
+    }
+    let passed = (found.len() - left.len(), expected.len() - right.len());
+    output.advance(passed.0);
+    answer.advance(passed.1);
+    Ok(())
 }
 
 /// Moves both past the bytes they share, and returns the next byte of each.

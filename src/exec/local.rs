@@ -133,6 +133,8 @@ impl Local {
             toolchain: job.toolchain.as_ref().map(|it| it.roots.clone()).unwrap_or_default(),
             caps: job.caps,
             given_bytes: job.files.values().map(|file| file.len().next_multiple_of(4096)).sum(),
+            // No report shows the memory of a jury's program.
+            reads_small_peaks: job.side == Side::Contestant,
             fifos,
             forking,
         };

@@ -59,6 +59,8 @@ pub struct Request {
     pub caps: Caps,
     /// The size of the files already in the working folder, which isn't the program's doing.
     pub given_bytes: u64,
+    /// Without this, a peak below the init's own few MiB may be missed, and the run costs less.
+    pub reads_small_peaks: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fifos: Option<Fifos>,
     /// If it starts Python, with files as its input and output.

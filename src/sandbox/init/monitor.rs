@@ -44,7 +44,7 @@ impl<'a> Monitor<'a> {
         stderr: PipeReader,
         halt: Option<OwnedFd>,
     ) -> Self {
-        let tree = Tree::new(&started, &request.caps, walls);
+        let tree = Tree::new(&started, request, walls);
         let stderr = Stderr { pipe: Some(stderr), kept: Vec::new(), cut: false };
         let (sampled_at, awake, asleep) = Default::default();
         Self { walls, request, started, tree, output, stderr, halt, sampled_at, awake, asleep }

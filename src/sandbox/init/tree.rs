@@ -16,7 +16,7 @@ use super::spawn::Started;
 use super::sys::{self, Waiting};
 use super::walls::{Signals, Walls};
 use super::{modes, refusals};
-use crate::sandbox::protocol::{Caps, Disturbance, Ending, Exceeded};
+use crate::sandbox::protocol::{Caps, Disturbance, Ending, Exceeded, Request};
 
 pub const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACECLONE
@@ -45,6 +45,7 @@ pub struct Tree<'a> {
     procfs: &'a Procfs,
     work: &'a Path,
     traced: bool,
+    trace_options: i32,
     signals: Signals,
     /// The program has sent a SIGKILL, so a death by one may be its own doing.
     has_killed: bool,
@@ -66,16 +67,18 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(started: &Started, caps: &'a Caps, walls: &'a Walls) -> Self {
+    pub fn new(started: &Started, request: &'a Request, walls: &'a Walls) -> Self {
         let (main, traced) = (started.pid, walls.features.traced);
+        let unwanted = if request.reads_small_peaks { 0 } else { libc::PTRACE_O_TRACEEXIT };
         Self {
             main,
             origin: started.origin.map(|it| it.pid),
-            caps,
+            caps: &request.caps,
             procfs: &walls.procfs,
             work: &walls.work_path,
             refused: None,
             traced,
+            trace_options: TRACE_OPTIONS & !unwanted,
             signals: walls.signals,
             has_killed: false,
             disturbance: None,
@@ -215,7 +218,7 @@ impl<'a> Tree<'a> {
         }
         self.stopped.remove(&task);
         // The kernel's figure is never below the init's own, whose memory the program had until
-        // `exec`. A traced program's true peak was read as it exited.
+        // `exec`. Where a smaller peak matters, it was read as the traced program exited.
         if self.is_above_own_peak(collected.peak_memory) {
             self.ledger.raise_peak(collected.peak_memory);
         } else if !self.traced {
@@ -284,7 +287,7 @@ impl<'a> Tree<'a> {
         match event {
             0 if self.awaiting_first_stop && signal == libc::SIGTRAP => {
                 self.awaiting_first_stop = false;
-                let followed = sys::ptrace(sys::SET_OPTIONS, task, TRACE_OPTIONS as usize);
+                let followed = sys::ptrace(sys::SET_OPTIONS, task, self.trace_options as usize);
                 if followed.and_then(|()| sys::unblock_signals(task)).is_err() {
                     let _ = sys::signal(task, libc::SIGKILL);
                 }
