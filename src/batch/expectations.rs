@@ -23,13 +23,14 @@ pub fn stale_answer(
     else {
         return Ok(None);
     };
+    let output = prepared.as_test_file(output)?.content;
+    if output.same_content(answer)? {
+        return Ok(None);
+    }
+    // Asked only now, since it may wait for a generator.
     if test.recipe.as_ref().is_some_and(|it| it.yields.may_answer())
         && prepared.made(test)?.is_ok_and(|it| it.answer.is_some())
     {
-        return Ok(None);
-    }
-    let output = prepared.as_test_file(output)?.content;
-    if output.same_content(answer)? {
         return Ok(None);
     }
     // A checker may never read the answer, so its acceptance doesn't show that one to be sound.

@@ -1,6 +1,7 @@
 //! A problem with its programs built, each on first use and only once.
 
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
@@ -72,6 +73,8 @@ pub struct Prepared<'a> {
     programs: Vec<(Role, &'a Program, OnceLock<Built>)>,
     stand_in: OnceLock<Option<(String, Executable)>>,
     pub(super) files: Vec<OnceLock<Result<TestFiles>>>,
+    /// For each test, whether a thread has begun to get its files.
+    pub(super) begun: Vec<AtomicBool>,
     pub(super) digests: KnownDigests,
     roomy: OnceLock<Problem>,
     pub(super) told_of_unlisted: OnceLock<()>,
@@ -106,6 +109,7 @@ impl<'a> Prepared<'a> {
             programs,
             stand_in,
             files,
+            begun: problem.tests.iter().map(|_| AtomicBool::new(false)).collect(),
             digests,
             roomy,
             told_of_unlisted,

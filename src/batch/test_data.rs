@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use super::prepared::{Prepared, Role};
 use super::reading::{HELD, TestFile, TestFiles};
@@ -58,9 +59,20 @@ impl<'a> Prepared<'a> {
         }
     }
 
+    /// While another thread makes this test, this one makes later ones. All programs take the tests
+    /// in the same order, so they would otherwise be made one at a time.
     pub fn files(&self, test: usize) -> Result<&TestFiles> {
-        let resolve = || self.resolve(&self.problem.tests[test]);
-        self.files[test].get_or_init(resolve).as_ref().map_err(JudgeError::clone)
+        let Problem { tests, answers, .. } = self.problem;
+        let get = |index: usize| self.files[index].get_or_init(|| self.resolve(&tests[index]));
+        let is_missing = |index: usize| answers.are_on_demand() && !tests[index].was_whole;
+        let begins = |index: usize| !self.begun[index].swap(true, Ordering::Relaxed);
+        if is_missing(test) && !begins(test) {
+            let later = (test + 1..tests.len()).take_while(|_| self.files[test].get().is_none());
+            for index in later.filter(|&it| is_missing(it) && begins(it)) {
+                get(index);
+            }
+        }
+        get(test).as_ref().map_err(JudgeError::clone)
     }
 
     fn resolve(&self, test: &Test) -> Result<TestFiles> {

@@ -1,6 +1,7 @@
 //! BAPCtools' generators.yaml.
 
 use super::*;
+use crate::support::Outcome;
 
 const LIST: &str = "generators/generators.yaml";
 pub const PACKAGE: Files = &[
@@ -50,6 +51,23 @@ fn a_program_is_judged_on_the_tests_that_are_not_on_disk() {
         .json("run --all-tests p wrong.sh")
         .exits(1)
         .marks(&["AC", "WA", "AC", "AC", "AC"]);
+}
+
+#[test]
+fn programs_that_wait_for_a_test_make_the_next_ones() {
+    let scratch = problem(PACKAGE);
+    scratch.write("p/generators/pair.sh", "sleep 1; echo $1 $2\n");
+    // The second program comes to each test while the first is having it made.
+    let mut command = scratch.command();
+    command.env("JUDGE_TRACE", scratch.path(".trace"));
+    Outcome::of(command, "run --all-tests -j2 p right.sh wrong.sh").exits(1);
+    let trace = scratch.read(".trace");
+    let jobs = trace.lines().map(|it| serde_json::from_str::<serde_json::Value>(it).unwrap());
+    let span = |it: serde_json::Value| ["start_ms", "end_ms"].map(|key| it[key].as_f64().unwrap());
+    // Only the generator has arguments.
+    let made = Vec::from_iter(jobs.filter(|it| it["command"][3].is_string()).map(span));
+    assert_eq!(made.len(), 3, "{trace}");
+    assert!(made.windows(2).any(|it| it[1][0] < it[0][1]), "{trace}");
 }
 
 #[test]
