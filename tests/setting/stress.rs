@@ -111,18 +111,18 @@ fn the_jurys_own_faults_are_not_the_programs() {
 }
 
 #[test]
-fn a_guess_that_crashed_the_generator_is_not_made_again() {
+fn a_guess_on_which_the_generator_ran_out_of_time_is_not_made_again() {
     let scratch = problem();
     scratch.write("p/problem.toml", "[generate]\n'secret/1' = 'pair --seed 7 2'");
-    scratch.sh("p/generators/pair.sh", "[ $3 = 1 ] && kill -SEGV $$; echo $(($2 % 90)) 100");
+    scratch.sh("p/generators/pair.sh", "[ $3 = 1 ] && sleep 30; echo $(($2 % 90)) 100");
     scratch.sh("p/validator.sh", "exit 0").judge("regen p").exits(0);
     let mut command = scratch.command();
     command.env("JUDGE_TRACE", scratch.path(".trace"));
     Outcome::of(command, "stress p right.sh --seed 10 --runs 120 -j1").exits(0);
     let trace = scratch.read(".trace");
     let sizes = trace.lines().filter(|it| it.contains("--seed"));
-    let (crashed, others): (Vec<_>, Vec<_>) = sizes.partition(|it| it.contains(r#","1"]"#));
-    assert!(crashed.len() == 1 && others.len() > 10, "{trace}");
+    let (endless, others): (Vec<_>, Vec<_>) = sizes.partition(|it| it.contains(r#","1"]"#));
+    assert!(endless.len() == 1 && others.len() > 10, "{trace}");
 }
 
 #[test]
