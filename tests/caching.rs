@@ -71,6 +71,21 @@ fn each_part_of_a_key_is_noticed() {
 }
 
 #[test]
+fn a_build_that_lacked_a_library_is_tried_again_and_no_other_failure_is() {
+    if !have("gcc") {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.test("p", "1", "1 2\n", "3\n");
+    scratch.write("lacking.c", "#include <not/installed.h>\nint main(void) {}\n");
+    scratch.write("broken.c", "int main(void) { undeclared; }\n");
+    traced(&scratch, "run p lacking.c broken.c").0.verdicts(&["CE", "CE"]);
+    let (outcome, trace) = traced(&scratch, "run p lacking.c broken.c");
+    outcome.verdicts(&["CE", "CE"]);
+    assert!(trace.contains("lacking.c") && !trace.contains("broken.c"), "{trace}");
+}
+
+#[test]
 fn a_test_that_several_groups_hold_is_run_once() {
     let scratch = Scratch::new();
     for name in ["small/1", "medium/1", "large/1"] {

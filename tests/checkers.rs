@@ -147,7 +147,9 @@ fn a_checker_that_hangs_is_a_judge_error() {
     for body in [SPIN, "sleep 30"] {
         let scratch = with_checker("testlib", body);
         scratch.write("sum/problem.toml", "jury_time_limit = '100ms'");
-        is_judge_error(&scratch.json("run sum right --test sample"), "time limit");
+        let outcome = scratch.json("run sum right --test sample");
+        is_judge_error(&outcome, "time limit");
+        outcome.says("raise jury_time_limit");
     }
 }
 

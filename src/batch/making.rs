@@ -88,8 +88,7 @@ impl Prepared<'_> {
             .transpose()?
         {
             Some(Err(mut fault)) => {
-                let remedy = "; if it needs longer, raise jury_time_limit";
-                fault.message.extend(fault.is_slow.then_some(remedy));
+                fault.message.extend(fault.is_slow.then(|| self.problem.limits.jury_time_remedy()));
                 return Ok(Err(fault));
             }
             Some(Ok(made)) => made,

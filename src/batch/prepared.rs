@@ -208,6 +208,7 @@ impl<'a> Prepared<'a> {
             protocol,
             scores,
             args: program.args.clone(),
+            limits: self.problem.limits,
         })
     }
 

@@ -16,7 +16,7 @@ impl<'a> Prepared<'a> {
     pub fn as_test_file(&self, content: Blob) -> io::Result<TestFile> {
         // Reading a small one is quicker than looking it up.
         let is_worth_it = content.len() > HELD && content.has_digest();
-        let log = self.digests.log(self.session, self.problem).filter(|_| is_worth_it);
+        let log = is_worth_it.then(|| self.digests.log(self.session, self.problem)).flatten();
         let place = log
             .map(|log| {
                 io::Result::Ok((log, Digest::of_value(&("plain", &content, self.problem.raw))?))

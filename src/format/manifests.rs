@@ -47,7 +47,7 @@ pub fn begin(
             memory: defaults.memory_limit.unwrap_or(usual.memory),
             output: defaults.output_limit.unwrap_or(256 * MIB),
             jury_time: defaults.jury_time_limit.unwrap_or(Duration::from_secs(60)),
-            code: None,
+            ..usual
         },
         ..Problem::default()
     }

@@ -242,9 +242,12 @@ impl Judge {
         side: Side,
     ) -> Result<(Files, String), BuildError> {
         let flags = self.working_flags(language)?;
-        // A library that was missing may have been installed since, which no key shows.
         let reuse = if self.reuses_runs { Reuse::AnyExit } else { Reuse::SUCCESS };
-        let Some(outcome) = self.compile(language, source, &flags, side, reuse)? else {
+        let mut outcome = self.compile(language, source, &flags, side, reuse)?;
+        if outcome.as_ref().is_some_and(|it| it.cached && lacked_library(it)) {
+            outcome = self.compile(language, source, &flags, side, Reuse::SUCCESS)?;
+        }
+        let Some(outcome) = outcome else {
             return Ok((source.files.clone(), String::new()));
         };
         if outcome.report.status() != Some(0) {
@@ -342,6 +345,17 @@ impl Judge {
             format!("the {name} toolchain can't build even a small program; see `judge doctor`");
         Err(JudgeError::new(message).with_detail(words))
     }
+}
+
+/// Such a build is tried again, since no key shows whether the library was installed since.
+fn lacked_library(build: &JobOutcome) -> bool {
+    const SIGNS: [&str; 4] = [
+        ": No such file or directory",
+        "' file not found",
+        "cannot find -l",
+        "Could not find module",
+    ];
+    !build.report.is_success() && SIGNS.iter().any(|it| build.report.stderr.contains(it))
 }
 
 fn language_name(source: &Source) -> &str {

@@ -4,7 +4,9 @@ use super::comparing::modes_for_prompts;
 use super::protocol::{self, Reply};
 use super::{Case, Executable, Judge, JudgeError, Jury, Result};
 use crate::exec::{Collect, Job, JobOutcome};
-use crate::model::{CompareMode, DiffLine, Protocol, ScoreReading, Test, TestResult, Verdict};
+use crate::model::{
+    CompareMode, DiffLine, Limits, Protocol, ScoreReading, Test, TestResult, Verdict,
+};
 use crate::store::{Blob, Files};
 use crate::units::format_decimal;
 
@@ -19,6 +21,8 @@ pub struct Referee {
     pub scores: ScoreReading,
     /// As [`crate::model::JuryProgram::args`].
     pub args: Option<Vec<String>>,
+    /// Its problem's.
+    pub limits: Limits,
 }
 
 /// A checker's score for one test.
@@ -104,7 +108,7 @@ impl Check {
 
 impl Referee {
     pub(super) fn read(&self, job: &Job, reply: &Reply, test: &Test) -> Result<Check> {
-        let status = self.executable.verdict_status(reply.role, job, reply.report)?;
+        let status = self.executable.verdict_status(reply.role, job, reply.report, &self.limits)?;
         let read = protocol::read_check(self.protocol, self.scores, status, reply, test.worth.most);
         read.map_err(|error| error.with_detail(self.executable.tidy(&reply.report.stderr)))
     }

@@ -7,7 +7,6 @@ use super::jury::is_crash;
 use super::{Executable, Fault, Judge, Result};
 use crate::exec::{Collect, Reuse};
 use crate::model::{Recipe, Yield};
-use crate::sandbox::Exceeded;
 use crate::store::Blob;
 
 const STDERR: &str = "standard-error";
@@ -79,7 +78,7 @@ impl Judge {
         Ok(made.map(|(input, answer)| Made { input, answer }).map_err(|message| {
             let diverted = job.stderr_file.as_deref().and_then(|name| file(name)?.text(4096).ok());
             let detail = generator.tidy(diverted.as_ref().unwrap_or(&outcome.report.stderr));
-            let is_slow = matches!(outcome.report.exceeded, Some(Exceeded::Cpu | Exceeded::Wall));
+            let is_slow = outcome.report.is_out_of_time();
             Fault { message, detail, is_crash: is_crash(&outcome.report), is_slow }
         }))
     }

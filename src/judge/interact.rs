@@ -53,7 +53,10 @@ impl Judge {
                 break (outcome, peer, said?);
             }
             if busy > jury_wall {
-                let message = "the interactor is too slow; raise jury_time_limit";
+                let message = format!(
+                    "the interactor is too slow; raise {}",
+                    case.problem.limits.jury_time_key
+                );
                 return Err(JudgeError::of_jury(message));
             }
             job.caps.wall = own_wall + Duration::from_secs((busy * 3).as_secs() + 1);

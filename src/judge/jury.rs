@@ -7,7 +7,9 @@ use super::protocol::{FEEDBACK, INPUT, KATTIS_YES, Reply, brief, verdict_statuse
 use super::{Case, Executable, Judge, JudgeError, Referee, Result};
 use crate::exec::{Collect, Job, Reuse, Side, WORK_FOLDER};
 use crate::language::Form;
-use crate::model::{Problem, Protocol, Test, TestResult, VALIDATED_FILE, Validation, Verdict};
+use crate::model::{
+    Limits, Problem, Protocol, Test, TestResult, VALIDATED_FILE, Validation, Verdict,
+};
 use crate::sandbox::{Caps, Ending, Report};
 use crate::score::Outcome;
 use crate::store::{Blob, Files};
@@ -32,6 +34,12 @@ pub(super) fn is_crash(report: &Report) -> bool {
         && (report.exceeded.is_some() || report.ending != Ending::Signal(libc::SIGABRT))
 }
 
+/// How a jury's program ended, with the remedy if its time ran out.
+pub(super) fn describe_jury_ending(report: &Report, job: &Job, limits: &Limits) -> String {
+    let remedy = report.is_out_of_time().then(|| limits.jury_time_remedy());
+    describe_ending(report, &job.caps) + &remedy.unwrap_or_default()
+}
+
 impl Executable {
     pub(super) fn jury_job(&self, args: &[String], cpu: Duration) -> Job {
         let wall = cpu * 2 + Duration::from_secs(1);
@@ -41,7 +49,13 @@ impl Executable {
     }
 
     /// The exit status of a jury's program, provided that it chose it.
-    pub(super) fn verdict_status(&self, role: &str, job: &Job, report: &Report) -> Result<i32> {
+    pub(super) fn verdict_status(
+        &self,
+        role: &str,
+        job: &Job,
+        report: &Report,
+        limits: &Limits,
+    ) -> Result<i32> {
         let stderr = &report.stderr;
         let signs = self.spec().and_then(|spec| spec.crash.as_deref()).unwrap_or_default();
         let crashed = || stderr.lines().any(|line| signs.iter().any(|it| line.starts_with(it)));
@@ -52,7 +66,7 @@ impl Executable {
             Some(1 | 2) if self.interpreter_complained(stderr) => format!("the {role} crashed"),
             Some(70) => format!("the {role} crashed"),
             Some(status) => return Ok(status),
-            None => format!("the {role} {}", describe_ending(report, &job.caps)),
+            None => format!("the {role} {}", describe_jury_ending(report, job, limits)),
         };
         Err(JudgeError::of_jury(message).with_detail(self.tidy(stderr)))
     }
@@ -118,7 +132,7 @@ impl Judge {
         if outcome.report.status() == Some(valid[0]) {
             return Ok(Ok(()));
         }
-        let ending = describe_ending(&outcome.report, &job.caps);
+        let ending = describe_jury_ending(&outcome.report, &job, &case.problem.limits);
         if outcome.report.exceeded.is_some() {
             return Err(JudgeError::of_jury(format!("the validator {ending}")));
         }
@@ -199,7 +213,10 @@ impl Judge {
             (Some(0), None) => {
                 format!("the grader printed \"{}\", not a verdict and a score", brief(&said))
             }
-            _ => format!("the grader {}", describe_ending(&outcome.report, &job.caps)),
+            _ => format!(
+                "the grader {}",
+                describe_jury_ending(&outcome.report, &job, &problem.limits)
+            ),
         };
         Err(JudgeError::of_jury(message).with_detail(grader.tidy(&outcome.report.stderr)))
     }

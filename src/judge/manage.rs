@@ -68,7 +68,8 @@ impl Judge {
                 break (outcome, peer);
             }
             if busy > jury_wall || peer.report.exceeded.is_some() {
-                return Err(JudgeError::of_jury("the manager is too slow; raise jury_time_limit"));
+                let key = case.problem.limits.jury_time_key;
+                return Err(JudgeError::of_jury(format!("the manager is too slow; raise {key}")));
             }
             job.caps.wall = wall + Duration::from_secs((busy * 3).as_secs() + 1);
         };

@@ -1,6 +1,6 @@
 //! Asking a testlib scorer what a submission's tests are worth together.
 
-use super::classify::describe_ending;
+use super::jury::describe_jury_ending;
 use super::protocol::brief;
 use super::{Executable, Judge, JudgeError, Result};
 use crate::exec::{Job, Reuse};
@@ -50,7 +50,10 @@ impl Judge {
         let said = outcome.stdout.text(4096)?;
         let message = match said.trim().parse::<f64>() {
             _ if !outcome.report.is_success() => {
-                format!("the scorer {}", describe_ending(&outcome.report, &job.caps))
+                format!(
+                    "the scorer {}",
+                    describe_jury_ending(&outcome.report, &job, &problem.limits)
+                )
             }
             Ok(score) if score.is_finite() => return Ok(score),
             _ => format!("the scorer printed \"{}\", not a score", brief(&said)),

@@ -33,8 +33,17 @@ pub struct Limits {
     pub output: u64,
     /// CPU time for one run of a checker, validator or generator.
     pub jury_time: Duration,
+    /// The setting that would change `jury_time`.
+    pub jury_time_key: &'static str,
     /// The size of a submission's source.
     pub code: Option<u64>,
+}
+
+impl Limits {
+    /// To follow the words that a jury's program ran out of time.
+    pub fn jury_time_remedy(&self) -> String {
+        format!("; if it needs longer, raise {}", self.jury_time_key)
+    }
 }
 
 impl Default for Limits {
@@ -44,6 +53,7 @@ impl Default for Limits {
             memory: 512 * MIB,
             output: 64 * MIB,
             jury_time: Duration::from_secs(30),
+            jury_time_key: "jury_time_limit",
             code: None,
         }
     }

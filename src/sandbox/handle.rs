@@ -43,9 +43,15 @@ struct Connection {
     helper: Child,
 }
 
+impl Connection {
+    fn hang_up(&self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+}
+
 impl Drop for Connection {
     fn drop(&mut self) {
-        let _ = self.socket.shutdown(Shutdown::Both);
+        self.hang_up();
         let _ = self.helper.wait();
     }
 }
@@ -102,7 +108,7 @@ impl Sandbox {
 
     /// Lets it start to end, so that dropping it waits less.
     pub fn hang_up(&self) {
-        let _ = self.connection.socket.shutdown(Shutdown::Both);
+        self.connection.hang_up();
     }
 
     pub fn features(&self) -> Features {

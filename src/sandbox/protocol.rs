@@ -174,6 +174,10 @@ impl Report {
         self.refused.as_deref().filter(|it| *it != "socket")
     }
 
+    pub fn is_out_of_time(&self) -> bool {
+        matches!(self.exceeded, Some(Exceeded::Cpu | Exceeded::Wall))
+    }
+
     pub fn is_success(&self) -> bool {
         self.status() == Some(0)
     }

@@ -78,6 +78,8 @@ pub fn load(
             .and_then(|it| it.duration(package))
             .or(defaults.jury_time_limit)
             .unwrap_or(Duration::from_secs(60)),
+        jury_time_key: get("validation_time")
+            .map_or(Limits::default().jury_time_key, |_| "validation_time"),
     };
 
     let multipliers = get("time_multipliers");

@@ -110,7 +110,7 @@ fn limits(manifest: &mut Manifest, testset: Node, defaults: &Settings) -> Limits
         memory: memory.unwrap_or(usual.memory),
         output: defaults.output_limit.unwrap_or(OUTPUT_LIMIT),
         jury_time: defaults.jury_time_limit.unwrap_or(usual.jury_time),
-        code: None,
+        ..usual
     }
 }
 
