@@ -187,6 +187,23 @@ fn a_large_cached_file_that_was_overwritten_is_a_miss() {
 }
 
 #[test]
+fn a_problem_may_have_more_large_generated_files_than_can_be_open() {
+    let scratch = Scratch::new();
+    scratch.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 5}\n");
+    let tests = "data: {secret: {data: {t: {generate: 'lines.sh {count}', count: 80}}}}";
+    let solution = "solution: /submissions/accepted/copy.sh";
+    scratch.write("p/generators/generators.yaml", format!("{solution}\n{tests}\n"));
+    scratch.sh("p/generators/lines.sh", "seq $1 20000").sh("p/submissions/accepted/copy.sh", "cat");
+    scratch.sh("a.sh", "cat; :");
+    scratch.write_executable("limited", format!("#!/bin/sh\nulimit -n 128; exec {JUDGE} \"$@\"\n"));
+    for is_cached in [false, true] {
+        let (outcome, trace) = traced_by(&scratch.path("limited"), &scratch, "run p a.sh -j1");
+        outcome.verdicts(&["AC"]);
+        assert_eq!(trace.is_empty(), is_cached, "{trace}");
+    }
+}
+
+#[test]
 fn sources_build_the_same_with_a_precompiled_header() {
     if !have("g++") {
         return;

@@ -175,7 +175,12 @@ impl Local {
         let streams = Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), halt: None };
         let sandbox = self.begin_as(job, streams, fifos, forking)?;
         let (report, files) = self.finish(job, sandbox)?;
-        Ok(JobOutcome::new(report, Blob::from_file(stdout)?, files))
+        // A generator's outputs are all held until its problem is done.
+        let stdout = match Blob::may_keep_open() {
+            true => Blob::from_file(stdout)?,
+            false => self.pool.scratch.keep(stdout)?,
+        };
+        Ok(JobOutcome::new(report, stdout, files))
     }
 
     pub(super) fn finish(&self, job: &Job, mut warm: Warm) -> Result<(Report, Files)> {

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read, Seek, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::{Serialize, Serializer};
 use tempfile::TempPath;
@@ -15,6 +15,10 @@ use crate::digest::Digest;
 
 /// Content up to this size is kept in memory.
 pub(super) const SMALL: u64 = 64 << 10;
+
+/// Each blob that keeps a file open holds a clone, so its count is theirs.
+static OPEN_FILES: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
+const MOST_OPEN_FILES: usize = 32;
 
 /// Cheap to clone. It serialises as its digest, which is worked out on first use.
 #[derive(Debug, Clone)]
@@ -33,7 +37,10 @@ enum Content {
     /// A user's file, which must stay as it was first seen.
     Path(Box<(PathBuf, Stamp)>),
     /// A file with no name.
-    Open(File),
+    Open {
+        file: File,
+        _counted: Arc<()>,
+    },
     Temporary(TempPath),
 }
 
@@ -79,11 +86,20 @@ impl Blob {
     pub fn from_file(file: File) -> io::Result<Self> {
         let len = file.metadata()?.len();
         if len > SMALL {
-            return Ok(Self::new(Content::Open(file), len));
+            return Ok(Self::kept_open(file, len));
         }
         let mut bytes = vec![0; len as usize];
         file.read_exact_at(&mut bytes, 0)?;
         Ok(Self::from_bytes(bytes))
+    }
+
+    pub(super) fn kept_open(file: File, len: u64) -> Self {
+        Self::new(Content::Open { file, _counted: Arc::clone(&OPEN_FILES) }, len)
+    }
+
+    /// A problem may have more large files than a process may have open.
+    pub fn may_keep_open() -> bool {
+        Arc::strong_count(&OPEN_FILES) <= MOST_OPEN_FILES
     }
 
     /// The file is removed with the last clone.
@@ -117,7 +133,9 @@ impl Blob {
             Content::Bytes(bytes) => return Ok(Opened::Bytes(bytes)),
             Content::Temporary(path) => File::open(path)?,
             // Opened anew, so that each reader has its own offset.
-            Content::Open(file) => File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?,
+            Content::Open { file, .. } => {
+                File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?
+            }
             Content::Path(seen) => {
                 let (path, stamp) = &**seen;
                 let file = File::open(path).map_err(|error| naming(path, &error))?;

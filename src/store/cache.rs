@@ -211,7 +211,11 @@ impl Cache {
         let mut file = File::open(&path).ok()?;
         let metadata = file.metadata().ok()?;
         refresh(&file, &metadata);
-        // A name of its own keeps it whole if another judge evicts it meanwhile.
+        let is_trusted = metadata.len() > HELD && is_vouched_for(&metadata, digest);
+        // Being open, or else a name of its own, keeps it whole if another judge evicts it meanwhile.
+        if is_trusted && Blob::may_keep_open() {
+            return Some(Blob::kept_open(file, metadata.len()).known_as(digest));
+        }
         let link = scratch.fresh_path("cached");
         let blob = if metadata.len() <= HELD {
             file.try_clone().and_then(Blob::from_file)
@@ -221,7 +225,7 @@ impl Cache {
             scratch.blob(|copy| io::copy(&mut file, copy).map(drop))
         };
         let blob = blob.ok()?;
-        if metadata.len() > HELD && is_vouched_for(&metadata, digest) {
+        if is_trusted {
             return Some(blob.known_as(digest));
         }
         if blob.digest().ok()? != digest {

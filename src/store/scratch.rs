@@ -131,6 +131,7 @@ impl Scratch {
         if file.metadata()?.len() <= super::blob::SMALL {
             return Blob::from_file(file);
         }
+        io::Seek::rewind(&mut file)?;
         self.blob(|copy| io::copy(&mut file, copy).map(drop))
     }
 }
