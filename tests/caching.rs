@@ -79,10 +79,12 @@ fn a_build_that_lacked_a_library_is_tried_again_and_no_other_failure_is() {
     scratch.test("p", "1", "1 2\n", "3\n");
     scratch.write("lacking.c", "#include <not/installed.h>\nint main(void) {}\n");
     scratch.write("broken.c", "int main(void) { undeclared; }\n");
-    traced(&scratch, "run p lacking.c broken.c").0.verdicts(&["CE", "CE"]);
-    let (outcome, trace) = traced(&scratch, "run p lacking.c broken.c");
-    outcome.verdicts(&["CE", "CE"]);
-    assert!(trace.contains("lacking.c") && !trace.contains("broken.c"), "{trace}");
+    for (line, builds) in [("run p lacking.c", 1), ("run p broken.c", 0)] {
+        traced(&scratch, line).0.verdicts(&["CE"]);
+        let (outcome, trace) = traced(&scratch, line);
+        outcome.verdicts(&["CE"]);
+        assert_eq!(trace.lines().count(), builds, "{trace}");
+    }
 }
 
 #[test]
