@@ -137,6 +137,7 @@ impl Local {
             reads_small_peaks: job.side == Side::Contestant,
             fifos,
             forking,
+            time_limit: forking.and(job.time_limit),
         };
         sandbox.begin(&request, streams)?;
         Ok(warm)

@@ -65,6 +65,9 @@ pub struct Request {
     pub fifos: Option<Fifos>,
     /// If it starts Python, with files as its input and output.
     pub forking: Option<Forking>,
+    /// Given only with `forking`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<Duration>,
 }
 
 /// How far a Python may have come that a run is forked from.

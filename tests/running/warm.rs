@@ -171,6 +171,24 @@ fn addresses(scratch: &Scratch, module: &str, is_warm: bool) -> BTreeSet<String>
 }
 
 #[test]
+fn a_fork_near_the_time_limit_gives_way_to_a_fresh_start() {
+    let scratch = Scratch::with_sum();
+    if !have("python3") || !has_full_sandbox(&scratch) {
+        return;
+    }
+    assert!(is_forked(&scratch));
+    // A fork's own clock lacks the start, which would carry it over the limit.
+    let program = "import os, time
+if os.getppid() != 1:
+    while time.process_time() < 0.492:
+        pass
+    os._exit(0)
+print(sum(map(int, input().split())))";
+    scratch.write("close.py", program);
+    assert_eq!(seen(&scratch, "run sum close.py --time-limit 0.5", true)[0][1], "AC");
+}
+
+#[test]
 fn one_python_serves_all_programs_and_each_sees_only_its_own_files() {
     let scratch = three_tests();
     if have("python3") && has_full_sandbox(&scratch) {

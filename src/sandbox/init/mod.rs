@@ -131,9 +131,13 @@ fn run(
     let output = rustix::fs::fstat(&stdout).is_ok_and(is_file).then_some(stdout);
     let report = Monitor::new(walls, request, started, output, stderr, fds.next())
         .watch(children, alarms)?;
-    // A child's resident pages lack those of the interpreter's files that it did not touch.
     let is_near_limit = origin.is_some_and(|it| {
-        report.exceeded.is_none() && report.usage.memory + it.memory > request.caps.memory
+        // A child's resident pages lack those of the interpreter's files that it did not touch.
+        let may_be_too_large =
+            report.exceeded.is_none() && report.usage.memory + it.memory > request.caps.memory;
+        // The start was timed once for all runs, so its time must decide no verdict.
+        let is_close = |limit| report.usage.cpu.abs_diff(limit) <= it.cpu;
+        may_be_too_large || request.time_limit.is_some_and(is_close)
     });
     if is_near_limit || !warmth.is_intact() { Err(Refusal::NeedsFreshStart) } else { Ok(report) }
 }
