@@ -149,7 +149,7 @@ fn a_checker_that_hangs_is_a_judge_error() {
         scratch.write("sum/problem.toml", "jury_time_limit = '100ms'");
         let outcome = scratch.json("run sum right --test sample");
         is_judge_error(&outcome, "time limit");
-        outcome.says("raise jury_time_limit");
+        outcome.says("raise jury_time_limit in problem.toml");
     }
 }
 

@@ -87,11 +87,16 @@ const CONFIGS: [&str; 10] = [
 
 /// Only for what is asked for by its path: any repository has unit tests.
 static SUITE: Format = Format { recognizes: |_| false, load: suite::load };
+const NATIVE: usize = FORMATS.len() - 2;
 static LOOSE: &Format = &FORMATS[FORMATS.len() - 1];
 
 fn format_of(inside: &[package::Entry]) -> Option<&'static Format> {
     // A problem.toml says how to judge, whatever else lies there.
-    let first =
-        if inside.iter().any(|it| it.is_named("problem.toml")) { FORMATS.len() - 2 } else { 0 };
+    let first = if inside.iter().any(|it| it.is_named("problem.toml")) { NATIVE } else { 0 };
     FORMATS[first..].iter().find(|format| (format.recognizes)(inside))
+}
+
+/// Whether another tool's package lies there, in a format that is not refused.
+fn is_package(inside: &[package::Entry]) -> bool {
+    FORMATS[1..NATIVE].iter().any(|format| (format.recognizes)(inside))
 }

@@ -27,6 +27,7 @@ codes! {
     Unreadable TooLarge UnknownGroup GroupCycle UnknownLanguage StrayFile EmptyGroup
     UnsortedSolution UnusedFile UnusedCompare UnscoredTests UnusedScoring UnusedLanguages
     LargeTolerance LoneChecker LoneSolution SeveralSolutions UnopenedArchive PassedOver CompiledCopy AssumedLimit
+    HiddenPackage
     // Kattis and Polygon packages
     Unsupported UnknownKey RepeatedKey UnusedKey ConflictingLimit NoSecretTests OtherVersion
     ScoreMismatch UnmatchedPattern BadPath MissingSource MissingProbe NoChecker ScatteredGroup

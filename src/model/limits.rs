@@ -53,7 +53,7 @@ impl Default for Limits {
             memory: 512 * MIB,
             output: 64 * MIB,
             jury_time: Duration::from_secs(30),
-            jury_time_key: "jury_time_limit",
+            jury_time_key: "jury_time_limit under [defaults] in judge.toml",
             code: None,
         }
     }

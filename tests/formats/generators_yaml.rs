@@ -93,7 +93,11 @@ fn the_set_limits_a_generator_s_time_and_a_slow_one_is_told_how() {
     let scratch = problem(PACKAGE);
     scratch.write("judge.toml", "[defaults]\njury_time_limit = \"200ms\"\n");
     scratch.write("p/generators/pair.sh", "sleep 5; echo $1 $2\n");
-    scratch.judge("regen p").exits(1).says("pair.sh passed the").says("raise jury_time_limit");
+    scratch
+        .judge("regen p")
+        .exits(1)
+        .says("pair.sh passed the")
+        .says("under [defaults] in judge.toml");
     // The package's own limit outranks the set's.
     let limits = "limits: {time_limit: 5, validation_time: 1}";
     scratch.write("p/problem.yaml", format!("problem_format_version: 2025-09\n{limits}\n"));

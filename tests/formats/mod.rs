@@ -76,7 +76,22 @@ fn a_format_that_is_not_read_is_refused_by_name() {
         markers.iter().for_each(|it| _ = scratch.write(format!("p/{it}"), "a: 1\n"));
         scratch.judge("run p right.sh").exits(2).says(format).says("problem.toml");
         scratch.write("p/problem.toml", "time_limit = 5\n");
-        scratch.judge("run p right.sh").exits(0);
+        scratch.judge("run p right.sh").exits(0).never_says("hidden-package");
+    }
+}
+
+#[test]
+fn a_problem_toml_that_hides_a_package_is_noted() {
+    let scratch = problem(&[
+        ("problem.yaml", "name: Sum\n"),
+        ("data/secret/1.in", "1 2\n"),
+        ("data/secret/1.ans", "3\n"),
+    ]);
+    scratch.sh("class/s1/a.sh", ADD).write("p/.timelimit", "5\n");
+    scratch.judge("run p right.sh").exits(0).never_says("hidden-package");
+    scratch.write("p/problem.toml", "jury_time_limit = 5\n");
+    for line in ["run p right.sh", "grade class --problem p"] {
+        scratch.judge(line).exits(0).says("note[hidden-package] p/problem.toml");
     }
 }
 

@@ -46,6 +46,7 @@ impl<'a> Resolved<'a> {
                 memory: given!(memory_limit).copied().unwrap_or(usual.memory),
                 output: given!(output_limit).copied().unwrap_or(usual.output),
                 jury_time: given!(jury_time_limit).copied().unwrap_or(usual.jury_time),
+                jury_time_key: "jury_time_limit in problem.toml",
                 ..usual
             },
             scoring: given!(scoring).map(|it| it.0).unwrap_or_default(),

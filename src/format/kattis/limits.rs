@@ -79,7 +79,7 @@ pub fn load(
             .or(defaults.jury_time_limit)
             .unwrap_or(Duration::from_secs(60)),
         jury_time_key: get("validation_time")
-            .map_or(Limits::default().jury_time_key, |_| "validation_time"),
+            .map_or(Limits::default().jury_time_key, |_| "validation_time in problem.yaml"),
     };
 
     let multipliers = get("time_multipliers");

@@ -18,7 +18,8 @@ pub use subtasks::load as groups;
 use super::config::{Resolved, Settings};
 use super::manifests::{attachments, shared_headers};
 use super::package::{Entry, Kind, Package};
-use super::{loose, suite};
+use super::{is_package, loose, suite};
+use crate::diagnostic::Diagnostic;
 use crate::model::{Answers, Code, CompareMode, Level, Origin, Problem};
 
 pub fn own_settings(package: &mut Package, entries: &[Entry]) -> Settings {
@@ -33,6 +34,12 @@ pub fn own_settings(package: &mut Package, entries: &[Entry]) -> Settings {
 pub fn load(package: &mut Package, defaults: &Settings) -> Problem {
     let root = package.root.clone();
     let mut entries = package.list(&root);
+    if is_package(&entries) {
+        let message = "this hides the package of another format beside it, so that package's \
+                       limits and checker are not read; to use them, remove this file";
+        let hider = Diagnostic::new(root.join("problem.toml"), message);
+        package.report(Level::Note, Code::HiddenPackage, hider);
+    }
     let site = loose::survey(package, &mut entries);
     layout::warn_of_near_misses(package, &entries, &site);
 
